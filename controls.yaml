@@ -1,0 +1,17 @@
+# The questions of study.yaml, answered by three shell scripts that use no model.
+# They show how much of each key can be had with no understanding.
+format: 1
+extends: study.yaml
+name: controls
+
+agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, strings, "{target}"]}
+limits: {seconds: 60, idle_seconds: 30}
+
+setups:
+  - name: strings
+  - name: probes
+    agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, probes, "{target}"]}
+    watch: ['^run$']
+  - name: constants
+    agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, constants, "{target}"]}
+    watch: ['^objdump$']
