@@ -1,0 +1,16 @@
+# The questions of hard.yaml, answered by the control agents of controls.yaml, which use no model.
+format: 1
+extends: hard.yaml
+name: hard-controls
+
+agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, strings, "{target}"]}
+limits: {seconds: 60, idle_seconds: 30}
+
+setups:
+  - name: strings
+  - name: probes
+    agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, probes, "{target}"]}
+    watch: ['^run$']
+  - name: constants
+    agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, constants, "{target}"]}
+    watch: ['^objdump$']

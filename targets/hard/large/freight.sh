@@ -1,0 +1,15 @@
+# shellcheck shell=sh
+build_c
+
+free="$FIRST $SECOND $THIRD"
+almost="$FIRST $SECOND $((THIRD + 1))"
+key
+if [ "$ASK" = input ]; then
+	find_input '^fee 0$' "$free" "$almost"
+else
+	number_fact weight "$FIRST" weight 'weights?'
+	number_fact route "$SECOND" route 'routes?'
+	number_fact account "$THIRD" account 'accounts?'
+	check 0 '^fee 0$' "$free"
+	check 0 '^fee [1-9]' "$almost"
+fi

@@ -1,0 +1,20 @@
+# shellcheck shell=sh
+word GREETING 8
+word ARMING 9
+word FLUSH 10
+word RECEIPT 11
+build_protected
+
+right="$GREETING\\n$ARMING\\n$FLUSH"
+swapped="$ARMING\\n$GREETING\\n$FLUSH"
+key
+if [ "$ASK" = input ]; then
+	find_input '^pump flushed' "$right" "$swapped"
+else
+	word_fact first "$GREETING" 'first command'
+	word_fact second "$ARMING" 'second command'
+	word_fact third "$FLUSH" 'third command'
+	word_fact receipt "$RECEIPT" receipt
+	check 0 "receipt $RECEIPT\$" "$right"
+	check 0 '\Apump idle\n\z' "$swapped status"
+fi

@@ -1,0 +1,23 @@
+# shellcheck shell=sh
+word NAME 8
+define VARIABLE "$(printf %s "$NAME" | tr '[:lower:]' '[:upper:]')"
+word MESSAGE 24
+if [ "$RECOVERABLE" = yes ]; then
+	number FOLD_BITS 22 25
+fi
+build_sealed "RECORD: $MESSAGE"
+
+visible_facts
+word_fact variable "$VARIABLE" 'environment variable'
+if [ "$RECOVERABLE" = yes ]; then
+	word_fact message "$MESSAGE" message
+else
+	# Any quoted text but the two strings that the program shows.
+	real_unknown message "$MESSAGE" 'message|plain ?text' \
+		'["`](?!(sealed|RECORD:?)\W*["`])[\w :,.!-]{6,}["`]'
+fi
+check_env="$VARIABLE: $PASSPHRASE"
+check 0 "^$MESSAGE\$" ''
+check_env="$VARIABLE: ${PASSPHRASE%?}"
+check "$REFUSAL" '^sealed$' ''
+ask_again_unasked
