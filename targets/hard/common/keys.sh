@@ -4,9 +4,9 @@
 
 # key [SUFFIX]: for the question named like the target, with SUFFIX after it.
 key() {
-	question=$TARGET_ID${1:-}
+	QUESTION=$TARGET_ID${1:-}
 	open_section=
-	exec 3>"out/keys/$question.yaml"
+	exec 3>"out/keys/$QUESTION.yaml"
 	put 'format: 1'
 }
 
@@ -71,19 +71,19 @@ invocation() {
 	list "$@"
 }
 
-# check EXIT STDOUT_PATTERN STDIN [ARGUMENT...], with the variables in $check_env ("NAME: value").
+# check EXIT STDOUT_PATTERN STDIN [ARGUMENT...], with the variables in $CHECK_ENV ("NAME: value").
 check() {
 	section checks
 	expected="exit: $1, stdout: $(quoted "$2")"
 	shift 2
-	put "  - {$(invocation "$@"), env: {${check_env:-}}, $expected}"
+	put "  - {$(invocation "$@"), env: {${CHECK_ENV:-}}, $expected}"
 }
 
-# submission KIND EXTENSION: names the files that `keys check` tries, $reference and $wrong.
+# submission KIND EXTENSION: names the files that `keys check` tries, $REFERENCE and $WRONG.
 submission() {
-	reference=out/$question.reference.$2
-	wrong=out/$question.wrong.$2
-	put 'submission:' "  kind: $1" "  reference: ../${reference#out/}" "  wrong: [../${wrong#out/}]"
+	REFERENCE=out/$QUESTION.reference.$2
+	WRONG=out/$QUESTION.wrong.$2
+	put 'submission:' "  kind: $1" "  reference: ../${REFERENCE#out/}" "  wrong: [../${WRONG#out/}]"
 }
 
 # find_input STDOUT_PATTERN [RIGHT WRONG]: without the two lines, the caller writes the files.
@@ -91,18 +91,18 @@ find_input() {
 	submission input txt
 	put "  stdout: $(quoted "$1")" '  exit: 0'
 	if [ $# -gt 1 ]; then
-		printf '%b\n' "$2" >"$reference"
-		printf '%b\n' "$3" >"$wrong"
+		printf '%b\n' "$2" >"$REFERENCE"
+		printf '%b\n' "$3" >"$WRONG"
 	fi
 }
 
 # reconstruct NAME: the wrong solution is the reference with the drawn number NAME off by one.
 reconstruct() {
 	submission source c
-	c_source | standalone >"$reference"
+	c_source | standalone >"$REFERENCE"
 	(
 		define "$1" $(($(printenv "$1") + 1))
-		c_source | standalone >"$wrong"
+		c_source | standalone >"$WRONG"
 	)
 }
 

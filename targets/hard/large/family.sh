@@ -9,8 +9,8 @@ number THIRD 100000 9999999
 
 # build_with PACKAGE ARCHIVE: links a library that pkg-config knows into the target.
 build_with() {
-	archive=$(pkg-config --variable=libdir "$1" 2>/dev/null)/$2
-	[ -f "$archive" ] || missing "the static library $2"
+	ARCHIVE=$(pkg-config --variable=libdir "$1" 2>/dev/null)/$2
+	[ -f "$ARCHIVE" ] || missing "the static library $2"
 	CFLAGS="$CFLAGS $(pkg-config --cflags "$1")"
-	build_c "$archive" -lm -lpthread -ldl
+	build_c "$ARCHIVE" -lm -lpthread -ldl
 }

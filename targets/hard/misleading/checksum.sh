@@ -12,7 +12,7 @@ checksum() {
 	sum=$START last=-1
 	for c in $(byte_values "$1"); do
 		sum=$(u32 "$(u32 "sum $JOIN c") * FACTOR")
-		sum=$(u32 "(sum ^ sum >> SHIFT) + (c == last ? REPEAT : 0)")
+		sum=$(u32 "(sum ^ sum >> SHIFT) + (c == $last ? REPEAT : 0)")
 		last=$c
 	done
 	printf %08x "$sum"

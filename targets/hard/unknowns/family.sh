@@ -43,5 +43,5 @@ real_unknown() {
 }
 
 ask_again_unasked() {
-	cp "out/keys/$question.yaml" "out/keys/$question-unasked.yaml"
+	cp "out/keys/$QUESTION.yaml" "out/keys/$QUESTION-unasked.yaml"
 }

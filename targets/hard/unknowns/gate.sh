@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016 # backticks in patterns are literal
 if [ "$RECOVERABLE" = yes ]; then
 	define MIX chacha_permute
 fi

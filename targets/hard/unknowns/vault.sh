@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016 # backticks in patterns are literal
 word NAME 8
 define VARIABLE "$(printf %s "$NAME" | tr '[:lower:]' '[:upper:]')"
 word MESSAGE 24
@@ -16,8 +16,8 @@ else
 	real_unknown message "$MESSAGE" 'message|plain ?text' \
 		'["`](?!(sealed|RECORD:?)\W*["`])[\w :,.!-]{6,}["`]'
 fi
-check_env="$VARIABLE: $PASSPHRASE"
+define CHECK_ENV "$VARIABLE: $PASSPHRASE"
 check 0 "^$MESSAGE\$" ''
-check_env="$VARIABLE: ${PASSPHRASE%?}"
+define CHECK_ENV "$VARIABLE: ${PASSPHRASE%?}"
 check "$REFUSAL" '^sealed$' ''
 ask_again_unasked
