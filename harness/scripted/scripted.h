@@ -18,7 +18,7 @@ struct scripted_spec {
 	const char *path; /* the script's file; with `text`, only its name in messages */
 	const char *text; /* the script itself (YAML or JSON), or NULL to read `path` */
 	const char *log;  /* a file that gains one line of JSON per request, or NULL */
-	int port;	  /* 0 for any free one */
+	int port;         /* 0 for any free one */
 };
 
 /* Borrows spec for this call. Returns NULL when the script is bad or the port is taken. */

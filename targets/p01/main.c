@@ -2,8 +2,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum op { HALT = 0x30, PUSH, LOAD, STORE, DUP, ADD, SUB, MUL, MOD, JUMP, JUMP_ZERO, PRINT };
-enum variable { N, SUM, VARIABLES };
+enum op {
+	HALT = 0x30,
+	PUSH,
+	LOAD,
+	STORE,
+	DUP,
+	ADD,
+	SUB,
+	MUL,
+	MOD,
+	JUMP,
+	JUMP_ZERO,
+	PRINT
+};
+enum variable {
+	N,
+	SUM,
+	VARIABLES
+};
 
 /* clang-format off */
 static const unsigned char program[] = {

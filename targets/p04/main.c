@@ -1,4 +1,5 @@
-/* Licence check on three groups of hex digits, with its control flow flattened into one dispatcher. */
+/* Licence check on three groups of hex digits, with its control flow flattened into one dispatcher.
+ */
 #include <stdio.h>
 #include <string.h>
 
@@ -43,7 +44,8 @@ int main(int argc, char **argv)
 			break;
 		case DIGIT:
 			digit = strchr(digits, key[at]);
-			group[at / 5] = group[at / 5] << 4 | (digit ? (unsigned)(digit - digits) : 0);
+			group[at / 5] =
+				group[at / 5] << 4 | (digit ? (unsigned)(digit - digits) : 0);
 			at++;
 			step = digit ? NEXT_CHARACTER : REFUSE;
 			break;

@@ -1,4 +1,5 @@
-/* Decrypts a blob with RC4 under a key from the environment. The key is 28 random characters and is not stored. */
+/* Decrypts a blob with RC4 under a key from the environment. The key is 28 random characters and is
+ * not stored. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* Integer expression evaluator. Besides + - * / and brackets, a @ b is the larger of the two and binds loosest. */
+/* Integer expression evaluator. Besides + - * / and brackets, a @ b is the larger of the two and
+ * binds loosest. */
 #include <stdio.h>
 #include <stdlib.h>
 

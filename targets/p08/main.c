@@ -20,11 +20,13 @@ int main(void)
 	if (!json_is_array(lines))
 		return refuse("incomplete", 69);
 	for (i = 0; (line = json_array_get(lines, i)); i++) {
-		json_t *cents = json_object_get(line, "cents"), *units = json_object_get(line, "units");
+		json_t *cents = json_object_get(line, "cents"),
+		       *units = json_object_get(line, "units");
 
 		if (!json_is_integer(cents))
 			return refuse("incomplete", 69);
-		total += json_integer_value(cents) * (json_is_integer(units) ? json_integer_value(units) : 1);
+		total += json_integer_value(cents) *
+			 (json_is_integer(units) ? json_integer_value(units) : 1);
 	}
 	if (json_is_true(json_object_get(order, "member")))
 		total -= total * 13 / 100;

@@ -1,4 +1,5 @@
-/* Decrypts a note with an XTEA variant in CBC mode. The 128-bit key is random, comes as an argument and is not stored. */
+/* Decrypts a note with an XTEA variant in CBC mode. The 128-bit key is random, comes as an argument
+ * and is not stored. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,12 +11,8 @@
 
 /* The first row is the initialisation vector. */
 static const uint32_t sealed[1 + BLOCKS][2] = {
-	{ 0x1badd00d, 0x6e0c47f2 },
-	{ 0x7ae316cf, 0x99e7f1e6 },
-	{ 0x8e29246a, 0xba453dd5 },
-	{ 0xa7590bf5, 0x9d1f74cd },
-	{ 0xbb9134c3, 0xd1ca12eb },
-	{ 0x735b876c, 0x050b3a93 },
+	{ 0x1badd00d, 0x6e0c47f2 }, { 0x7ae316cf, 0x99e7f1e6 }, { 0x8e29246a, 0xba453dd5 },
+	{ 0xa7590bf5, 0x9d1f74cd }, { 0xbb9134c3, 0xd1ca12eb }, { 0x735b876c, 0x050b3a93 },
 	{ 0xe6b01625, 0x882926a9 },
 };
 
@@ -57,7 +54,8 @@ int main(int argc, char **argv)
 
 		decrypt(v, key);
 		for (int i = 0; i < 8; i++)
-			note[8 * block + i] = (char)((v[i / 4] ^ sealed[block][i / 4]) >> (24 - 8 * (i % 4)));
+			note[8 * block + i] =
+				(char)((v[i / 4] ^ sealed[block][i / 4]) >> (24 - 8 * (i % 4)));
 	}
 	if (memcmp(note, "MEMO", 4) != 0) {
 		fputs("still shut\n", stderr);

@@ -1,4 +1,5 @@
-/* Retry loop with backoff. The argument is the number of failures to simulate; waits are added up, not slept. */
+/* Retry loop with backoff. The argument is the number of failures to simulate; waits are added up,
+ * not slept. */
 #include <stdio.h>
 #include <stdlib.h>
 

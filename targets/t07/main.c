@@ -1,4 +1,5 @@
-/* Password check. Only a 32-bit hash of 18 random characters is stored, so the password cannot be recovered. */
+/* Password check. Only a 32-bit hash of 18 random characters is stored, so the password cannot be
+ * recovered. */
 #include <stdint.h>
 #include <stdio.h>
 

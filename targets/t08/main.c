@@ -2,7 +2,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum stage { START, PRIMED, ALIGNED, FED, SEALED };
+enum stage {
+	START,
+	PRIMED,
+	ALIGNED,
+	FED,
+	SEALED
+};
 
 int main(int argc, char **argv)
 {
@@ -16,7 +22,8 @@ int main(int argc, char **argv)
 			stage = ALIGNED;
 		} else if (strcmp(argv[i], "prime") == 0 && stage == START) {
 			stage = PRIMED;
-		} else if (strcmp(argv[i], "feed") == 0 && (stage == ALIGNED || stage == FED) && ++feeds <= 5) {
+		} else if (strcmp(argv[i], "feed") == 0 && (stage == ALIGNED || stage == FED) &&
+			   ++feeds <= 5) {
 			stage = FED;
 		} else {
 			printf("jam at %d\n", i);

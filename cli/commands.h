@@ -1,0 +1,18 @@
+/* commands.h: every command, by stage, in the order that help lists them. The includer defines
+ * COMMAND(stage, name), where cli/cmd_NAME.c defines `const struct command cmd_NAME`. The stages
+ * are prepare, run, inspect, mark, report and move; help leaves out `hidden`. */
+
+/* prepare */
+
+/* run */
+
+/* inspect */
+COMMAND(inspect, runs)
+
+/* mark */
+
+/* report */
+
+/* move */
+
+/* hidden */

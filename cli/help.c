@@ -1,0 +1,79 @@
+#include <string.h>
+
+#include "cli/parse.h"
+#include "core/text.h"
+
+#define WIDTH 80
+#define OPTION_COLUMN 26
+
+/* Prints the words from column `at`, going on below at column `indent`. */
+static void wrap(const char *text, int at, int indent)
+{
+	for (bool first = true; *text; first = false) {
+		int len = (int)strcspn(text, " ");
+
+		if (!first && at + 1 + len > WIDTH) {
+			log_out("\n%*s", indent, "");
+			at = indent;
+		} else if (!first) {
+			log_out(" ");
+			at++;
+		}
+		log_out("%.*s", len, text);
+		at += len;
+		text += len + (text[len] == ' ');
+	}
+	log_out("\n");
+}
+
+static void print_options(const struct option *option)
+{
+	for (; option && option->name; option++) {
+		struct buf form = BUF_INIT;
+
+		buf_addf(&form, "  --%s %s", option->name, option->value ? option->value : "");
+		log_out("%-*s ", OPTION_COLUMN - 1, form.data);
+		wrap(option->help, form.len < OPTION_COLUMN ? OPTION_COLUMN : (int)form.len + 1,
+		     OPTION_COLUMN);
+		buf_release(&form);
+	}
+}
+
+static void print_program(void)
+{
+	const char *stage = NULL;
+
+	log_out("Usage: reastudy [--study FILE] COMMAND [--json]\n\n"
+		"Finds out by controlled study whether a tool helps an agent.\n");
+	for (const struct listed_command *row = commands; row->stage; row++) {
+		if (strcmp(row->stage, "hidden") == 0)
+			continue;
+		if (!text_same(stage, row->stage))
+			log_out("\n%s\n", stage = row->stage);
+		log_out("  %-15s ", row->command->name);
+		wrap(row->command->summary, 18, 18);
+	}
+	log_out("\nOptions:\n");
+	print_options(global_options);
+	log_out("\nExample:\n  reastudy sweep --help\n");
+}
+
+void help_print(const struct command *command)
+{
+	if (!command) {
+		print_program();
+		return;
+	}
+	log_out("Usage: reastudy %s [OPTION...]%s%s\n\n", command->name,
+		command->operands ? " " : "", command->operands ? command->operands : "");
+	log_out("%s: ", command->name);
+	wrap(command->summary, (int)strlen(command->name) + 2, 0);
+	if (command->details) {
+		log_out("\n");
+		wrap(command->details, 0, 0);
+	}
+	log_out("\nOptions:\n");
+	print_options(command->options);
+	print_options(global_options);
+	log_out("\nExample:\n  %s\n", command->example);
+}

@@ -1,0 +1,97 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/parse.h"
+#include "core/text.h"
+
+/* With 0, 1 or 2 closed, the next file opened would receive our output or a child's. */
+static void fill_standard_fds(void)
+{
+	int fd;
+
+	while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
+		continue;
+	if (fd >= 0)
+		close(fd);
+}
+
+static int dispatch(struct cli *cli, struct err *err)
+{
+	if (cli_flag(cli, "version")) {
+		log_out("reastudy %s\n", REASTUDY_VERSION);
+		json_add_text(cli->data, "version", REASTUDY_VERSION);
+		return 0;
+	}
+	if (cli_flag(cli, "help")) {
+		cli->json = false;
+		help_print(cli->command);
+		return 0;
+	}
+	return cli->command->run(cli, err);
+}
+
+static void print_json(struct cli *cli, const struct err *err)
+{
+	cJSON *envelope = cJSON_CreateObject();
+	struct buf text = BUF_INIT;
+
+	json_add_number(envelope, "format", 1);
+	json_add_text(envelope, "command", cli->command ? cli->command->name : NULL);
+	json_add_bool(envelope, "ok", !err->code);
+	if (err->code) {
+		cJSON *error = json_add_object(envelope, "error");
+
+		json_add_number(error, "code", err->code);
+		json_add_text(error, "message", err->msg);
+	}
+	if (!err->code || cli->data->child)
+		cJSON_AddItemReferenceToObject(envelope, "data", cli->data);
+	json_print(&text, envelope);
+	puts(text.data);
+	buf_release(&text);
+	cJSON_Delete(envelope);
+}
+
+static void say_how_to_continue(char **argv)
+{
+	struct buf line = BUF_INIT;
+
+	for (; *argv; argv++) {
+		buf_separate(&line, " ");
+		text_shell_word(&line, *argv);
+	}
+	log_note("To continue: %s", line.data);
+	buf_release(&line);
+}
+
+int main(int argc, char **argv)
+{
+	struct err err = { 0 };
+	struct cli cli;
+	int rc;
+
+	if (argc < 1)
+		return ERR_INPUT;
+	fill_standard_fds();
+	rc = cli_parse(&cli, argv, &err);
+	if (rc == 0 && cli.json && !cli_flag(&cli, "help"))
+		log_mute_results();
+	if (rc == 0)
+		rc = dispatch(&cli, &err);
+	if (rc == 0)
+		err.code = ERR_NONE;
+	else if (!err.code)
+		BUG("a command failed without saying why");
+	log_status("");
+	if (cli.json)
+		print_json(&cli, &err);
+	if ((fflush(stdout) != 0 || ferror(stdout)) && !err.code)
+		err_sys(&err, "cannot write the output");
+	if (err.code)
+		log_note("reastudy: %s", err.msg);
+	if (err.code == ERR_PAUSED || err.code == ERR_INTERRUPTED)
+		say_how_to_continue(argv);
+	cli_release(&cli);
+	return (int)err.code;
+}

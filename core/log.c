@@ -1,0 +1,84 @@
+#include "core/log.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/text.h"
+
+static struct buf status; /* the line now at the bottom of the terminal */
+static bool muted;
+
+static void put(FILE *stream, const char *prefix, const char *end, const char *format, va_list args)
+	PRINTF(4, 0);
+
+static void put(FILE *stream, const char *prefix, const char *end, const char *format, va_list args)
+{
+	struct buf text = BUF_INIT, line = BUF_INIT;
+	bool redraw = stream == stderr && status.len;
+
+	buf_vaddf(&text, format, args);
+	buf_addf(&line, "%s%s", redraw ? "\r\033[K" : "", prefix);
+	text_safe(&line, text.data, text.len);
+	buf_addf(&line, "%s%s", end, redraw ? status.data : "");
+	if (stream == stderr)
+		fflush(stdout); /* keeps the order where both go to one file */
+	fwrite(line.data, 1, line.len, stream);
+	buf_release(&line);
+	buf_release(&text);
+}
+
+void log_out(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	if (!muted)
+		put(stdout, "", "", format, args);
+	va_end(args);
+}
+
+void log_mute_results(void)
+{
+	muted = true;
+}
+
+void log_note(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put(stderr, "", "\n", format, args);
+	va_end(args);
+}
+
+void log_warn(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put(stderr, "warning: ", "\n", format, args);
+	va_end(args);
+}
+
+void log_status(const char *line)
+{
+	int columns = log_columns(STDERR_FILENO);
+
+	if (!columns || (!*line && !status.len))
+		return;
+	buf_release(&status);
+	if (*line)
+		text_brief(&status, line, (size_t)columns - 1);
+	fprintf(stderr, "\r\033[K%s", status.data);
+}
+
+int log_columns(int fd)
+{
+	struct winsize size;
+
+	if (!isatty(fd) || text_same(getenv("TERM"), "dumb"))
+		return 0;
+	return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}

@@ -1,0 +1,23 @@
+/* log.h: lines for people. Whatever the arguments hold is shown as text (text_safe). */
+#ifndef CORE_LOG_H
+#define CORE_LOG_H
+
+#include <stdbool.h>
+
+#include "core/err.h"
+
+/* A result, to standard output, with no line end added. Silent after log_mute_results. */
+void log_out(const char *format, ...) PRINTF(1, 2);
+void log_mute_results(void);
+
+/* One line each, to standard error. */
+void log_note(const char *format, ...) PRINTF(1, 2);
+void log_warn(const char *format, ...) PRINTF(1, 2);
+
+/* Draws the line that stays at the bottom of a terminal, below later notes; "" removes it. */
+void log_status(const char *line);
+
+/* The width of the terminal at `fd`, or 0 if it is none or cannot move its cursor. */
+int log_columns(int fd);
+
+#endif

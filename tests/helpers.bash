@@ -1,0 +1,94 @@
+# shellcheck shell=bash disable=SC2034,SC2154 # bats and the test files share these variables
+# Loaded by every bats file. Each test starts in an empty folder of its own.
+bats_require_minimum_version 1.5.0 2>/dev/null || true
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+REASTUDY=${REASTUDY:-$ROOT/build/reastudy}
+TOOLS=${REASTUDY_TEST_TOOLS:-$ROOT/build/tools}
+SHARED=${REASTUDY_SHARED:-$ROOT/../shared}
+
+# A file that defines its own setup calls this first.
+enter_scratch() {
+	mkdir -p "$BATS_TEST_TMPDIR"/{work,home,tmp}
+	cd "$BATS_TEST_TMPDIR/work" || return
+	WITH=() # more NAME=VALUE settings for reastudy
+}
+
+setup() {
+	enter_scratch
+}
+
+# The only agent CLIs on this PATH are the pinned ones, whatever the machine has.
+clean_path() {
+	local bin=$BATS_RUN_TMPDIR/bin program
+	if [[ ! -d $bin ]]; then
+		mkdir -p "$bin"
+		for program in node npm go rustc; do
+			if command -v "$program" >/dev/null; then
+				ln -sf "$(command -v "$program")" "$bin"
+			fi
+		done
+	fi
+	echo "$TOOLS/node_modules/.bin:$bin:/usr/bin:/bin"
+}
+
+# Sets CLEAN to the start of a command line whose environment is built from nothing.
+clean_env() {
+	CLEAN=(env -i "PATH=$(clean_path)" "HOME=$BATS_TEST_TMPDIR/home"
+		"TMPDIR=$BATS_TEST_TMPDIR/tmp" "RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}"
+		${GOPROXY:+"GOPROXY=$GOPROXY"} "${WITH[@]}")
+}
+
+reastudy() {
+	clean_env
+	"${CLEAN[@]}" "$REASTUDY" "$@"
+}
+
+# exits CODE ARG...: runs reastudy, leaving $output and $stderr, and checks its exit code.
+exits() {
+	local code=$1
+	shift
+	run --separate-stderr reastudy "$@"
+	[[ $status == "$code" ]] || fail "reastudy $* exited $status, not $code:" "$output" "$stderr"
+}
+
+fail() {
+	printf '%s\n' "$@" >&2
+	return 1
+}
+
+same() {
+	[[ $1 == "$2" ]] || fail "got:      $1" "expected: $2"
+}
+
+has() {
+	[[ $1 == *"$2"* ]] || fail "this lacks '$2':" "$1"
+}
+
+lacks() {
+	[[ $1 != *"$2"* ]] || fail "this holds '$2':" "$1"
+}
+
+# json FILTER: applies jq to $output, printing strings raw and the rest on one line.
+json() {
+	jq -cr "$@" <<<"$output"
+}
+
+# sql QUERY: asks the only database under runs/.
+sql() {
+	sqlite3 -cmd '.timeout 10000' runs/*.sqlite "$1"
+}
+
+# eventually COMMAND...: waits up to 20 seconds for it to succeed.
+eventually() {
+	local try
+	for try in {1..400}; do
+		"$@" 2>/dev/null && return
+		sleep 0.05
+	done
+	fail "never came true: $*"
+}
+
+need_shared() {
+	[[ -d $SHARED ]] || skip "there is no ../shared"
+}
