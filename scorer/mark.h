@@ -1,0 +1,76 @@
+/* mark.h: the grade of one reply under one key, with its evidence. */
+#ifndef SCORER_MARK_H
+#define SCORER_MARK_H
+
+#include <cjson/cJSON.h>
+
+#include "core/arena.h"
+#include "core/pattern.h"
+
+/* From worst to best. */
+enum grade {
+	GRADE_NONE, /* there is no such mark or reading */
+	GRADE_FAILED,
+	GRADE_WRONG,
+	GRADE_PARTIAL,
+	GRADE_RIGHT,
+	GRADE_COUNT
+};
+
+enum role {
+	ROLE_FACT,
+	ROLE_OVERCLAIM,
+	ROLE_UNKNOWN,
+	ROLE_COUNT
+};
+
+/* "right" and so on. GRADE_NONE is NULL, and is what NULL or an unknown name gives. */
+const char *grade_name(enum grade grade);
+enum grade grade_named(const char *name);
+enum grade grade_of(size_t facts, size_t found, size_t overclaims);
+
+/* "fact", "overclaim" or "unknown". An unknown name gives ROLE_COUNT. */
+const char *role_name(enum role role);
+enum role role_named(const char *name);
+
+/* What was decided about one entry of a key. */
+struct finding {
+	enum role role;
+	const char *id;
+	bool found, doubtful;
+	const char *note; /* or NULL: why it is doubtful, or why the nearest miss did not count */
+	/* Bytes of the reply: the evidence or, if not found, the nearest miss. Empty for neither.
+	 */
+	struct span words, statement;
+};
+
+struct mark {
+	long long id; /* in the store, or 0 */
+	enum grade grade;
+	double confidence;     /* from the footer, or NAN */
+	size_t facts;          /* in the key */
+	size_t facts_found;    /* of those */
+	size_t unknowns;       /* in the key */
+	size_t unknowns_named; /* of those */
+	size_t overclaims;     /* made */
+	bool doubtful;         /* a finding is */
+	const char *summary;   /* of an answer that was run, not read; else NULL */
+
+	/* A mark that was imported as given has no key. */
+	const char *key_fingerprint;
+	int key_version; /* from 1, for each question */
+
+	struct finding *findings; /* in the key's order; from the store, after marks_findings */
+	size_t finding_count;
+};
+
+/* Fills in the counts and the grade from the findings. */
+void mark_tally(struct mark *mark);
+
+/* Adds grade, confidence, facts[], overclaims[] and unknowns[] to an object. */
+void mark_json(cJSON *object, const struct mark *mark, const char *reply);
+
+/* Prints the reply with its evidence highlighted, then each finding and nearest miss. */
+void mark_print(const struct mark *mark, const char *reply, size_t len);
+
+#endif
