@@ -1,0 +1,36 @@
+/* policy.h: what the relay admits, and by which way it gets there. */
+#ifndef HARNESS_RELAY_POLICY_H
+#define HARNESS_RELAY_POLICY_H
+
+#include <stdbool.h>
+
+#include "harness/relay.h"
+
+struct place {
+	char host[256]; /* lower case; an IPv6 address has its brackets; a rule's may be *.DOMAIN */
+	int port;       /* in a rule, 0 is any */
+};
+
+enum admission {
+	ADMIT_NOT,
+	ADMIT_OUTSIDE, /* unless the name turns out to mean this machine */
+	ADMIT_ANYWHERE /* host and port are listed exactly */
+};
+
+/* Reads HOST or HOST:PORT from `len` bytes. */
+bool place_parse(struct place *place, const char *text, size_t len, int default_port);
+
+/* Reads an http or https URL, and returns what follows its host and port, or NULL. */
+const char *place_parse_url(struct place *place, const char *url);
+
+struct relay_policy *policy_copy(const struct relay_policy *policy);
+enum admission policy_admits(const struct relay_policy *policy, const struct place *place);
+
+/* Where the listener at `index` of relay_policy_ports leads; NULL for the proxy. */
+const struct place *policy_forward(const struct relay_policy *policy, size_t index);
+
+/* The caller's proxy for a tunnel or for a plain request to `place`, or NULL to go straight. */
+const char *policy_upstream(const struct relay_policy *policy, const struct place *place,
+			    bool tunnel);
+
+#endif
