@@ -16,3 +16,4 @@ COMMAND(inspect, runs)
 /* move */
 
 /* hidden */
+COMMAND(hidden, sandbox_launch)

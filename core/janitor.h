@@ -18,7 +18,8 @@ void janitor_forget_group(pid_t group);
 /* Makes a private folder with a random name under $TMPDIR and returns its real path, or NULL. */
 char *scratch_new(struct err *err);
 
-/* Removes the folder and frees the path. NULL is harmless. */
+/* Kills any process whose HOME is the folder's `home`, removes the folder and frees the path.
+ * NULL is harmless. */
 void scratch_free(char *path);
 
 #endif

@@ -1,4 +1,4 @@
-/* proc.h: child processes. This is the only module that forks.
+/* proc.h: child processes. Every program is started here.
  *
  * Call proc_run for a program whose output fits in memory. Otherwise call proc_start, read `out`
  * and `err` until proc_ended, then proc_finish. A child leads a session of its own, so it has no
@@ -55,7 +55,10 @@ int proc_start(struct proc *proc, const struct proc_spec *spec, struct err *err)
 /* Does not wait. Once true, `status` is set and the rest of the child's group has been killed. */
 bool proc_ended(struct proc *proc);
 
-/* Kills what is left, waits for it and closes the descriptors. Harmless on PROC_INIT. */
+/* Kills the group and waits for the child. What it wrote can still be read. */
+void proc_kill(struct proc *proc);
+
+/* Kills what is left and closes the descriptors. Harmless on PROC_INIT. */
 void proc_finish(struct proc *proc);
 
 /* Appends what can be read now from *fd, closing it at its end. Returns the bytes read. */
@@ -69,7 +72,8 @@ int proc_collect(struct proc *proc, const struct proc_spec *spec, const char *(*
 /* A pipe whose ends are closed on exec. */
 int proc_pipe(int ends[2], struct err *err);
 
-/* A descriptor from which exactly these bytes can be read, or -1. Up to 4 KiB touch no disk. */
+/* A descriptor from which exactly these bytes can be read, or -1. Up to 4 KiB go through a pipe,
+ * so they can be read only once, as suits a secret. */
 int proc_bytes_fd(const void *data, size_t len, struct err *err);
 
 #endif

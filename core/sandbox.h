@@ -12,6 +12,10 @@
 struct sandbox;
 struct study;
 
+#define SANDBOX_PATH "/usr/local/bin:/usr/bin:/bin"
+#define SANDBOX_PROCESSES 512
+#define SANDBOX_DISK_MIB 2048
+
 enum sandbox_place {
 	SANDBOX_TASK,
 	SANDBOX_HOME,
@@ -23,8 +27,8 @@ struct sandbox_spec {
 	const struct study *study; /* its folders stay hidden, even below /usr; may be NULL */
 	bool unconfined;           /* --no-sandbox: the same folders, but nothing is hidden */
 	bool keep_task;            /* sandbox_take will be called */
-	long long processes;       /* 0 for 512 */
-	long long disk_mib;        /* in each place; 0 for 2048 */
+	long long processes;       /* 0 for SANDBOX_PROCESSES */
+	long long disk_mib;        /* in each place; 0 for SANDBOX_DISK_MIB */
 };
 
 /* 0 if this machine can confine a program. Otherwise ERR_MISSING, saying how to mend that. */
@@ -33,13 +37,16 @@ int sandbox_check(struct err *err);
 /* "bubblewrap", "sandbox-exec" or "none". */
 const char *sandbox_name(bool unconfined);
 
+/* True if every box holds this real path already, as it does the system's programs. */
+bool sandbox_is_system(const char *path);
+
 struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err);
 void sandbox_free(struct sandbox *box); /* NULL is harmless */
 
 /* The paths returned below are as the program sees them, and last as long as the box. */
 const char *sandbox_dir(const struct sandbox *box, enum sandbox_place place);
 
-/* Puts a writable copy of some bytes, a file or a folder at `name` in a place. */
+/* Puts a copy of some bytes, a file or a folder at `name` in a place. A folder may be read-only. */
 const char *sandbox_put(struct sandbox *box, enum sandbox_place place, const char *name,
 			const void *data, size_t len, bool executable, struct err *err);
 const char *sandbox_copy(struct sandbox *box, enum sandbox_place place, const char *name,
@@ -59,7 +66,7 @@ int sandbox_listen(struct sandbox *box, int port, bool exact, struct err *err);
 
 /* Both take `spec` as proc.h does, but argv[0] is sought inside the box, `dir` is ignored, and the
  * environment is PATH, HOME, TMPDIR, LANG, TZ, USER and SHELL, with `env` on top. A program that
- * is not in the box ends with a status other than 0. The result's `stopped` may also be
+ * is not in the box fails, or ends with a status other than 0. The result's `stopped` may also be
  * "processes" or "disk". */
 int sandbox_run(struct sandbox *box, const struct proc_spec *spec, struct proc_result *result,
 		struct err *err);
@@ -76,9 +83,17 @@ const char *sandbox_excess(struct sandbox *box);
 /* Sends SIGINT to the running program, so that it can report before it ends. */
 void sandbox_interrupt(struct sandbox *box);
 
+/* After the program has ended by itself: false if it never began, because the box could not be
+ * built or the program could not be run in it. Standard error then says why. */
+bool sandbox_launched(struct sandbox *box);
+
 /* After the program has ended: appends the file `name` of the task folder and returns 1, or 0 if
  * there is none. A link, anything else that is no plain file, or more than `max` is ERR_INPUT. */
 int sandbox_take(struct sandbox *box, const char *name, size_t max, struct buf *out,
 		 struct err *err);
+
+/* Runs inside a box, as the hidden command `sandbox-launch`: hands the listening sockets and the
+ * task folder out through a socket, then becomes the program. Returns only on failure. */
+int sandbox_launch(const char *const *words, struct err *err);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/expand.h"
 #include "core/fs.h"
+#include "core/sandbox.h"
 #include "core/study_setup.h"
 #include "core/text.h"
 
@@ -171,7 +172,7 @@ static int read_study(struct study *study, struct err *err)
 	};
 
 	study->limits = (struct limits){
-		.seconds = 900, .idle_seconds = 420, .processes = 512, .disk_mib = 2048
+		.seconds = 900, .idle_seconds = 420, .processes = SANDBOX_PROCESSES, .disk_mib = SANDBOX_DISK_MIB
 	};
 	if (doc_fields(arena, study->root, "the study", fields, err) < 0 ||
 	    study_read_agent(arena, agent, &study->agent, err) < 0)
