@@ -1,0 +1,38 @@
+/* job.h: the making of one catalog target under one profile, in a folder that the caller gives.
+ *
+ * Call job_init, then job_run if the stamp is not that of the binary in hand, then job_release. */
+#ifndef CORE_JOB_H
+#define CORE_JOB_H
+
+#include "core/catalog.h"
+#include "core/hash.h"
+#include "core/strvec.h"
+
+#define JOB_MAX_BINARY ((size_t)1 << 30)
+
+struct job {
+	const struct entry *entry;
+	const struct profile *profile; /* one that changes nothing, if none was given */
+	const char *const *command;    /* NULL for a pinned file */
+	const struct doc *flags[3];    /* the recipe's, target's and profile's env; each may be NULL */
+	struct strvec paths, names;    /* each source file, and what its copy is called */
+	unsigned long long seed;       /* the target's own, if it is seeded */
+	struct hash stamp;             /* of all the above. Secret, since it would confirm a seed. */
+
+	/* Set by job_run: */
+	struct buf compiler; /* its version */
+	struct buf left_out; /* why there is no binary; otherwise empty */
+};
+
+/* Borrows entry and profile, which may be NULL. The caller owes job_release even on -1. */
+int job_init(struct job *job, const struct entry *entry, const struct profile *profile,
+	     long long seed, struct err *err);
+void job_release(struct job *job);
+
+/* Leaves `target` and `out/` in an empty folder, or else sets `left_out`. */
+int job_run(struct job *job, const char *dir, struct err *err);
+
+/* Adds the variables that the catalog sets to an object. */
+void job_flags(const struct job *job, cJSON *object);
+
+#endif
