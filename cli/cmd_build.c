@@ -5,17 +5,11 @@
 #include "core/text.h"
 
 static const struct option options[] = {
-	{ "seed", OPTION_TEXT, "N", "derive the seeded targets and their keys from N, or `random`" },
+	{ "seed", OPTION_TEXT, "N",
+	  "derive the seeded targets and their keys from N, or `random`" },
 	{ "rebuild", OPTION_FLAG, NULL, "build again, even if runs rest on the binaries" },
 	{ "check", OPTION_FLAG, NULL, "build nothing; find unlisted, missing and changed files" },
 	{ 0 },
-};
-
-struct listing {
-	struct table *table;
-	cJSON *targets;
-	struct strvec seen;
-	bool public_seed;
 };
 
 static int check(struct cli *cli, struct builds *builds, struct err *err)
@@ -33,7 +27,8 @@ static int check(struct cli *cli, struct builds *builds, struct err *err)
 			json_text(finding, "detail"));
 	count = (size_t)cJSON_GetArraySize(findings);
 	if (count)
-		return err_set(err, ERR_FAULT, "the check found %zu fault%s", count, text_plural(count));
+		return err_set(err, ERR_FAULT, "the check found %zu fault%s", count,
+			       text_plural(count));
 	log_out("No file is unlisted, missing or changed.\n");
 	return 0;
 }
@@ -48,7 +43,8 @@ static int set_seed(const char *text, struct builds *builds, enum build_mode mod
 		rng_token(digits, sizeof(digits));
 		seed = strtoll(digits, NULL, 16);
 	} else if (!text_integer(text, &seed) || seed < 0) {
-		return err_set(err, ERR_INPUT, "--seed takes a number from 0 to 2^63 - 1, or `random`");
+		return err_set(err, ERR_INPUT,
+			       "--seed takes a number from 0 to 2^63 - 1, or `random`");
 	}
 	return builds_set_seed(builds, seed, mode, err);
 }
@@ -67,8 +63,9 @@ static int check_operands(const struct cli *cli, struct err *err)
 		strvec_push(&names, target_name(&cli->study->questions[i]));
 	for (const char **name = cli->operands.v; rc == 0 && *name; name++)
 		if (!list_has(names.v, *name))
-			rc = err_set(err, ERR_INPUT, "the study has no target '%s'; the nearest is '%s'",
-				     *name, text_nearest(*name, names.v));
+			rc = err_set(err, ERR_INPUT,
+				     "the study has no target '%s'; the nearest is '%s'", *name,
+				     text_nearest(*name, names.v));
 	strvec_release(&names);
 	return rc;
 }
@@ -80,77 +77,77 @@ static const char *state_name(const struct binary *binary)
 	return binary->built ? "built" : binary->outdated ? "outdated" : "ready";
 }
 
-static void add_row(struct listing *listing, const char *name, const char *profile,
-		    const struct binary *binary)
+static void add_target(cJSON *targets, const char *id, const char *profile,
+		       const struct binary *binary)
 {
-	cJSON *json = json_add_object(listing->targets, NULL);
+	cJSON *json;
 
-	json_add_text(json, "id", name);
+	cJSON_ArrayForEach (json, targets)
+		if (json_is(json, "id", id) && text_same(json_text(json, "profile"), profile))
+			return;
+	json = json_add_object(targets, NULL);
+	json_add_text(json, "id", id);
 	json_add_text(json, "profile", profile);
 	json_add_text(json, "state", state_name(binary));
 	json_add_text(json, "left_out", binary->left_out);
 	json_add_text(json, "path", binary->path);
 	json_add_text(json, "sha256", binary->path ? binary->sha256.hex : NULL);
 	json_add(json, "build",
-		 mem_need(binary->record ? cJSON_Duplicate(binary->record, true) : cJSON_CreateNull()));
-	table_cell(listing->table, "%s%s%s", name, profile ? "@" : "", profile ? profile : "");
-	table_cell(listing->table, "%s", state_name(binary));
-	table_number(listing->table, json_number(binary->record, "bytes"), 0);
-	table_cell(listing->table, "%.12s", binary->path ? binary->sha256.hex : "-");
-	table_cell(listing->table, "%s", json_text_or(binary->record, "compiler", "-"));
-	listing->public_seed |= json_is(binary->record, "seed", "public");
+		 mem_need(binary->record ? cJSON_Duplicate(binary->record, true)
+					 : cJSON_CreateNull()));
+	if (binary->left_out)
+		log_warn("%s is left out, with its questions: %s", id, binary->left_out);
 }
 
-static int build_one(struct listing *listing, struct builds *builds, const struct question *question,
-		     const char *profile, enum build_mode mode, struct err *err)
+static void print_targets(const cJSON *targets)
 {
-	const struct binary *binary = builds_get(builds, question, profile, mode, err);
-	size_t before = listing->seen.n;
-	char *label;
+	struct table *table = table_new(LIST("target", "state", ">bytes", "sha256", "compiler"));
+	bool public_seed = false;
+	const cJSON *target;
 
-	if (!binary)
-		return -1;
-	label = xformat("%s@%s", target_name(question), profile ? profile : "");
-	strvec_push_new(&listing->seen, label);
-	free(label);
-	if (listing->seen.n == before)
-		return 0;
-	add_row(listing, target_name(question), profile, binary);
-	if (binary->left_out)
-		log_warn("%s is left out, with its questions: %s", target_name(question),
-			 binary->left_out);
-	return 0;
+	cJSON_ArrayForEach (target, targets) {
+		const cJSON *record = json_get(target, "build");
+
+		table_cell(table, "%s%s%s", json_text(target, "id"),
+			   json_text(target, "profile") ? "@" : "",
+			   json_text_or(target, "profile", ""));
+		table_cell(table, "%s", json_text(target, "state"));
+		table_number(table, json_number(record, "bytes"), 0);
+		table_cell(table, "%.12s", json_text_or(target, "sha256", "-"));
+		table_cell(table, "%s", json_text_or(record, "compiler", "-"));
+		public_seed |= json_is(record, "seed", "public");
+	}
+	table_print(table);
+	if (public_seed)
+		log_note("The seed is the public one, so anyone can make these keys; "
+			 "`build --seed random` makes private ones.");
 }
 
 static int build(struct cli *cli, struct builds *builds, struct err *err)
 {
 	const struct study *study = cli->study;
 	enum build_mode mode = cli_flag(cli, "rebuild") ? BUILD_AGAIN : BUILD_NEEDED;
-	struct listing listing = { .seen = STRVEC_INIT };
-	int rc = 0;
+	cJSON *targets = json_add_array(cli->data, "targets");
 
 	if (check_operands(cli, err) < 0 ||
 	    (cli_flag(cli, "seed") && set_seed(cli_text(cli, "seed"), builds, mode, err) < 0))
 		return -1;
-	listing.table = table_new(LIST("target", "state", ">bytes", "sha256", "compiler"));
-	listing.targets = json_add_array(cli->data, "targets");
-	for (size_t i = 0; rc == 0 && i < study->question_count * study->setup_count; i++) {
+	for (size_t i = 0; i < study->question_count * study->setup_count; i++) {
 		const struct question *question = &study->questions[i / study->setup_count];
+		const char *profile = study->setups[i % study->setup_count].build;
+		const struct binary *binary;
 
-		if (!cli->operands.n || list_has(cli->operands.v, target_name(question)))
-			rc = build_one(&listing, builds, question,
-				       study->setups[i % study->setup_count].build, mode, err);
+		if (cli->operands.n && !list_has(cli->operands.v, target_name(question)))
+			continue;
+		binary = builds_get(builds, question, profile, mode, err);
+		if (!binary)
+			return -1;
+		add_target(targets, target_name(question), profile, binary);
 	}
-	if (rc == 0)
-		table_print(listing.table);
-	else
-		table_free(listing.table);
-	strvec_release(&listing.seen);
-	if (rc == 0 && listing.public_seed)
-		log_note("The seed is the public one, so anyone can make these keys; "
-			 "`build --seed random` makes private ones.");
 	builds_licences(builds, json_add_array(cli->data, "third_party"));
-	return rc;
+	print_targets(targets);
+	cli_next(cli, "keys check");
+	return 0;
 }
 
 static int run(struct cli *cli, struct err *err)
@@ -158,13 +155,8 @@ static int run(struct cli *cli, struct err *err)
 	struct builds *builds = cli_study(cli, err) < 0 ? NULL : builds_open(cli->study, err);
 	int rc = -1;
 
-	if (builds && cli_flag(cli, "check")) {
-		rc = check(cli, builds, err);
-	} else if (builds) {
-		rc = build(cli, builds, err);
-		if (rc == 0)
-			cli_next(cli, "keys check");
-	}
+	if (builds)
+		rc = cli_flag(cli, "check") ? check(cli, builds, err) : build(cli, builds, err);
 	builds_close(builds);
 	return rc;
 }
@@ -173,9 +165,10 @@ const struct command cmd_build = {
 	.name = "build",
 	.operands = "[TARGET...]",
 	.summary = "build the study's targets, and check that they give nothing away",
-	.details = "A target is built when it is missing, and again when its sources change, unless "
-		   "runs may rest on it. One whose toolchain is missing is left out. The seed is "
-		   "kept in runs/targets/ for later commands.",
+	.details =
+		"A target is built when it is missing, and again when its sources change, unless "
+		"runs may rest on it. One whose toolchain is missing is left out. The seed is "
+		"kept in runs/targets/ for later commands.",
 	.example = "reastudy --study hard.yaml build --seed random",
 	.options = options,
 	.run = run,

@@ -3,6 +3,7 @@
  * are prepare, run, inspect, mark, report and move; help leaves out `hidden`. */
 
 /* prepare */
+COMMAND(prepare, build)
 
 /* run */
 

@@ -65,7 +65,8 @@ static bool is_listed(const struct audit *audit, const char *path)
 {
 	const char *name = path_base(path);
 	char *real = path_real(path);
-	bool listed = name[0] == '.' || text_starts(name, "README") || text_same(name, "catalog.yaml");
+	bool listed =
+		name[0] == '.' || text_starts(name, "README") || text_same(name, "catalog.yaml");
 
 	for (size_t i = 0; !listed && i < audit->listed.n; i++)
 		listed = path_within(real, audit->listed.v[i]);
@@ -120,7 +121,8 @@ static int check_built(struct audit *audit, const char *name, struct err *err)
 	else if (rc == 0 && shelved.altered)
 		report(audit, "changed", dir, "`target` is not the file that build.json describes");
 	else if (rc == 0 && entry && is_outdated(audit, dir, entry, profile))
-		report(audit, "changed", dir, "its sources, recipe or seed differ from when it was built");
+		report(audit, "changed", dir,
+		       "its sources, recipe or seed differ from when it was built");
 	shelved_release(&shelved);
 	free(dir);
 	free(id);

@@ -73,8 +73,8 @@ static bool is_telling_source(const char *name)
 	const char *type = strrchr(name, '.');
 
 	return type && !text_starts(name, "main.") &&
-	       list_has(LIST(".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".m", ".s", ".S", ".rs", ".go",
-			     ".zig", ".swift"),
+	       list_has(LIST(".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".m", ".s", ".S", ".rs",
+			     ".go", ".zig", ".swift"),
 			type);
 }
 
@@ -115,10 +115,11 @@ static int check_leaks(const struct study *study, const struct job *job, const c
 	if (!job->entry->reveals && !job->profile->reveals)
 		find_leak(study, job, scratch, bytes, &leak);
 	if (leak.len && !job->entry->sha256)
-		rc = err_set(err, ERR_FAULT,
-			     "the binary holds %s, which an agent could read; remove that, or allow "
-			     "it with `reveals: true` in the catalog",
-			     leak.data);
+		rc = err_set(
+			err, ERR_FAULT,
+			"the binary holds %s, which an agent could read; remove that, or allow "
+			"it with `reveals: true` in the catalog",
+			leak.data);
 	else if (leak.len && scratch)
 		log_warn("%s holds %s, which an agent can read", job->entry->id, leak.data);
 	buf_release(&leak);
@@ -188,7 +189,8 @@ static int update(struct builds *builds, const struct entry *entry, const char *
 	if (rc < 0)
 		err_wrap(err, "cannot build %s", path_base(slot->name));
 	else if (slot->binary.outdated)
-		log_warn("the sources, recipe or seed of %s have changed, but runs may rest on the old "
+		log_warn("the sources, recipe or seed of %s have changed, but runs may rest on the "
+			 "old "
 			 "binary, so it stays; `build --rebuild %s` replaces it",
 			 path_base(slot->name), entry->id);
 out:
@@ -230,10 +232,11 @@ static int find_target(struct builds *builds, const struct question *question, c
 	const char *shelf = arena_take(&builds->arena, path_dir(slot->name));
 
 	if (!entry && !fs_is_dir(shelf))
-		return doc_fail(question->node, err,
-				"there is no targets/catalog.yaml to hold the target '%s'; a program "
-				"of your own is named with 'file'",
-				question->target);
+		return doc_fail(
+			question->node, err,
+			"there is no targets/catalog.yaml to hold the target '%s'; a program "
+			"of your own is named with 'file'",
+			question->target);
 	if (entry && slot->mode != BUILD_NEVER && update(builds, entry, profile, slot, err) < 0)
 		return -1;
 	return slot->binary.left_out ? 0 : take_from_shelf(builds, slot, err);
@@ -274,14 +277,14 @@ const struct binary *builds_get(struct builds *builds, const struct question *qu
 				const char *profile, enum build_mode mode, struct err *err)
 {
 	if (!question->target && !question->file) {
-		doc_fail(question->node, err, "the question '%s' has no 'target' or 'file' to run on",
-			 question->id);
+		doc_fail(question->node, err,
+			 "the question '%s' has no 'target' or 'file' to run on", question->id);
 		return NULL;
 	}
 	if (question->file && profile) {
 		doc_fail(question->node, err,
-			 "the build profile '%s' needs a catalog target, but '%s' has a 'file'", profile,
-			 question->id);
+			 "the build profile '%s' needs a catalog target, but '%s' has a 'file'",
+			 profile, question->id);
 		return NULL;
 	}
 	/* Generated keys come from the plain build, whichever binary the agent gets. */
@@ -303,7 +306,8 @@ const char *builds_tier(struct builds *builds, const struct question *question)
 	if (question->tier || !question->target || entry)
 		return question->tier || !entry ? question->tier : entry->tier;
 	for (size_t i = 0; (!packed || !packed->record) && i < builds->study->setup_count; i++)
-		packed = get(builds, question, builds->study->setups[i].build, BUILD_NEVER, &ignored);
+		packed = get(builds, question, builds->study->setups[i].build, BUILD_NEVER,
+			     &ignored);
 	return packed ? json_text(packed->record, "tier") : NULL;
 }
 
@@ -320,7 +324,8 @@ static void add_licence(cJSON *list, const struct licence *licence, const char *
 	cJSON *item;
 
 	cJSON_ArrayForEach (item, list)
-		if (json_is(item, "name", licence->name) && json_is(item, "licence", licence->licence) &&
+		if (json_is(item, "name", licence->name) &&
+		    json_is(item, "licence", licence->licence) &&
 		    text_same(json_text(item, "version"), licence->version))
 			break;
 	if (!item) {
@@ -348,10 +353,11 @@ static int check_reseeding(const struct builds *builds, const struct entry *entr
 	int rc = shelf_read(dir, &old, err);
 
 	if (rc == 0 && old.record && in_use(builds, entry->id, old.record))
-		rc = err_set(err, ERR_REFUSED,
-			     "runs may rest on %s as it is, and a new seed would replace its key; use "
-			     "a fresh copy of the study, or add --rebuild",
-			     entry->id);
+		rc = err_set(
+			err, ERR_REFUSED,
+			"runs may rest on %s as it is, and a new seed would replace its key; use "
+			"a fresh copy of the study, or add --rebuild",
+			entry->id);
 	shelved_release(&old);
 	free(dir);
 	return rc;
@@ -373,8 +379,9 @@ int builds_set_seed(struct builds *builds, long long seed, enum build_mode mode,
 			return -1;
 	}
 	if (!any)
-		return err_set(err, ERR_INPUT, "a seed changes only targets with `seeded: true`, and "
-					       "this study has none");
+		return err_set(err, ERR_INPUT,
+			       "a seed changes only targets with `seeded: true`, and "
+			       "this study has none");
 	return shelf_write_seed(builds->study, seed, err);
 }
 

@@ -20,7 +20,7 @@ struct binary {
 	const char *path;     /* absolute; NULL if it is left out */
 	const char *left_out; /* why, or NULL */
 	struct hash sha256;
-	const char *dir;     /* the folder that holds it and build.json; NULL for a `file:` question */
+	const char *dir; /* the folder that holds it and build.json; NULL for a `file:` question */
 	const cJSON *record; /* build.json, or NULL likewise; docs/targets.md lists its members */
 	bool built;          /* by this process */
 	bool outdated;       /* its sources or seed have changed, but it was kept */

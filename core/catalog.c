@@ -36,8 +36,9 @@ static int add_items(struct section *section, const char *what, const struct doc
 
 		for (size_t j = 0; *name && j < section->n; j++)
 			if (strcasecmp(item_name(section->v[j]), name) == 0)
-				return doc_fail(item, err, "the %s '%s' is repeated; it is also at %s:%d",
-						what, name, section->v[j]->file, section->v[j]->line);
+				return doc_fail(
+					item, err, "the %s '%s' is repeated; it is also at %s:%d",
+					what, name, section->v[j]->file, section->v[j]->line);
 		*PUSH(section->v, section->n) = item;
 	}
 	return 0;
@@ -51,8 +52,8 @@ static int not_found(const struct doc *node, const char *what, const char *name,
 	for (size_t i = 0; i < section->n; i++)
 		strvec_push(&names, item_name(section->v[i]));
 	if (names.n)
-		doc_fail(node, err, "the catalog has no %s '%.80s'; the nearest is '%s'", what, name,
-			 text_nearest(name, names.v));
+		doc_fail(node, err, "the catalog has no %s '%.80s'; the nearest is '%s'", what,
+			 name, text_nearest(name, names.v));
 	else
 		doc_fail(node, err, "the catalog has no %s '%.80s', nor any other", what, name);
 	strvec_release(&names);
@@ -144,7 +145,8 @@ static int read_recipe(struct arena *arena, const struct doc *node, struct recip
 		{ 0 },
 	};
 
-	return doc_fields(arena, node, "a recipe", fields, err) < 0 ? -1 : check_recipe(recipe, err);
+	return doc_fields(arena, node, "a recipe", fields, err) < 0 ? -1
+								    : check_recipe(recipe, err);
 }
 
 static int read_profile(struct arena *arena, const struct doc *node, struct profile *profile,
@@ -163,7 +165,8 @@ static int read_profile(struct arena *arena, const struct doc *node, struct prof
 
 	profile->name = node->name;
 	if (!doc_is_name(node->name))
-		return doc_fail(node, err, "a profile's name takes only letters, digits and _ . + -");
+		return doc_fail(node, err,
+				"a profile's name takes only letters, digits and _ . + -");
 	if (doc_fields(arena, node, "a profile", fields, err) < 0 ||
 	    check_recipe(&profile->recipe, err) < 0)
 		return -1;
@@ -218,8 +221,10 @@ static int finish_pinned(struct arena *arena, struct entry *entry, struct err *e
 	if (expect_fields(node, LIST("sha256", "source", "licence"), true, kind, err) < 0 ||
 	    expect_fields(node, LIST("recipe", "sources", "env", "seeded"), false, kind, err) < 0)
 		return -1;
-	if (entry->url && !text_starts(entry->url, "https://") && !text_starts(entry->url, "http://"))
-		return doc_fail(doc_get(node, "url"), err, "'url' must start with https:// or http://");
+	if (entry->url && !text_starts(entry->url, "https://") &&
+	    !text_starts(entry->url, "http://"))
+		return doc_fail(doc_get(node, "url"), err,
+				"'url' must start with https:// or http://");
 	sha256 = arena_strdup(arena, entry->sha256);
 	for (char *digit = sha256; *digit; digit++)
 		*digit = (char)tolower((unsigned char)*digit);
@@ -237,7 +242,8 @@ static int finish_built(struct reader *reader, struct entry *entry, struct err *
 
 	if (!recipe)
 		return doc_fail(node, err, "a target needs one of 'recipe', 'file' and 'url'");
-	if (expect_fields(node, LIST("sha256", "source", "licence"), false, "with a recipe", err) < 0 ||
+	if (expect_fields(node, LIST("sha256", "source", "licence"), false, "with a recipe", err) <
+		    0 ||
 	    check_env(entry->env, err) < 0)
 		return -1;
 	if (!entry->sources.v) {
@@ -250,7 +256,8 @@ static int finish_built(struct reader *reader, struct entry *entry, struct err *
 		return read_recipe(reader->arena, recipe, &entry->recipe, err);
 	for (size_t i = 0; i < reader->recipes.n; i++)
 		if (strcmp(reader->recipes.v[i]->name, recipe->text) == 0)
-			return read_recipe(reader->arena, reader->recipes.v[i], &entry->recipe, err);
+			return read_recipe(reader->arena, reader->recipes.v[i], &entry->recipe,
+					   err);
 	return not_found(recipe, "recipe", recipe->text, &reader->recipes, err);
 }
 
@@ -296,8 +303,8 @@ static int read_sections(struct reader *reader, struct err *err)
 	catalog->files = arena_alloc(arena, reader->files.n, sizeof(const struct doc *));
 	for (size_t i = 0; i < reader->files.n; i++)
 		catalog->files[catalog->file_count++] = reader->files.v[i];
-	catalog->shared =
-		arena_alloc(arena, reader->recipes.n + reader->profiles.n, sizeof(*catalog->shared));
+	catalog->shared = arena_alloc(arena, reader->recipes.n + reader->profiles.n,
+				      sizeof(*catalog->shared));
 	for (size_t i = 0; i < reader->recipes.n; i++) {
 		struct recipe recipe = { 0 };
 

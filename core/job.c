@@ -1,6 +1,7 @@
 #include "core/job.h"
 
 #include "core/fs.h"
+#include "core/http.h"
 #include "core/json.h"
 #include "core/proc.h"
 #include "core/text.h"
@@ -10,7 +11,7 @@
 #define MAX_OUTPUT (16 * MIB)
 #define SHOWN_OUTPUT 3000 /* the end of a failed command's output; an error holds 4096 bytes */
 
-extern char **environ;
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS declares none */
 
 static const struct profile plain_profile;
 
@@ -21,7 +22,8 @@ static int add_source(struct job *job, const struct doc *node, const char *path,
 	if (strcmp(name, "target") == 0 || text_starts(name, "target/"))
 		return 0;
 	if (list_has(job->names.v, name))
-		return doc_fail(node, err, "two sources of '%s' are called %s", job->entry->id, name);
+		return doc_fail(node, err, "two sources of '%s' are called %s", job->entry->id,
+				name);
 	strvec_push(&job->paths, path);
 	strvec_push(&job->names, name);
 	return 0;
@@ -126,9 +128,10 @@ int job_init(struct job *job, const struct entry *entry, const struct profile *p
 		.left_out = BUF_INIT,
 	};
 	if (entry->sha256 && profile && (changes->command.v || !profile->after.v))
-		return doc_fail(entry->node, err,
-				"'%s' has no sources, so the profile '%s' can change it only with 'after'",
-				entry->id, profile->name);
+		return doc_fail(
+			entry->node, err,
+			"'%s' has no sources, so the profile '%s' can change it only with 'after'",
+			entry->id, profile->name);
 	if (add_sources(job, &entry->recipe.sources, err) < 0 ||
 	    add_sources(job, &entry->sources, err) < 0 ||
 	    add_sources(job, &changes->sources, err) < 0)
@@ -147,7 +150,7 @@ void job_release(struct job *job)
 /* The caller's flags would shape the binary without being recorded. */
 static bool is_inherited(const char *variable)
 {
-	static const char *const dropped[] = { "CFLAGS=",  "CXXFLAGS=",  "CPPFLAGS=", "LDFLAGS=",
+	static const char *const dropped[] = { "CFLAGS=",  "CXXFLAGS=",  "CPPFLAGS=",  "LDFLAGS=",
 					       "GOFLAGS=", "RUSTFLAGS=", "MAKEFLAGS=", "SEED=" };
 
 	for (size_t i = 0; i < COUNT(dropped); i++)
@@ -233,7 +236,9 @@ static int run_step(struct job *job, const char *const *argv, const char *dir, s
 	} else if (rc == 0 && result.status == EXIT_LEFT_OUT) {
 		const char *line = strrchr(out->data, '\n');
 
-		buf_adds(&job->left_out, line ? line + 1 : *out->data ? out->data : "its recipe exited 77");
+		buf_adds(&job->left_out, line         ? line + 1
+					 : *out->data ? out->data
+						      : "its recipe exited 77");
 	} else if (rc == 0 && result.status && !job->left_out.len) {
 		rc = err_set(err, ERR_INPUT, "%s exited %d%s%s", argv[0], result.status,
 			     out->len ? ":\n" : "",
@@ -258,12 +263,6 @@ static int copy_sources(const struct job *job, const char *dir, struct err *err)
 	return rc;
 }
 
-static int download(const char *url, struct buf *bytes, struct err *err)
-{
-	(void)bytes;
-	return err_set(err, ERR_MISSING, "cannot fetch %s", url);
-}
-
 static int fetch_pinned(struct job *job, const char *target, struct err *err)
 {
 	const struct entry *entry = job->entry;
@@ -278,11 +277,11 @@ static int fetch_pinned(struct job *job, const char *target, struct err *err)
 		return 0;
 	}
 	rc = entry->file ? fs_read(entry->file, JOB_MAX_BINARY, &bytes, err)
-			 : download(entry->url, &bytes, err);
+			 : http_download(entry->url, JOB_MAX_BINARY, &bytes, err);
 	found = hash_bytes(bytes.data, bytes.len);
 	if (rc == 0 && strcmp(found.hex, entry->sha256) != 0)
-		rc = err_set(err, ERR_FAULT, "%s has the SHA-256 %s, but the catalog pins %s", origin,
-			     found.hex, entry->sha256);
+		rc = err_set(err, ERR_FAULT, "%s has the SHA-256 %s, but the catalog pins %s",
+			     origin, found.hex, entry->sha256);
 	if (rc == 0)
 		rc = fs_write_mode(target, bytes.data, bytes.len, 0755, err);
 	buf_release(&bytes);

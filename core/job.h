@@ -14,10 +14,10 @@ struct job {
 	const struct entry *entry;
 	const struct profile *profile; /* one that changes nothing, if none was given */
 	const char *const *command;    /* NULL for a pinned file */
-	const struct doc *flags[3];    /* the recipe's, target's and profile's env; each may be NULL */
-	struct strvec paths, names;    /* each source file, and what its copy is called */
-	unsigned long long seed;       /* the target's own, if it is seeded */
-	struct hash stamp;             /* of all the above. Secret, since it would confirm a seed. */
+	const struct doc *flags[3]; /* the recipe's, target's and profile's env; each may be NULL */
+	struct strvec paths, names; /* each source file, and what its copy is called */
+	unsigned long long seed;    /* the target's own, if it is seeded */
+	struct hash stamp;          /* of all the above. Secret, since it would confirm a seed. */
 
 	/* Set by job_run: */
 	struct buf compiler; /* its version */

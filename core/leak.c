@@ -31,7 +31,8 @@ static uint64_t field(const struct image *image, uint64_t at, size_t size)
 		return 0;
 	for (size_t i = 0; i < size; i++)
 		value = value << 8 |
-			(unsigned char)image->file->data[at + (image->big_endian ? i : size - 1 - i)];
+			(unsigned char)
+				image->file->data[at + (image->big_endian ? i : size - 1 - i)];
 	return value;
 }
 
@@ -44,8 +45,10 @@ static const char *elf_symbols(const struct buf *file)
 {
 	const struct image image = { file, file->data[5] == 2 };
 	size_t word = file->data[4] == 2 ? 8 : 4;
-	uint64_t sections = field(&image, 24 + 2 * word, word), size = field(&image, 34 + 3 * word, 2);
-	uint64_t count = field(&image, 36 + 3 * word, 2), names_index = field(&image, 38 + 3 * word, 2);
+	uint64_t sections = field(&image, 24 + 2 * word, word),
+		 size = field(&image, 34 + 3 * word, 2);
+	uint64_t count = field(&image, 36 + 3 * word, 2),
+		 names_index = field(&image, 38 + 3 * word, 2);
 	uint64_t names = field(&image, sections + names_index * size + 8 + 2 * word, word);
 	const char *found = NULL;
 
@@ -67,7 +70,8 @@ static const char *macho_symbols(const struct image *image)
 	for (uint64_t i = 0; i < count; i++) {
 		uint64_t command = field(image, at, 4), size = field(image, at + 4, 4);
 
-		/* `strip` leaves one local symbol, its own marker, and exports the file's header. */
+		/* `strip` leaves one local symbol, its own marker, and exports the file's header.
+		 */
 		if (command == MACHO_DYSYMTAB &&
 		    (field(image, at + 12, 4) > 1 || field(image, at + 20, 4) > 1))
 			return symbol_table;
@@ -116,7 +120,8 @@ bool leak_name(const struct buf *file, const char *name)
 		return false;
 	for (; (hit = text_find(file->data + start, file->len - start, name, len)); start++) {
 		start = (size_t)(hit - file->data);
-		if ((start > 0 && isalnum((unsigned char)name[0]) && isalnum((unsigned char)hit[-1])) ||
+		if ((start > 0 && isalnum((unsigned char)name[0]) &&
+		     isalnum((unsigned char)hit[-1])) ||
 		    isalnum((unsigned char)hit[len]))
 			continue;
 		if (len >= UNLIKELY_BY_CHANCE || within_text(file, start, start + len))

@@ -218,8 +218,9 @@ int shelf_read_seed(const struct study *study, long long *seed, struct err *err)
 	*seed = PUBLIC_SEED;
 	buf_trim(&text);
 	if (found > 0 && !text_integer(text.data, seed))
-		found = err_set(err, ERR_INPUT,
-				"runs/targets/.seed holds no number; set it again with `build --seed N`");
+		found = err_set(
+			err, ERR_INPUT,
+			"runs/targets/.seed holds no number; set it again with `build --seed N`");
 	buf_release(&text);
 	return found < 0 ? -1 : 0;
 }

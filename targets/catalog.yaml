@@ -50,7 +50,7 @@ targets:
       compiler: [go, version]
       env:
         CGO_ENABLED: '0'
-        GOFLAGS: -trimpath -buildvcs=false -mod=readonly
+        GOFLAGS: -trimpath -buildvcs=false -mod=readonly -modcacherw
         GOTOOLCHAIN: local
         GOWORK: 'off'
         GO_LDFLAGS: -s -w
