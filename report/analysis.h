@@ -209,6 +209,7 @@ struct analysis {
 		set_aside; /* run->aside says how: set_aside, redo, start_over or duplicate */
 	struct run_list uncounted; /* by outcome, or not ended */
 	struct run_list stray;     /* counted, but no longer in the study file */
+	struct run_list unmarked;  /* ended after marks_update, beside a sweep */
 
 	/* Counts of scored runs. */
 	size_t controls, scripted, imported, unsandboxed;
@@ -225,6 +226,12 @@ struct analysis {
 /* Borrows the study until analysis_free, and the database only for the call. */
 struct analysis *analysis_new(struct db *db, const struct study *study, struct err *err);
 void analysis_free(struct analysis *analysis); /* NULL is harmless */
+
+/* The share of its runs that are fully right. */
+double tally_share_right(const struct tally *tally, enum basis basis);
+
+/* NULL for a run that is not scored. */
+const struct scored_run *analysis_scored(const struct analysis *analysis, long long id);
 
 /* "seconds", "turns", "cost_usd" or "cost_estimated_usd". */
 const char *metric_name(enum metric metric);

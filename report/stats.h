@@ -21,6 +21,9 @@ struct summary {
 	double mean, median, total, min, max;
 };
 
+void stats_sort(double *values, size_t n);
+double stats_mean(const double *values, size_t n);
+
 /* Leaves out NANs, and reorders the values. */
 struct summary stats_summary(double *values, size_t n);
 
