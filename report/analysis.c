@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/json.h"
+#include "core/strvec.h"
 #include "core/text.h"
 #include "report/analysis_parts.h"
 
@@ -172,10 +173,10 @@ static int read_left_out(struct analysis *analysis, struct db *db, struct err *e
 			study_question(analysis->study, rows_text(&rows, "question"));
 
 		if (question)
-			*PUSH(analysis->left_out, analysis->left_out_count) = (struct left_out){
-				question->id,
-				arena_strdup(&analysis->arena, rows_text(&rows, "reason"))
-			};
+			*PUSH(analysis->left_out, analysis->left_out_count) =
+				(struct left_out){ question->id,
+						   arena_strdup(&analysis->arena,
+								rows_text(&rows, "reason")) };
 	}
 	return rows_end(&rows, err);
 }

@@ -1,6 +1,7 @@
 /* Says what a reader must know before trusting the numbers. */
 #include <math.h>
 
+#include "core/strvec.h"
 #include "core/text.h"
 #include "report/analysis_parts.h"
 
@@ -37,7 +38,8 @@ static const char *runs_with(struct analysis *analysis, const char *value, size_
 	list_join(&text, setups.v, ", ");
 	strvec_release(&setups);
 	return arena_format(&analysis->arena, "%zu of %zu runs (under %s)", count,
-			    analysis->scored_count, arena_take(&analysis->arena, buf_detach(&text)));
+			    analysis->scored_count,
+			    arena_take(&analysis->arena, buf_detach(&text)));
 }
 
 static void add_sources(struct analysis *analysis)
@@ -53,7 +55,8 @@ static void add_sources(struct analysis *analysis)
 		  "came from the scripted model, which plays fixed replies. This is not a model's "
 		  "result." },
 		{ "imported", "imported", analysis->imported,
-		  "came by import from elsewhere: this program did not run, isolate or time them." },
+		  "came by import from elsewhere: this program did not run, isolate or time "
+		  "them." },
 		{ "unsandboxed", "none", analysis->unsandboxed,
 		  "had no sandbox, so the agent could have read the keys and the sources." },
 	};
@@ -81,8 +84,8 @@ static void add_absences(struct analysis *analysis)
 		    "in the study file.",
 		    stray, text_plural(stray));
 	if (unmarked)
-		add(analysis, "unmarked", "The figures leave out %zu run%s not yet marked.", unmarked,
-		    text_plural(unmarked));
+		add(analysis, "unmarked", "The figures leave out %zu run%s not yet marked.",
+		    unmarked, text_plural(unmarked));
 }
 
 static void add_models(struct analysis *analysis, size_t setup)
@@ -146,12 +149,14 @@ static void add_split(struct analysis *analysis, const struct split_result *spli
 	}
 	if (missing.len)
 		add(analysis, "missing",
-		    "Some %s cells are missing: %s. Comparisons use the questions that both set-ups "
+		    "Some %s cells are missing: %s. Comparisons use the questions that both "
+		    "set-ups "
 		    "have.",
 		    name, missing.data);
 	if (split->ceiling)
 		add(analysis, "ceiling",
-		    "The %s questions are at a ceiling: every set-up is at least %.0f%% right, which "
+		    "The %s questions are at a ceiling: every set-up is at least %.0f%% right, "
+		    "which "
 		    "leaves little room for one to be more accurate.",
 		    name, 100 * CEILING_SHARE);
 	if (split->floor)

@@ -53,7 +53,8 @@ static const struct scored_run **in_order_of_repeat(const struct tally *tally)
 }
 
 /* A question's mean seconds over the blocks that both set-ups completed on one host. */
-static void add_block_means(struct pair *pair, const struct tally *first, const struct tally *second)
+static void add_block_means(struct pair *pair, const struct tally *first,
+			    const struct tally *second)
 {
 	const struct scored_run **a = in_order_of_repeat(first), **b = in_order_of_repeat(second);
 	double sum_a = 0, sum_b = 0, blocks = 0;
@@ -122,8 +123,8 @@ static struct comparison compare_metric(struct pair *pair, enum metric metric)
 	c.mean_a = stats_mean(pair->a, pair->n);
 	c.mean_b = stats_mean(pair->b, pair->n);
 	c.ratio = c.mean_a > 0 ? c.mean_b / c.mean_a : NAN;
-	c.bootstrap =
-		stats_bootstrap_ratio(pair->a, pair->b, pair->n, pair_rng(pair, metric_name(metric)));
+	c.bootstrap = stats_bootstrap_ratio(pair->a, pair->b, pair->n,
+					    pair_rng(pair, metric_name(metric)));
 	c.interval = stats_jackknife_ratio(pair->a, pair->b, pair->n);
 	c.sign_p = pair->n ? stats_sign_p(c.higher, c.lower) : NAN;
 	return c;
@@ -224,8 +225,9 @@ static void judge_metric(struct comparison *c, const struct rules *rules, bool h
 		return;
 	c->by_rule = !heldout;
 	c->needed = (size_t)ceil(rules->direction_share * (double)c->questions - 1e-9);
-	c->verdict = heldout ? VERDICT_DESCRIPTIVE
-			     : verdict_of(c->higher >= c->needed || c->lower >= c->needed, direction);
+	c->verdict =
+		heldout ? VERDICT_DESCRIPTIVE
+			: verdict_of(c->higher >= c->needed || c->lower >= c->needed, direction);
 }
 
 static bool within(struct interval interval, double margin)
@@ -247,9 +249,9 @@ static void judge_accuracy(struct accuracy_comparison *c, const struct rules *ru
 	if (isnan(rules->accuracy_gap))
 		return;
 	c->by_rule = !heldout;
-	c->verdict = heldout ? VERDICT_DESCRIPTIVE
-			     : verdict_of(fabs(c->reviewed.gap) >= rules->accuracy_gap,
-					  c->reviewed.gap);
+	c->verdict =
+		heldout ? VERDICT_DESCRIPTIVE
+			: verdict_of(fabs(c->reviewed.gap) >= rules->accuracy_gap, c->reviewed.gap);
 	if (c->test == VERDICT_EQUIVALENT &&
 	    (c->verdict == VERDICT_UNCLEAR || c->verdict == VERDICT_DESCRIPTIVE)) {
 		c->verdict = VERDICT_EQUIVALENT;

@@ -138,12 +138,12 @@ static cJSON *add_pair(cJSON *list, const struct study *study, const char *metri
 static void add_verdict(cJSON *object, double holm_p, enum verdict test, enum verdict verdict,
 			bool by_rule)
 {
+	bool given = verdict != VERDICT_DESCRIPTIVE;
+
 	json_add_number(object, "holm_p", holm_p);
 	json_add_text(object, "test_verdict", verdict_name(test));
-	if (verdict == VERDICT_DESCRIPTIVE)
-		return;
-	json_add_text(object, "verdict", verdict_name(verdict));
-	json_add_text(object, "verdict_by", by_rule ? "rule" : "test");
+	json_add_text(object, "verdict", given ? verdict_name(verdict) : NULL);
+	json_add_text(object, "verdict_by", !given ? NULL : by_rule ? "rule" : "test");
 }
 
 static void add_comparison(cJSON *list, const struct study *study, const struct comparison *c)

@@ -36,7 +36,8 @@ static void list_questions(struct analysis *analysis, struct split_result *split
 		*place = (struct place){ split->question_count++, 0 };
 		split->questions[place->question] = question;
 		split->question_tiers[place->question] = tier;
-		while (place->tier < split->tier_count && !text_same(split->tiers[place->tier], tier))
+		while (place->tier < split->tier_count &&
+		       !text_same(split->tiers[place->tier], tier))
 			place->tier++;
 		if (place->tier == split->tier_count)
 			split->tiers[split->tier_count++] = tier;
@@ -173,8 +174,9 @@ static void finish_setup(struct analysis *analysis, const struct split_result *s
 	measure_pass(result, split->question_count);
 	result->calibration = calibrate(&result->all);
 	for (size_t i = 0; i < analysis->uncounted.n; i++)
-		result->uncounted += analysis->uncounted.v[i]->heldout == split->heldout &&
-				     text_same(analysis->uncounted.v[i]->setup, result->setup->name);
+		result->uncounted +=
+			analysis->uncounted.v[i]->heldout == split->heldout &&
+			text_same(analysis->uncounted.v[i]->setup, result->setup->name);
 }
 
 static void count_missing(struct split_result *split, size_t setup_count)
@@ -232,7 +234,8 @@ void analysis_tally(struct analysis *analysis, struct split_result *split)
 	for (size_t i = 0; i < study->setup_count; i++)
 		split->setups[i] = (struct setup_result){
 			.setup = &study->setups[i],
-			.by_question = arena_alloc(arena, split->question_count, sizeof(struct tally)),
+			.by_question =
+				arena_alloc(arena, split->question_count, sizeof(struct tally)),
 			.by_tier = arena_alloc(arena, split->tier_count, sizeof(struct tally)),
 		};
 	for (size_t i = 0; i < analysis->scored_count; i++) {

@@ -50,5 +50,6 @@ static double student_tail_at(double angle, const void *context)
 
 double student_above(double tail, size_t degrees)
 {
-	return sqrt((double)degrees) * tan(solve_falling(student_tail_at, &degrees, tail, 0, M_PI_2));
+	return sqrt((double)degrees) *
+	       tan(solve_falling(student_tail_at, &degrees, tail, 0, M_PI_2));
 }

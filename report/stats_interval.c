@@ -141,7 +141,8 @@ struct interval stats_bootstrap_ratio(const double *a, const double *b, size_t n
 
 struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n)
 {
-	double count = (double)n, sum_a = stats_mean(a, n) * count, sum_b = stats_mean(b, n) * count;
+	double count = (double)n, sum_a = stats_mean(a, n) * count,
+	       sum_b = stats_mean(b, n) * count;
 	double mean = 0, squares = 0, factor;
 
 	if (n < 2)
