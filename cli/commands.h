@@ -18,3 +18,4 @@ COMMAND(inspect, runs)
 
 /* hidden */
 COMMAND(hidden, sandbox_launch)
+COMMAND(hidden, sandbox_seal)
