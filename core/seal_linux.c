@@ -41,13 +41,13 @@ const char *const seal_link_options[] = { "-Wl,-z,noexecstack", NULL };
 	IF_EQUAL(SYS_##name, 0, 4), LOAD(args[argument]), IF_ANY_OF(bits, 1, 0), ALLOW, REFUSE
 
 /* The dynamic loader maps code from files, none of which can be written. */
-#define MMAP_OF_NO_NEW_CODE                                                                \
-	IF_EQUAL(SYS_mmap, 0, 7), LOAD(args[2]), IF_ANY_OF(PROT_EXEC, 0, 3),               \
+#define MMAP_OF_NO_NEW_CODE                                                                        \
+	IF_EQUAL(SYS_mmap, 0, 7), LOAD(args[2]), IF_ANY_OF(PROT_EXEC, 0, 3),                       \
 		IF_ANY_OF(PROT_WRITE, 3, 0), LOAD(args[3]), IF_ANY_OF(MAP_ANONYMOUS, 1, 0), ALLOW, \
 		REFUSE
 
 /* Our own execve shows a password in two arguments that the call ignores. It is gone afterwards. */
-#define EXECVE_WITH(password)                                                                  \
+#define EXECVE_WITH(password)                                                                    \
 	IF_EQUAL(SYS_execve, 0, 6), LOAD(args[3]), IF_EQUAL((password)[0], 0, 3), LOAD(args[4]), \
 		IF_EQUAL((password)[1], 0, 1), ALLOW, REFUSE
 
@@ -99,7 +99,8 @@ int seal_enter(const char *path, const char *const *argv, struct err *err)
 int seal_enter(const char *path, const char *const *argv, struct err *err)
 {
 	(void)argv;
-	return err_set(err, ERR_MISSING, "cannot seal %s: only x86-64 and Arm64 are supported", path);
+	return err_set(err, ERR_MISSING, "cannot seal %s: only x86-64 and Arm64 are supported",
+		       path);
 }
 
 #endif

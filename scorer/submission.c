@@ -210,8 +210,9 @@ static int mark_program(const struct trial *trial, const struct buf *program, st
 		count += category->count;
 		strvec_release(&tally.differences);
 	}
-	mark->summary = arena_format(arena, "%s: %zu of %zu tested input%s%s", first ? "partial" : "pass",
-				     passed, count, text_plural(count), first ? first : "");
+	mark->summary =
+		arena_format(arena, "%s: %zu of %zu tested input%s%s", first ? "partial" : "pass",
+			     passed, count, text_plural(count), first ? first : "");
 	return rc;
 }
 
@@ -239,7 +240,8 @@ int submission_mark(const struct trial *trial, const struct buf *file, struct ar
 	mark->finding_count = s->category_count;
 	mark->findings = arena_alloc(arena, s->category_count, sizeof(*mark->findings));
 	for (size_t i = 0; i < s->category_count; i++)
-		mark->findings[i] = (struct finding){ .role = ROLE_FACT, .id = s->categories[i].id };
+		mark->findings[i] =
+			(struct finding){ .role = ROLE_FACT, .id = s->categories[i].id };
 	if (file)
 		rc = (s->is_source ? mark_source : mark_input)(trial, file, arena, mark, err);
 	else

@@ -29,8 +29,8 @@ struct submission_category {
 };
 
 struct submission {
-	bool is_source; /* else it is an input */
-	double seconds; /* for one run of a program */
+	bool is_source;                /* else it is an input */
+	double seconds;                /* for one run of a program */
 	struct texts reference, wrong; /* files for submission_prove */
 
 	/* Each becomes a fact of the mark. For an input there is one, with one case. */
@@ -43,7 +43,7 @@ struct submission {
 
 	/* For source. */
 	struct submission_category examples; /* public, unlike the categories */
-	struct texts ignore;                 /* patterns that are removed before outputs are compared */
+	struct texts ignore; /* patterns that are removed before outputs are compared */
 };
 
 struct study;

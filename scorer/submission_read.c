@@ -52,17 +52,20 @@ static int read_categories(struct arena *arena, const struct doc *list, struct s
 			return doc_fail(node, err, "the category '%s' has no cases", category->id);
 		for (size_t earlier = 0; earlier < i; earlier++)
 			if (text_same(s->categories[earlier].id, category->id))
-				return doc_fail(node, err, "two categories are named '%s'", category->id);
+				return doc_fail(node, err, "two categories are named '%s'",
+						category->id);
 	}
 	return 0;
 }
 
 /* What both kinds have, as rows of a table of fields. */
-#define COMMON_FIELDS(s, kind)                                                        \
+#define COMMON_FIELDS(s, kind)                                                       \
 	{ "kind", FIELD_CHOICE, &(kind), true, .choices = LIST("input", "source") }, \
 		{ "seconds", FIELD_NUMBER, &(s)->seconds, false, 0.1, 600 },         \
-		{ "reference", FIELD_TEXTS, &(s)->reference },                        \
-		{ "wrong", FIELD_TEXTS, &(s)->wrong }
+		{ "reference", FIELD_TEXTS, &(s)->reference },                       \
+	{                                                                            \
+		"wrong", FIELD_TEXTS, &(s)->wrong                                    \
+	}
 
 static int read_input(struct arena *arena, const struct doc *section, struct submission *s,
 		      struct err *err)
@@ -80,7 +83,8 @@ static int read_input(struct arena *arena, const struct doc *section, struct sub
 	if (doc_fields(arena, section, "a submission", fields, err) < 0)
 		return -1;
 	if (!s->stdout_pattern && s->exit < 0)
-		return doc_fail(section, err, "an input needs a result to reach: stdout, exit or both");
+		return doc_fail(section, err,
+				"an input needs a result to reach: stdout, exit or both");
 	only->node = section;
 	s->category_count = 1;
 	s->categories = arena_alloc(arena, 1, sizeof(*s->categories));

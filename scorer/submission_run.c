@@ -13,14 +13,15 @@
 #define NOT_FOUND 127   /* the shell's status for a missing program */
 
 /* The shell limits the compiler's memory, which `#include "/dev/zero"` would otherwise use up. */
-#define COMPILE_COMMAND                                                                        \
+#define COMPILE_COMMAND                                                                          \
 	LIST("sh", "-c", "ulimit -v 2097152 2>/dev/null; exec \"$@\"", "sh", "cc", "-std=gnu11", \
 	     "-O1", "-o", "solution", "solution.c", "-lm")
 
 /* Assembly and named sections would let the original's instructions pass for C. Comments and
  * literals are skipped. */
 static const char machine_code[] =
-	"(?://.*|/\\*(?s:.*?)\\*/|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')(*SKIP)(*F)|"
+	"(?://.*|/\\*(?s:.*?)\\*/"
+	"|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')(*SKIP)(*F)|"
 	"\\b(?:asm|__asm|__asm__|__section__)\\b|\\bsection\\s*\\(\\s*\"";
 
 static struct sandbox *new_box(const struct trial *trial, bool keep_task, struct err *err)
@@ -74,7 +75,8 @@ static int take_program(struct sandbox *box, const struct proc_result *compiler,
 	struct err refusal;
 
 	if (compiler->status == NOT_FOUND)
-		return err_set(err, ERR_MISSING, "marking source needs cc in the sandbox: %s", said->data);
+		return err_set(err, ERR_MISSING, "marking source needs cc in the sandbox: %s",
+			       said->data);
 	if (compiler->stopped)
 		buf_addf(why, "the compiler passed the %s limit\n", compiler->stopped);
 	if (compiler->stopped || compiler->status) {
@@ -103,7 +105,8 @@ static int compile(const struct trial *trial, const struct buf *source, struct b
 	strvec_push_all(&argv, COMPILE_COMMAND);
 	strvec_push_all(&argv, seal_link_options);
 	spec.argv = argv.v;
-	if (box && sandbox_put(box, SANDBOX_TASK, "solution.c", source->data, source->len, false, err) &&
+	if (box &&
+	    sandbox_put(box, SANDBOX_TASK, "solution.c", source->data, source->len, false, err) &&
 	    run_in(box, &spec, &result, err) == 0)
 		rc = take_program(box, &result, program, why, err);
 	proc_result_release(&result);
@@ -155,7 +158,8 @@ static bool furnish(struct sandbox *box, const struct trial *trial, const struct
 	if (input && !sandbox_put(box, SANDBOX_TASK, "input", input->data, input->len, false, err))
 		return false;
 	if (program)
-		return sandbox_put(box, SANDBOX_TASK, "target", program->data, program->len, true, err);
+		return sandbox_put(box, SANDBOX_TASK, "target", program->data, program->len, true,
+				   err);
 	return sandbox_copy(box, SANDBOX_TASK, "target", trial->original, true, err);
 }
 
