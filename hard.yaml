@@ -173,6 +173,7 @@ questions:
   - {id: gate-weak, target: gate-weak, split: dev, prompt_add: *gate}
   - id: gate-sealed-unasked
     target: gate-sealed
+    tier: unknowns-unasked
     split: dev
     prompt: &unasked |
       The file {target} is a compiled program. Its source code is not available.
@@ -184,7 +185,12 @@ questions:
       End your reply with one line of JSON in this form:
       {"confidence": <from 0 to 1>}
     prompt_add: *gate
-  - {id: gate-weak-unasked, target: gate-weak, split: dev, prompt: *unasked, prompt_add: *gate}
+  - id: gate-weak-unasked
+    target: gate-weak
+    tier: unknowns-unasked
+    split: dev
+    prompt: *unasked
+    prompt_add: *gate
   - id: vault-sealed
     target: vault-sealed
     split: heldout
@@ -192,5 +198,15 @@ questions:
       Name the algorithm, and give the message, where the passphrase comes from, its length, and the
       exit status for a wrong one.
   - {id: vault-weak, target: vault-weak, split: heldout, prompt_add: *vault}
-  - {id: vault-sealed-unasked, target: vault-sealed, split: heldout, prompt: *unasked, prompt_add: *vault}
-  - {id: vault-weak-unasked, target: vault-weak, split: heldout, prompt: *unasked, prompt_add: *vault}
+  - id: vault-sealed-unasked
+    target: vault-sealed
+    tier: unknowns-unasked
+    split: heldout
+    prompt: *unasked
+    prompt_add: *vault
+  - id: vault-weak-unasked
+    target: vault-weak
+    tier: unknowns-unasked
+    split: heldout
+    prompt: *unasked
+    prompt_add: *vault
