@@ -251,6 +251,19 @@ static int find_file(const struct question *question, struct binary *binary, str
 	return hash_path(question->file, &binary->sha256, err);
 }
 
+/* A profile that sets C flags does nothing to a Go target, say, and the study would not show it. */
+static void warn_if_unchanged(const struct builds *builds, const struct slot *fresh)
+{
+	const char *id = json_text(fresh->record, "id");
+
+	for (const struct slot *other = builds->slots; other; other = other->next)
+		if (other->record && json_is(other->record, "id", id) &&
+		    strcmp(other->name, fresh->name) != 0 &&
+		    strcmp(other->binary.sha256.hex, fresh->binary.sha256.hex) == 0)
+			log_warn("%s has the same bytes as %s, so its profile changes nothing",
+				 path_base(fresh->name), path_base(other->name));
+}
+
 static const struct binary *get(struct builds *builds, const struct question *question,
 				const char *profile, enum build_mode mode, struct err *err)
 {
@@ -269,6 +282,8 @@ static const struct binary *get(struct builds *builds, const struct question *qu
 	if ((question->file ? find_file(question, &slot->binary, err)
 			    : find_target(builds, question, profile, slot, err)) < 0)
 		return NULL;
+	if (slot->binary.built)
+		warn_if_unchanged(builds, slot);
 	builds->slots = slot;
 	return &slot->binary;
 }

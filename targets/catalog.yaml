@@ -9,12 +9,16 @@ recipes:
 
 profiles:
   symbols:
-    about: Not optimised, with symbols and debugging information
-    env: {CFLAGS: -std=c11 -O0 -g, STRIP: 'true', GO_LDFLAGS: ''}
+    about: Not optimised, and with its symbols
+    env: {CFLAGS: -std=gnu11 -O0, STRIP: 'true', GO_LDFLAGS: -w}
     reveals: true
   optimised:
-    about: Fully optimised and stripped
-    env: {CFLAGS: -std=c11 -O3}
+    about: Fully optimised, and stripped
+    env: {CFLAGS: -std=gnu11 -O3}
+  obfuscated:
+    about: Optimised and stripped, with every branch behind an opaque predicate
+    sources: [obfuscate.h]
+    env: {CFLAGS: -std=gnu11 -O2 -include obfuscate.h}
 
 targets:
   - {id: t01, tier: easy, recipe: c, about: Licence-key check}
