@@ -30,5 +30,7 @@ static inline __attribute__((always_inline)) int opaque_decide(unsigned truth, u
 }
 
 #define OPAQUE(...) opaque_decide(!!(__VA_ARGS__), (__COUNTER__ + 1u) * 0x9e3779b1u)
+/* clang-format off */
 #define if(...) if (OPAQUE(__VA_ARGS__))
 #define while(...) while (OPAQUE(__VA_ARGS__))
+/* clang-format on */
