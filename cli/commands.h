@@ -4,6 +4,7 @@
 
 /* prepare */
 COMMAND(prepare, build)
+COMMAND(prepare, scripted_model)
 
 /* run */
 
