@@ -20,3 +20,4 @@ COMMAND(inspect, runs)
 /* hidden */
 COMMAND(hidden, sandbox_launch)
 COMMAND(hidden, sandbox_seal)
+COMMAND(hidden, mcp_probe)

@@ -1,0 +1,224 @@
+#include "harness/mcp/session.h"
+
+#include "core/clock.h"
+
+#define PROTOCOL_VERSION "2025-06-18"
+#define METHOD_NOT_FOUND (-32601)
+#define MAX_PAGES 1000
+
+static cJSON *new_message(void)
+{
+	cJSON *message = mem_need(cJSON_CreateObject());
+
+	json_add_text(message, "jsonrpc", "2.0");
+	return message;
+}
+
+/* Frees `message`. */
+static char *printed(cJSON *message)
+{
+	struct buf text = BUF_INIT;
+
+	json_print(&text, message);
+	cJSON_Delete(message);
+	return buf_detach(&text);
+}
+
+/* This client declares no capabilities, so a ping is all that a server may ask of it. */
+static char *reply_to(const cJSON *request)
+{
+	cJSON *reply = new_message(), *error;
+
+	json_add(reply, "id", cJSON_Duplicate(json_get(request, "id"), true));
+	if (json_is(request, "method", "ping")) {
+		json_add_object(reply, "result");
+	} else {
+		error = json_add_object(reply, "error");
+		json_add_number(error, "code", METHOD_NOT_FOUND);
+		json_add_text(error, "message", "Method not found");
+	}
+	return printed(reply);
+}
+
+char *mcp_receive(struct mcp *mcp, const char *text, size_t len)
+{
+	cJSON *message = json_parse(text, len);
+	char *reply = NULL;
+
+	if (json_get(message, "method")) {
+		reply = json_get(message, "id") ? reply_to(message) : NULL;
+	} else if (mcp->awaiting && json_number(message, "id") == mcp->last_id) {
+		mcp->awaiting = false;
+		mcp->response = message;
+		return NULL;
+	}
+	cJSON_Delete(message);
+	return reply;
+}
+
+/* Takes over `params`, without which the message is a notification. */
+static int send_message(struct mcp *mcp, const char *method, cJSON *params, struct err *err)
+{
+	cJSON *message = new_message();
+	char *text;
+	int rc;
+
+	cJSON_Delete(mcp->response);
+	mcp->response = NULL;
+	mcp->awaiting = params != NULL;
+	json_add_text(message, "method", method);
+	if (params) {
+		json_add_number(message, "id", ++mcp->last_id);
+		json_add(message, "params", params);
+	}
+	text = printed(message);
+	rc = json_text(mcp->config, "url") ? mcp_http_send(mcp, text, err)
+					   : mcp_stdio_send(mcp, text, err);
+	free(text);
+	return rc < 0 ? err_wrap(err, "at %s", method) : 0;
+}
+
+static const char *refusal_in(const cJSON *response)
+{
+	if (cJSON_IsObject(json_get(response, "result")))
+		return NULL;
+	return json_text_or(json_get(response, "error"), "message", "the response has no result");
+}
+
+/* Returns the result, which the caller frees. */
+static cJSON *ask(struct mcp *mcp, const char *method, cJSON *params, struct err *err)
+{
+	if (send_message(mcp, method, params, err) < 0)
+		return NULL;
+	if (!refusal_in(mcp->response))
+		return cJSON_DetachItemFromObjectCaseSensitive(mcp->response, "result");
+	err_set(err, ERR_MISSING, "at %s: %.500s", method, refusal_in(mcp->response));
+	return NULL;
+}
+
+static int greet(struct mcp *mcp, struct err *err)
+{
+	cJSON *params = mem_need(cJSON_CreateObject());
+	cJSON *client = json_add_object(params, "clientInfo");
+
+	json_add_text(client, "name", "reastudy");
+	json_add_text(client, "version", "1");
+	json_add_text(params, "protocolVersion", PROTOCOL_VERSION);
+	json_add_object(params, "capabilities");
+	mcp->greeting = ask(mcp, "initialize", params, err);
+	return mcp->greeting ? send_message(mcp, "notifications/initialized", NULL, err) : -1;
+}
+
+static int list_tools(struct mcp *mcp, struct err *err)
+{
+	cJSON *params = mem_need(cJSON_CreateObject());
+
+	for (int pages = 0; params && pages < MAX_PAGES; pages++) {
+		cJSON *page = ask(mcp, "tools/list", params, err);
+		const char *cursor = json_text(page, "nextCursor");
+		const cJSON *tool;
+
+		if (!page)
+			return -1;
+		cJSON_ArrayForEach (tool, json_get(page, "tools"))
+			if (json_text(tool, "name"))
+				json_add(mcp->tools, NULL, cJSON_Duplicate(tool, true));
+		params = cursor && *cursor ? mem_need(cJSON_CreateObject()) : NULL;
+		if (params)
+			json_add_text(params, "cursor", cursor);
+		cJSON_Delete(page);
+	}
+	if (!params)
+		return 0;
+	cJSON_Delete(params);
+	return err_set(err, ERR_MISSING, "its list of tools goes on past %d pages", MAX_PAGES);
+}
+
+static bool has_tools(const struct mcp *mcp)
+{
+	return json_get(json_get(mcp->greeting, "capabilities"), "tools") != NULL;
+}
+
+struct mcp *mcp_open(const cJSON *config, double seconds, struct err *err)
+{
+	struct mcp *mcp = xmalloc(sizeof(*mcp));
+
+	*mcp = (struct mcp){
+		.config = config,
+		.tools = mem_need(cJSON_CreateArray()),
+		.deadline = clock_awake() + seconds,
+		.proc = PROC_INIT,
+		.unsent = BUF_INIT,
+		.received = BUF_INIT,
+		.complaints = BUF_INIT,
+	};
+	if ((json_text(config, "url") || mcp_stdio_start(mcp, err) == 0) && greet(mcp, err) == 0 &&
+	    (!has_tools(mcp) || list_tools(mcp, err) == 0))
+		return mcp;
+	mcp_close(mcp);
+	return NULL;
+}
+
+void mcp_close(struct mcp *mcp)
+{
+	if (!mcp)
+		return;
+	mcp_http_end(mcp);
+	mcp_stdio_end(mcp);
+	cJSON_Delete(mcp->greeting);
+	cJSON_Delete(mcp->tools);
+	cJSON_Delete(mcp->response);
+	free(mcp);
+}
+
+const cJSON *mcp_tools(const struct mcp *mcp)
+{
+	return mcp->tools;
+}
+
+const cJSON *mcp_greeting(const struct mcp *mcp)
+{
+	return mcp->greeting;
+}
+
+static void add_result(struct buf *text, const cJSON *result)
+{
+	const cJSON *part, *structured = json_get(result, "structuredContent");
+	size_t start = text->len;
+
+	cJSON_ArrayForEach (part, json_get(result, "content")) {
+		const char *words =
+			json_text_or(part, "text", json_text(json_get(part, "resource"), "text"));
+
+		if (text->len > start)
+			buf_addc(text, '\n');
+		if (words)
+			buf_adds(text, words);
+		else
+			buf_addf(text, "[%s]",
+				 json_text_or(part, "uri", json_text_or(part, "type", "?")));
+	}
+	if (text->len == start && structured)
+		json_print(text, structured);
+}
+
+int mcp_call(struct mcp *mcp, const char *tool, const cJSON *arguments, double seconds,
+	     struct buf *text, struct err *err)
+{
+	cJSON *params = mem_need(cJSON_CreateObject());
+	const cJSON *result;
+
+	json_add_text(params, "name", tool);
+	json_add(params, "arguments",
+		 arguments ? cJSON_Duplicate(arguments, true) : cJSON_CreateObject());
+	mcp->deadline = clock_awake() + seconds;
+	if (send_message(mcp, "tools/call", params, err) < 0)
+		return -1;
+	if (refusal_in(mcp->response)) {
+		buf_adds(text, refusal_in(mcp->response));
+		return 0;
+	}
+	result = json_get(mcp->response, "result");
+	add_result(text, result);
+	return !json_true(result, "isError");
+}

@@ -1,0 +1,26 @@
+/* mcp.h: a client of the Model Context Protocol, over stdio or streamable HTTP.
+ *
+ * Call mcp_open, then mcp_call as often as needed, then mcp_close. It runs inside a sandbox, for
+ * the probe and the api agent. */
+#ifndef HARNESS_MCP_MCP_H
+#define HARNESS_MCP_MCP_H
+
+#include "core/json.h"
+
+struct mcp;
+
+/* Starts or reaches the server, greets it and lists its tools, all within `seconds`. `config` is a
+ * member of "mcpServers" as probe.h shows it, and must outlive the session. */
+struct mcp *mcp_open(const cJSON *config, double seconds, struct err *err);
+void mcp_close(struct mcp *mcp); /* NULL is harmless */
+
+/* These last as long as the session. */
+const cJSON *mcp_tools(const struct mcp *mcp);    /* [{name, description, inputSchema}] */
+const cJSON *mcp_greeting(const struct mcp *mcp); /* {serverInfo, instructions, ...} */
+
+/* Appends the result's text. Returns 1 if the tool worked, 0 if the server says that it did not,
+ * and -1 if the server itself failed or took longer than `seconds`. `arguments` may be NULL. */
+int mcp_call(struct mcp *mcp, const char *tool, const cJSON *arguments, double seconds,
+	     struct buf *text, struct err *err);
+
+#endif

@@ -1,0 +1,40 @@
+/* session.h: what the MCP client shares with its two transports. */
+#ifndef HARNESS_MCP_SESSION_H
+#define HARNESS_MCP_SESSION_H
+
+#include "core/fs.h"
+#include "core/proc.h"
+#include "harness/mcp/mcp.h"
+
+#define MCP_MAX_MESSAGE (64 * MIB)
+
+struct mcp {
+	const cJSON *config;
+	cJSON *greeting, *tools;
+	double deadline; /* on clock_awake */
+	int last_id;
+	bool awaiting;   /* the response to `last_id`, */
+	cJSON *response; /* which is here once it has come */
+
+	/* stdio */
+	struct proc proc;
+	struct buf unsent, received, complaints;
+	size_t searched; /* how much of `received` holds no line end */
+
+	/* HTTP */
+	char *session_id;
+};
+
+/* Takes in one message from the server. Returns a reply that the transport must send and free, or
+ * NULL. */
+char *mcp_receive(struct mcp *mcp, const char *text, size_t len);
+
+/* Each `send` delivers a message, and passes what comes to mcp_receive while `awaiting` holds. */
+int mcp_stdio_start(struct mcp *mcp, struct err *err);
+int mcp_stdio_send(struct mcp *mcp, const char *message, struct err *err);
+void mcp_stdio_end(struct mcp *mcp);
+
+int mcp_http_send(struct mcp *mcp, const char *message, struct err *err);
+void mcp_http_end(struct mcp *mcp);
+
+#endif
