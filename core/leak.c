@@ -70,10 +70,9 @@ static const char *macho_symbols(const struct image *image)
 	for (uint64_t i = 0; i < count; i++) {
 		uint64_t command = field(image, at, 4), size = field(image, at + 4, 4);
 
-		/* `strip` leaves one local symbol, its own marker, and exports the file's header.
+		/* `strip` leaves one local symbol, its own marker.
 		 */
-		if (command == MACHO_DYSYMTAB &&
-		    (field(image, at + 12, 4) > 1 || field(image, at + 20, 4) > 1))
+		if (command == MACHO_DYSYMTAB && field(image, at + 12, 4) > 1)
 			return symbol_table;
 		if (command == MACHO_SEGMENT && starts_at(image->file, at + 8, "__DWARF"))
 			return debugging;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The catalog and `build`, on small studies made here. tests/targets.bats has the shipped targets.
-# shellcheck disable=SC2016,SC2154 # recipes expand their own variables; bats sets $stderr
+# shellcheck disable=SC2016,SC2034,SC2154 # recipes expand their own variables; helpers share theirs
 
 load helpers
 
@@ -187,7 +187,7 @@ setup() {
 }
 
 @test "a bad catalog names its file, line and cause" {
-	local sum=0000000000000000000000000000000000000000000000000000000000000000 entry cause
+	local zero=0000000000000000000000000000000000000000000000000000000000000000 entry cause
 	while IFS='|' read -r entry cause; do
 		catalog "$entry"
 		refuses 2 "targets/catalog.yaml:4: $cause"
@@ -204,11 +204,11 @@ setup() {
 		{id: maze, recipe: c, sources: [gone]}|a source of 'maze' is missing
 		{id: maze, recipe: c, sources: [maze, maze/main.c]}|two sources of 'maze' are called main.c
 		{id: maze, recipe: c, third_party: [{name: zlib}]}|third-party code lacks 'licence'
-		{id: maze, recipe: c, sha256: $sum}|a target with a recipe takes no 'sha256'
+		{id: maze, recipe: c, sha256: $zero}|a target with a recipe takes no 'sha256'
 		{id: maze, file: x, source: s, licence: l}|a target with 'file' or 'url' lacks 'sha256'
-		{id: maze, file: x, sha256: $sum, source: s}|a target with 'file' or 'url' lacks 'licence'
+		{id: maze, file: x, sha256: $zero, source: s}|a target with 'file' or 'url' lacks 'licence'
 		{id: maze, file: x, sha256: abc, source: s, licence: l}|'sha256' must be 64 hex digits
-		{id: maze, url: 'file:///x', sha256: $sum, source: s, licence: l}|'url' must start with https://
+		{id: maze, url: 'file:///x', sha256: $zero, source: s, licence: l}|'url' must start with https://
 	EOF
 }
 
