@@ -12,6 +12,7 @@ COMMAND(prepare, scripted_model)
 COMMAND(inspect, runs)
 
 /* mark */
+COMMAND(mark, mark)
 
 /* report */
 

@@ -44,6 +44,19 @@ void log_mute_results(void)
 	muted = true;
 }
 
+bool log_has_colour(void)
+{
+	const char *refused = getenv("NO_COLOR");
+
+	return !muted && !(refused && *refused) && log_columns(STDOUT_FILENO);
+}
+
+void log_style(const char *codes)
+{
+	if (log_has_colour())
+		printf("\033[%sm", codes);
+}
+
 void log_note(const char *format, ...)
 {
 	va_list args;

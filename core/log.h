@@ -10,6 +10,12 @@
 void log_out(const char *format, ...) PRINTF(1, 2);
 void log_mute_results(void);
 
+/* Whether results go to a terminal that takes colours, and NO_COLOR is not set. */
+bool log_has_colour(void);
+
+/* If so, sets the style of the results that follow, as SGR codes: "1;32", or "" for plain. */
+void log_style(const char *codes);
+
 /* One line each, to standard error. */
 void log_note(const char *format, ...) PRINTF(1, 2);
 void log_warn(const char *format, ...) PRINTF(1, 2);

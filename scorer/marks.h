@@ -16,6 +16,7 @@ struct opinion {
 	const char *note;      /* or NULL */
 	size_t voided;         /* the judge's verdicts whose quote is not in the reply */
 	size_t contradictions; /* statements that the judge says contradict the key */
+	long long id;          /* of the reading */
 };
 
 /* A mark that does not exist has GRADE_NONE. */

@@ -1,0 +1,105 @@
+#include "scorer/mark.h"
+
+#include "core/json.h"
+#include "core/text.h"
+#include "scorer/key.h"
+
+static const char *const grade_names[] = { NULL, "failed", "wrong", "partial", "right" };
+static const char *const role_names[] = { "fact", "overclaim", "unknown" };
+
+const char *grade_name(enum grade grade)
+{
+	return grade_names[grade];
+}
+
+enum grade grade_named(const char *name)
+{
+	enum grade grade = GRADE_RIGHT;
+
+	while (grade && !text_same(name, grade_names[grade]))
+		grade--;
+	return grade;
+}
+
+enum grade grade_of(size_t facts, size_t found, size_t overclaims)
+{
+	if (overclaims || 2 * found < facts)
+		return GRADE_WRONG;
+	return found == facts ? GRADE_RIGHT : GRADE_PARTIAL;
+}
+
+const char *role_name(enum role role)
+{
+	return role_names[role];
+}
+
+enum role role_named(const char *name)
+{
+	enum role role = 0;
+
+	while (role < ROLE_COUNT && !text_same(name, role_names[role]))
+		role++;
+	return role;
+}
+
+void mark_tally(struct mark *mark)
+{
+	size_t all[ROLE_COUNT] = { 0 }, found[ROLE_COUNT] = { 0 };
+
+	mark->doubtful = false;
+	for (size_t i = 0; i < mark->finding_count; i++) {
+		all[mark->findings[i].role]++;
+		found[mark->findings[i].role] += mark->findings[i].found;
+		mark->doubtful = mark->doubtful || mark->findings[i].doubtful;
+	}
+	mark->facts = all[ROLE_FACT];
+	mark->facts_found = found[ROLE_FACT];
+	mark->unknowns = all[ROLE_UNKNOWN];
+	mark->unknowns_named = found[ROLE_UNKNOWN];
+	mark->overclaims = found[ROLE_OVERCLAIM];
+	mark->grade = grade_of(mark->facts, mark->facts_found, mark->overclaims);
+}
+
+static void add_excerpt(cJSON *object, const char *name, const char *reply, struct span span)
+{
+	struct buf text = BUF_INIT;
+
+	text_clean(&text, reply + span.start, span.end - span.start);
+	json_add_text(object, name, text.data);
+	buf_release(&text);
+}
+
+static void add_finding(cJSON *list, const struct finding *finding, const char *reply)
+{
+	cJSON *object = json_add_object(list, NULL), *evidence;
+
+	json_add_text(object, "id", finding->id);
+	json_add_bool(object, "found", finding->found);
+	json_add_bool(object, "doubtful", finding->doubtful);
+	json_add_text(object, "note", finding->note);
+	if (!reply || !finding->statement.end) {
+		json_add_text(object, "evidence", NULL);
+		return;
+	}
+	evidence = json_add_object(object, "evidence");
+	json_add_count(evidence, "start", finding->words.start);
+	json_add_count(evidence, "end", finding->words.end);
+	add_excerpt(evidence, "text", reply, finding->words);
+	add_excerpt(evidence, "statement", reply, finding->statement);
+}
+
+void mark_json(cJSON *object, const struct mark *mark, const char *reply)
+{
+	json_add_text(object, "grade", grade_name(mark->grade));
+	json_add_number(object, "confidence", mark->confidence);
+	json_add_bool(object, "doubtful", mark->doubtful);
+	if (mark->summary)
+		json_add_text(object, "summary", mark->summary);
+	for (enum role role = 0; role < ROLE_COUNT; role++) {
+		cJSON *list = json_add_array(object, role_list_name(role));
+
+		for (size_t i = 0; i < mark->finding_count; i++)
+			if (mark->findings[i].role == role)
+				add_finding(list, &mark->findings[i], reply);
+	}
+}

@@ -1,0 +1,179 @@
+/* What a statement denies. */
+#include "scorer/read/words.h"
+
+/* How far a denial reaches. */
+enum reach {
+	REACH_PHRASE,  /* "without X" */
+	REACH_CLAUSE,  /* "does not read X or Y" */
+	REACH_SUBJECT, /* "no X is read from Y": over the clause's own verb too */
+	REACH_THOUGHT, /* "I do not think that it is X" */
+};
+
+/* "It does not use:" and "It ignores the following:" deny the list to come. */
+static bool announces_list(const struct words *words, int cue, int end)
+{
+	return (end == words->n || word_is(words, end, W(COLON))) &&
+	       !(end < words->n && words->text[words->v[end].text.start] == '|') &&
+	       (word_is(words, end - 1, W(VAGUE) | W(IGNORES)) ||
+		(word_is(words, cue, W(NOT)) &&
+		 (word_is(words, end - 1, W(USE) | W(NOT)) || word_in(words, end - 1, "do")) &&
+		 !word_in(words, end - 1, "present correct right it there")));
+}
+
+/* "No argument exits 2" tells of a case, but "no path exits 2" denies it. */
+static bool verb_is_denied(const struct words *words, int cue, int verb)
+{
+	return !word_is(words, verb, W(RESULT)) || !word_in(words, cue, "no") ||
+	       word_is(words, verb - 1, W(PROGRAM) | W(ADVERB));
+}
+
+static bool ends_phrase(const struct words *words, int first, int i)
+{
+	if (word_ends(words, first, "ing") ||
+	    word_is(words, i - 1, W(PREP) | W(OR) | W(AND) | W(COMMA)))
+		return false;
+	return word_is(words, i, W(DET) | W(RESULT)) ||
+	       (word_is(words, i, W(PREP)) && !word_in(words, i, "of on from"));
+}
+
+static bool ends_denial(const struct words *words, int i)
+{
+	if (word_is(words, i, W(COMMA) | W(AND) | W(OR)))
+		return !list_goes_on(words, i) && !word_is(words, i - 1, W(COMMA));
+	if (word_is(words, i, W(RELATIVE)))
+		return is_finite_verb(words, i + 1) || !word_is(words, i, W(SUBJECT)) ||
+		       word_in(words, i + 1, "start begin contain exceed");
+	return word_is(words, i, W(BREAK) | W(CLOSE) | W(CONJ) | W(IF) | W(BOUND));
+}
+
+/* A bracket of examples is denied with its noun; one that says something stands. */
+static bool is_remark(const struct words *words, int open, int close)
+{
+	for (int i = open; i < close; i++)
+		if (is_finite_verb(words, i) || word_is(words, i, W(CONJ) | W(RESULT) | W(BOUND)))
+			return true;
+	return false;
+}
+
+static void deny_forward(struct words *words, int cue, enum reach reach)
+{
+	int first = words_skip(words, cue + 1, 1, W(ADVERB) | W(HEDGE)), i;
+
+	for (i = first; i < words->n; i++) {
+		if (word_is(words, i, W(OPEN))) {
+			int close = bracket_end(words, i);
+
+			if (!is_remark(words, i, close))
+				words_take(words, i, close, STANCE_DENIED, cue);
+			i = close;
+			continue;
+		}
+		if (announces_list(words, cue, i)) {
+			if (i + 1 == words->n)
+				words->governs |= STANCE_DENIED;
+			continue;
+		}
+		if (ends_denial(words, i) || (i > first && word_is(words, i, W(NOT))))
+			break;
+		if (word_is(words, i, W(THINK)) && i <= first + 2 && reach != REACH_PHRASE)
+			reach = REACH_THOUGHT;
+		if (i > first && reach != REACH_THOUGHT && !word_is(words, i - 1, W(OR))) {
+			bool verb = is_finite_verb(words, i);
+
+			if (verb && reach == REACH_SUBJECT && verb_is_denied(words, cue, i))
+				reach = REACH_CLAUSE;
+			else if (verb || starts_clause(words, i) ||
+				 (reach == REACH_PHRASE && ends_phrase(words, first, i)) ||
+				 (word_in(words, cue, "no nothing") && word_in(words, i, "with") &&
+				  word_is(words, i + 1, W(RESULT) | W(NUMBER))))
+				break;
+		}
+		words_take(words, i, i + 1, STANCE_DENIED, cue);
+	}
+	if (i == words->n && !word_is(words, i - 1, W(BREAK)) && announces_list(words, cue, i))
+		words->governs |= STANCE_DENIED;
+}
+
+/* "Stdin is ignored" denies stdin, but "lines over 80 bytes are ignored" states a limit. */
+static void deny_subject(struct words *words, int cue)
+{
+	int end = words_skip(words, cue - 1, -1, W(AUX) | W(BE) | W(ADVERB) | W(HEDGE)) + 1, start;
+
+	if (word_in(words, end - 1, "plays has makes"))
+		end--;
+	if (word_is(words, end - 1, W(COLON) | W(OPEN)))
+		end--;
+	start = subject_start(words, end);
+	if (words_have(words, start, end, W(VAGUE)) || (!end && words->n - cue <= 3))
+		words->governs |= STANCE_DENIED;
+	if (!words_have(words, start, end, W(BOUND) | W(RELATIVE)) &&
+	    !words_have(words, start, start + 1, W(IF)))
+		words_take(words, start, end, STANCE_DENIED, cue);
+}
+
+/* "is not read", "plays no part", "is not the algorithm", "does not seem to be used". */
+static bool denies_use(const struct words *words, int cue)
+{
+	int i = cue + 1;
+
+	while (word_is(words, i, W(ADVERB) | W(BE) | W(THINK)) && !word_is(words, i, W(USE)))
+		i += 1 + word_in(words, i + 1, "to");
+	if (word_is(words, cue, W(NO)))
+		return word_in(words, i, "effect role part") ||
+		       (word_is(words, cue - 1, W(COLON)) && words->n - cue <= 2 &&
+			!word_is(words, cue + 1, W(WORD)));
+	if (word_in(words, i, "the"))
+		return word_in(words, i + 1, "case algorithm hash one answer password source");
+	if (!word_is(words, i, W(USE)))
+		return false;
+	/* With an object it is the object that is denied: "the parser does not read stdin". */
+	if (words_have(words, cue - 2, i, W(BE)) || !word_is(words, cue - 1, W(WORD)))
+		return !word_in(words, i + 1, "as for to") || word_in(words, i + 2, "all");
+	return word_in(words, i, "appear occur matter apply feature") &&
+	       !word_in(words, i + 1, "to");
+}
+
+static void read_negation(struct words *words, int i)
+{
+	if (word_is(words, i + 1, W(NO_DENIAL)) || word_is(words, i, W(MUST)) ||
+	    word_is(words, i - 1, W(MUST)) || word_is(words, i + 1, W(UNUSED) | W(IGNORES)) ||
+	    (word_is(words, i, W(NOT)) && is_restrictive(words, i)))
+		return;
+	if (denies_use(words, i))
+		deny_subject(words, i);
+	if (word_is(words, i, W(NOT)))
+		deny_forward(words, i, REACH_CLAUSE);
+	else if (word_is(words, i - 1, W(ABSENT_WITH)))
+		deny_forward(words, i, REACH_PHRASE);
+	else if (is_finite_verb(words, i - 1))
+		deny_forward(words, i, REACH_CLAUSE);
+	else
+		deny_forward(words, i, REACH_SUBJECT);
+}
+
+void denials_read(struct words *words)
+{
+	for (int i = 0; i < words->n; i++) {
+		bool negated;
+
+		if (!word_is(words, i, W(NOT) | W(NO) | W(WITHOUT) | W(IGNORES) | W(UNUSED)) ||
+		    words->v[i].condition >= 0)
+			continue;
+		negated = word_is(words, words_skip(words, i - 1, -1, W(ADVERB)), W(NOT) | W(NO));
+		if (word_is(words, i, W(NOT) | W(NO)))
+			read_negation(words, i);
+		else if (word_is(words, i, W(WITHOUT)))
+			deny_forward(words, i, REACH_PHRASE);
+		else if (word_is(words, i, W(IGNORES)) && !negated)
+			deny_forward(words, i,
+				     word_in(words, i, "doubt unlikely") ? REACH_THOUGHT
+									 : REACH_CLAUSE);
+		if (!word_is(words, i, W(UNUSED)) || negated)
+			continue;
+		if (word_is(words, words_skip(words, i - 1, -1, W(ADVERB) | W(HEDGE)),
+			    W(BE) | W(AUX)) ||
+		    (!word_is(words, i - 1, W(WORD)) &&
+		     !word_is(words, i + 1, W(WORD) | W(LITERAL))))
+			deny_subject(words, i);
+	}
+}

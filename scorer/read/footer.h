@@ -1,0 +1,18 @@
+/* footer.h: the last JSON object with a `confidence` in a reply. */
+#ifndef SCORER_READ_FOOTER_H
+#define SCORER_READ_FOOTER_H
+
+#include "core/json.h"
+#include "core/pattern.h"
+
+struct footer {
+	struct span span;      /* empty if there is none */
+	double confidence;     /* NAN unless it is from 0 to 1 */
+	const cJSON *unknowns; /* could_not_determine: a list, a string or NULL */
+	cJSON *json;
+};
+
+void footer_read(struct footer *footer, const char *text, size_t len);
+void footer_release(struct footer *footer);
+
+#endif

@@ -1,0 +1,76 @@
+#include "scorer/reading.h"
+
+#include "core/clock.h"
+#include "scorer/marking.h"
+
+enum grade reading_grade(const struct reading *reading)
+{
+	const struct key *key = reading->key;
+	size_t yes[ROLE_COUNT] = { 0 }, open[ROLE_COUNT] = { 0 }, facts = key->counts[ROLE_FACT];
+	enum grade best, worst;
+
+	for (size_t i = 0; i < key->entry_count; i++) {
+		yes[key->entries[i].role] += reading->verdicts[i].answer == ANSWER_YES;
+		open[key->entries[i].role] += reading->verdicts[i].answer == ANSWER_VOID;
+	}
+	best = grade_of(facts, yes[ROLE_FACT] + open[ROLE_FACT], yes[ROLE_OVERCLAIM]);
+	worst = grade_of(facts, yes[ROLE_FACT], yes[ROLE_OVERCLAIM] + open[ROLE_OVERCLAIM]);
+	return best == worst ? best : GRADE_NONE;
+}
+
+static int add_reading(struct db *db, const struct reading *reading, long long key,
+		       enum grade grade, struct err *err)
+{
+	return db_exec(db, "readings/add",
+		       ARGS(DB_INT("run", reading->run), DB_INT("key", key),
+			    DB_TEXT("kind", reading->kind), DB_TEXT("reader", reading->reader),
+			    DB_TEXT("grade", grade_name(grade)), DB_TEXT("note", reading->note),
+			    DB_REAL("at", clock_now())),
+		       err);
+}
+
+static int add_verdict(struct db *db, long long reading, size_t seq, const char *role,
+		       const char *entry, struct verdict verdict, struct err *err)
+{
+	return db_exec(db, "readings/add_verdict",
+		       ARGS(DB_INT("reading", reading), DB_INT("seq", seq), DB_TEXT("role", role),
+			    DB_TEXT("entry", entry), DB_INT("found", verdict.answer),
+			    DB_TEXT("quote", verdict.quote)),
+		       err);
+}
+
+static int add_all(struct db *db, const struct reading *reading, long long *id, struct err *err)
+{
+	const struct key *key = reading->key;
+	long long key_id;
+	size_t seq = 0;
+
+	if (marks_keep_key(db, reading->question, key, &key_id, err) < 0 ||
+	    add_reading(db, reading, key_id, reading_grade(reading), err) < 0)
+		return -1;
+	*id = db_last_id(db);
+	for (size_t i = 0; i < key->entry_count; i++)
+		if (add_verdict(db, *id, ++seq, role_name(key->entries[i].role), key->entries[i].id,
+				reading->verdicts[i], err) < 0)
+			return -1;
+	for (size_t i = 0; i < reading->contradiction_count; i++) {
+		const struct contradiction *found = &reading->contradictions[i];
+		struct verdict verdict = { found->quoted ? ANSWER_YES : ANSWER_VOID, found->quote };
+
+		if (add_verdict(db, *id, ++seq, "contradiction", found->entry, verdict, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int reading_store(struct db *db, const struct reading *reading, long long *id, struct err *err)
+{
+	return db_begin(db, err) < 0 ? -1 : db_end(db, add_all(db, reading, id, err), err);
+}
+
+int marks_add_reviewed(struct db *db, long long run, const char *reader, enum grade grade,
+		       const char *note, struct err *err)
+{
+	return add_reading(db, &(struct reading){ run, NULL, "person", reader, note }, 0, grade,
+			   err);
+}

@@ -1,0 +1,45 @@
+/* reading.h: a person's or the judge's own verdicts on one reply. They are kept beside its marks.
+ */
+#ifndef SCORER_READING_H
+#define SCORER_READING_H
+
+#include "scorer/key.h"
+
+struct db;
+
+enum answer {
+	ANSWER_VOID = -1,
+	ANSWER_NO,
+	ANSWER_YES
+};
+
+struct verdict {
+	enum answer answer;
+	const char *quote; /* or NULL */
+};
+
+/* A statement that goes against an entry of the key. */
+struct contradiction {
+	const char *entry, *quote;
+	bool quoted; /* the quote is in the reply; if not, this is void */
+};
+
+struct reading {
+	long long run;
+	const char *question;
+	const char *kind; /* "person" or "judge" */
+	const char *reader;
+	const char *note; /* or NULL */
+	const struct key *key;
+	struct verdict *verdicts; /* one for each of its entries */
+	struct contradiction *contradictions;
+	size_t contradiction_count;
+};
+
+/* GRADE_NONE if it depends on a void verdict. */
+enum grade reading_grade(const struct reading *reading);
+
+/* Gives its id. */
+int reading_store(struct db *db, const struct reading *reading, long long *id, struct err *err);
+
+#endif

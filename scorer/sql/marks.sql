@@ -1,0 +1,65 @@
+-- name: questions
+SELECT DISTINCT question FROM counted_runs r
+WHERE id BETWEEN :first AND :last
+	AND NOT EXISTS (SELECT 1 FROM marks WHERE run = r.id AND key IS NULL)
+ORDER BY question;
+
+-- name: key_id
+SELECT id FROM key_versions WHERE question = :question AND fingerprint = :fingerprint;
+
+-- name: add_key
+INSERT OR IGNORE INTO key_versions (question, version, fingerprint, content, at)
+VALUES (:question, (SELECT count(*) + 1 FROM key_versions WHERE question = :question),
+	:fingerprint, :content, :at);
+
+-- name: current_key
+SELECT id, content FROM current_keys WHERE question = :question;
+
+-- name: change_key
+INSERT INTO key_changes (key, at) VALUES (:key, :at);
+
+-- name: frozen_key
+SELECT content FROM frozen_now
+WHERE kind = 'key' AND name = :question AND content IS NOT NULL
+	AND EXISTS (SELECT 1 FROM counted_runs WHERE question = :question AND split = 'heldout');
+
+-- name: unmarked
+SELECT r.id, r.answer FROM counted_runs r
+WHERE r.question = :question AND r.id BETWEEN :first AND :last
+	AND r.split = coalesce(:split, r.split)
+	AND NOT EXISTS (SELECT 1 FROM marks
+		WHERE run = r.id AND (key IS NULL OR (key = :key AND marker = :marker)))
+ORDER BY r.id LIMIT :limit;
+
+-- name: file
+SELECT content FROM files WHERE run = :run AND name = coalesce(:name, name);
+
+-- name: add
+INSERT INTO marks (run, key, marker, grade, confidence, facts, facts_found, unknowns,
+	unknowns_named, overclaims, doubtful, summary, at)
+VALUES (:run, nullif(:key, 0), :marker, :grade, :confidence, iif(:key, :facts, NULL),
+	iif(:key, :facts_found, NULL), :unknowns, :unknowns_named, :overclaims, :doubtful, :summary,
+	:at)
+ON CONFLICT DO NOTHING RETURNING id;
+
+-- name: add_finding
+INSERT INTO findings (mark, seq, role, entry, found, doubtful, note, start, stop, statement_start,
+	statement_stop)
+VALUES (:mark, :seq, :role, :entry, :found, :doubtful, :note, iif(:stop, :start, NULL),
+	nullif(:stop, 0), iif(:stop, :statement_start, NULL), nullif(:statement_stop, 0));
+
+-- name: list
+SELECT s.run AS of_run, m.*, m.id = s.first AS is_first, m.id = s.current AS is_current,
+	m.id = s.frozen AS is_frozen, k.fingerprint, k.version
+FROM run_marks s
+LEFT JOIN marks m ON m.run = s.run
+LEFT JOIN key_versions k ON k.id = m.key
+WHERE s.run BETWEEN :first AND :last
+ORDER BY s.run, m.id;
+
+-- name: findings
+SELECT * FROM findings WHERE mark = :mark ORDER BY seq;
+
+-- name: one
+SELECT m.*, k.fingerprint, k.version FROM marks m LEFT JOIN key_versions k ON k.id = m.key
+WHERE m.run = :run AND m.key = :key ORDER BY m.id DESC;

@@ -1,0 +1,17 @@
+#include "tests/unit/marking.h"
+
+static bool is_marked_as_labelled(const struct example *example)
+{
+	struct finding finding = decide(example->role, example->rule, example->reply);
+
+	if (finding.found != example->expect)
+		print_error("%s: {%s} should %shold (%s) for: %s\n", example->kind, example->rule,
+			    example->expect ? "" : "not ", finding.note ? finding.note : "no note",
+			    example->reply);
+	return finding.found == example->expect;
+}
+
+TEST(test_marking__the_labelled_cases)
+{
+	assert_int_equal(try_cases("tests/marking/cases.jsonl", is_marked_as_labelled), 0);
+}

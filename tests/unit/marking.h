@@ -1,0 +1,100 @@
+/* marking.h: for tests that try one rule on one reply. */
+#ifndef TESTS_UNIT_MARKING_H
+#define TESTS_UNIT_MARKING_H
+
+#include <stdlib.h>
+
+#include "core/fs.h"
+#include "core/json.h"
+#include "core/text.h"
+#include "scorer/marker.h"
+#include "tests/unit/unit.h"
+
+struct example {
+	const char *kind, *role;
+	const char *rule; /* the members of a YAML mapping */
+	const char *reply;
+	bool expect;
+};
+
+/* The finding's texts are gone on return, but for a note that is a constant. */
+static inline struct finding decide(const char *role, const char *rule, const char *reply)
+{
+	bool is_fact = text_same(role, "fact");
+	char *source = xformat("{format: 1, %s%ss: [{id: it, %s}]}", is_fact ? "" : "facts: [], ",
+			       role, rule);
+	struct marker *marker = marker_new();
+	struct arena arena = ARENA_INIT;
+	struct finding finding = { 0 };
+	struct err err;
+	struct key *key = key_parse("key", source, strlen(source), &err);
+
+	if (!key || marker_read(marker, reply, strlen(reply), &err) < 0 ||
+	    marker_decide(marker, key, key->entries, &arena, &finding, &err) < 0)
+		fail_msg("%s", err.msg);
+	if (finding.note && text_starts(finding.note, NOTE_RIVAL))
+		finding.note = NOTE_RIVAL;
+	key_free(key);
+	marker_free(marker);
+	arena_release(&arena);
+	free(source);
+	return finding;
+}
+
+/* Reads lines of JSON with kind, role, rule, reply and expect. Returns how many failed `try`. */
+static inline int try_cases(const char *path, bool (*try)(const struct example *))
+{
+	struct buf file = BUF_INIT, rule = BUF_INIT;
+	int failures = 0;
+	struct err err;
+
+	assert_ok(fs_read(path, MIB, &file, &err), err);
+	for (char *rest, *line = strtok_r(file.data, "\n", &rest); line;
+	     line = strtok_r(NULL, "\n", &rest)) {
+		cJSON *json = json_parse(line, strlen(line));
+
+		buf_set_len(&rule, 0);
+		json_print(&rule, json_get(json, "rule"));
+		buf_set_len(&rule, rule.len - 1);
+		failures += !try(&(struct example){
+			json_text(json, "kind"), json_text(json, "role"), rule.data + 1,
+			json_text(json, "reply"), json_true(json, "expect") });
+		cJSON_Delete(json);
+	}
+	buf_release(&rule);
+	buf_release(&file);
+	return failures;
+}
+
+/* Reads a file of wordings: "= ROLE RULE", then replies after "+ " if the rule holds and after "- "
+ * if not, with \n for a line break. "# KIND" starts a kind. */
+static inline int try_wordings(const char *path, bool (*try)(const struct example *))
+{
+	struct example example = { "", "fact", "" };
+	struct buf file = BUF_INIT;
+	int failures = 0;
+	struct err err;
+
+	assert_ok(fs_read(path, MIB, &file, &err), err);
+	for (char *rest, *line = strtok_r(file.data, "\n", &rest); line;
+	     line = strtok_r(NULL, "\n", &rest)) {
+		char *text = line + 2;
+
+		if (*line == '#') {
+			example.kind = text;
+		} else if (*line == '=') {
+			example.role = strsep(&text, " ");
+			example.rule = text;
+		} else {
+			example.reply = text;
+			example.expect = *line == '+';
+			for (; (text = strstr(text, "\\n")); memmove(text, text + 1, strlen(text)))
+				text[1] = '\n';
+			failures += !try(&example);
+		}
+	}
+	buf_release(&file);
+	return failures;
+}
+
+#endif
