@@ -13,10 +13,13 @@ COMMAND(inspect, runs)
 
 /* mark */
 COMMAND(mark, mark)
+COMMAND(mark, results)
 
 /* report */
 
 /* move */
+COMMAND(move, import)
+COMMAND(move, export)
 
 /* hidden */
 COMMAND(hidden, sandbox_launch)

@@ -3,28 +3,7 @@
 #include "cli/parse.h"
 #include "core/text.h"
 
-#define WIDTH 80
 #define OPTION_COLUMN 26
-
-/* Prints the words from column `at`, going on below at column `indent`. */
-static void wrap(const char *text, int at, int indent)
-{
-	for (bool first = true; *text; first = false) {
-		int len = (int)strcspn(text, " ");
-
-		if (!first && at + 1 + len > WIDTH) {
-			log_out("\n%*s", indent, "");
-			at = indent;
-		} else if (!first) {
-			log_out(" ");
-			at++;
-		}
-		log_out("%.*s", len, text);
-		at += len;
-		text += len + (text[len] == ' ');
-	}
-	log_out("\n");
-}
 
 static void print_options(const struct option *option)
 {
@@ -33,8 +12,8 @@ static void print_options(const struct option *option)
 
 		buf_addf(&form, "  --%s %s", option->name, option->value ? option->value : "");
 		log_out("%-*s ", OPTION_COLUMN - 1, form.data);
-		wrap(option->help, form.len < OPTION_COLUMN ? OPTION_COLUMN : (int)form.len + 1,
-		     OPTION_COLUMN);
+		log_wrap(option->help, form.len < OPTION_COLUMN ? OPTION_COLUMN : (int)form.len + 1,
+			 OPTION_COLUMN);
 		buf_release(&form);
 	}
 }
@@ -51,7 +30,7 @@ static void print_program(void)
 		if (!text_same(stage, row->stage))
 			log_out("\n%s\n", stage = row->stage);
 		log_out("  %-15s ", row->command->name);
-		wrap(row->command->summary, 18, 18);
+		log_wrap(row->command->summary, 18, 18);
 	}
 	log_out("\nOptions:\n");
 	print_options(global_options);
@@ -67,10 +46,10 @@ void help_print(const struct command *command)
 	log_out("Usage: reastudy %s [OPTION...]%s%s\n\n", command->name,
 		command->operands ? " " : "", command->operands ? command->operands : "");
 	log_out("%s: ", command->name);
-	wrap(command->summary, (int)strlen(command->name) + 2, 0);
+	log_wrap(command->summary, (int)strlen(command->name) + 2, 0);
 	if (command->details) {
 		log_out("\n");
-		wrap(command->details, 0, 0);
+		log_wrap(command->details, 0, 0);
 	}
 	log_out("\nOptions:\n");
 	print_options(command->options);

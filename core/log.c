@@ -2,10 +2,13 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "core/text.h"
+
+#define WIDTH 80
 
 static struct buf status; /* the line now at the bottom of the terminal */
 static bool muted;
@@ -37,6 +40,25 @@ void log_out(const char *format, ...)
 	if (!muted)
 		put(stdout, "", "", format, args);
 	va_end(args);
+}
+
+void log_wrap(const char *text, int at, int indent)
+{
+	for (bool first = true; *text; first = false) {
+		int len = (int)strcspn(text, " ");
+
+		if (!first && at + 1 + len > WIDTH) {
+			log_out("\n%*s", indent, "");
+			at = indent;
+		} else if (!first) {
+			log_out(" ");
+			at++;
+		}
+		log_out("%.*s", len, text);
+		at += len;
+		text += len + (text[len] == ' ');
+	}
+	log_out("\n");
 }
 
 void log_mute_results(void)

@@ -15,6 +15,8 @@ bool log_has_colour(void);
 
 /* If so, sets the style of the results that follow, as SGR codes: "1;32", or "" for plain. */
 void log_style(const char *codes);
+/* A paragraph of results: its words from column `at`, going on below at column `indent`. */
+void log_wrap(const char *text, int at, int indent);
 
 /* One line each, to standard error. */
 void log_note(const char *format, ...) PRINTF(1, 2);

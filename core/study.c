@@ -12,7 +12,6 @@
 #include "core/text.h"
 
 #define MAX_EXTENDS 16
-#define MAX_QUESTIONS 10000
 #define MAX_PROMPT_BYTES 100000 /* a prompt is one argument, and Linux takes 128 KiB */
 
 /* The members of `own`, then those of `base` that it does not give. */
@@ -96,8 +95,9 @@ static int read_question(struct arena *arena, const struct doc *node, struct que
 
 static int read_questions(struct study *study, const struct doc *list, struct err *err)
 {
-	if (!list->count || list->count > MAX_QUESTIONS)
-		return doc_fail(list, err, "a study needs from 1 to %d questions", MAX_QUESTIONS);
+	if (!list->count || list->count > STUDY_MAX_QUESTIONS)
+		return doc_fail(list, err, "a study needs from 1 to %d questions",
+				STUDY_MAX_QUESTIONS);
 	study->question_count = list->count;
 	study->questions = arena_alloc(&study->arena, list->count, sizeof(*study->questions));
 	for (size_t i = 0; i < list->count; i++) {
@@ -171,9 +171,10 @@ static int read_study(struct study *study, struct err *err)
 		{ 0 },
 	};
 
-	study->limits = (struct limits){
-		.seconds = 900, .idle_seconds = 420, .processes = SANDBOX_PROCESSES, .disk_mib = SANDBOX_DISK_MIB
-	};
+	study->limits = (struct limits){ .seconds = 900,
+					 .idle_seconds = 420,
+					 .processes = SANDBOX_PROCESSES,
+					 .disk_mib = SANDBOX_DISK_MIB };
 	if (doc_fields(arena, study->root, "the study", fields, err) < 0 ||
 	    study_read_agent(arena, agent, &study->agent, err) < 0)
 		return -1;

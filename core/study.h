@@ -8,6 +8,9 @@
 #include "core/buf.h"
 #include "core/doc.h"
 
+#define STUDY_MAX_QUESTIONS 10000
+#define STUDY_MAX_SETUPS 64
+
 /* US dollars per million tokens. */
 struct price {
 	bool given;

@@ -7,7 +7,6 @@
 #include "core/strvec.h"
 #include "core/text.h"
 
-#define MAX_SETUPS 64
 #define ASCII_WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 /* A field that a kind of agent would ignore is refused, so that no setting is silently lost. */
@@ -301,8 +300,8 @@ static int read_setup(struct study *study, const struct doc *node, struct setup 
 
 int study_read_setups(struct study *study, const struct doc *list, struct err *err)
 {
-	if (!list->count || list->count > MAX_SETUPS)
-		return doc_fail(list, err, "a study needs from 1 to %d set-ups", MAX_SETUPS);
+	if (!list->count || list->count > STUDY_MAX_SETUPS)
+		return doc_fail(list, err, "a study needs from 1 to %d set-ups", STUDY_MAX_SETUPS);
 	study->setups = arena_alloc(&study->arena, list->count, sizeof(*study->setups));
 	for (; study->setup_count < list->count; study->setup_count++)
 		if (read_setup(study, &list->items[study->setup_count],

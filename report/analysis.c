@@ -57,6 +57,7 @@ static void score(struct analysis *analysis, const struct run *run, const struct
 {
 	const struct mark *mark = marks_reported(marks);
 	const struct ending *end = &run->end;
+	bool imported = text_same(run->source, "imported") || text_same(run->agent, "imported");
 
 	analysis->scored[analysis->scored_count++] = (struct scored_run){
 		.run = run,
@@ -70,12 +71,13 @@ static void score(struct analysis *analysis, const struct run *run, const struct
 			    [METRIC_TURNS] = end->turns,
 			    [METRIC_COST] = end->cost_estimated ? NAN : end->cost_usd,
 			    [METRIC_COST_ESTIMATED] = end->cost_estimated ? end->cost_usd : NAN },
+		.imported = imported,
 		.question = (size_t)(question - analysis->study->questions),
 		.setup = (size_t)(setup - analysis->study->setups),
 	};
 	analysis->controls += text_same(run->source, "control");
 	analysis->scripted += text_same(run->source, "scripted");
-	analysis->imported += text_same(run->source, "imported");
+	analysis->imported += imported;
 	analysis->unsandboxed += text_same(run->sandbox, "none");
 }
 

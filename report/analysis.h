@@ -50,6 +50,7 @@ struct scored_run {
 	const struct mark *mark; /* the reported one */
 	enum grade grade[BASIS_COUNT];
 	double metric[METRIC_COUNT];
+	bool imported;          /* even if run->source is control or scripted */
 	size_t question, setup; /* places in study->questions and study->setups */
 };
 

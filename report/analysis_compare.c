@@ -81,8 +81,7 @@ static void add_block_means(struct pair *pair, const struct tally *first,
 static bool all_imported_from(const struct tally *tally, const char *host)
 {
 	for (size_t i = 0; i < tally->n; i++)
-		if (!text_same(tally->runs[i]->run->source, "imported") ||
-		    !text_same(tally->runs[i]->run->host, host))
+		if (!tally->runs[i]->imported || !text_same(tally->runs[i]->run->host, host))
 			return false;
 	return true;
 }
