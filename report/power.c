@@ -11,20 +11,52 @@ double power_other_share(const struct power_plan *plan, double difference)
 	return plan->baseline - difference >= -1e-9 ? fmax(0, plan->baseline - difference) : NAN;
 }
 
-/* Connor's formula for paired shares, with a correction for continuity. It takes the two set-ups'
- * results on a question as unrelated; questions that are hard for both need fewer. */
+/* The mean of the `order`th power of a question's share right. With the chance `correlation` its
+ * repeats all go one way, and otherwise they are binomial. */
+static double share_moment(const struct power_plan *plan, double chance, int order)
+{
+	static const double stirling[5][5] = {
+		{ 1 }, { 0, 1 }, { 0, 1, 1 }, { 0, 1, 3, 1 }, { 0, 1, 7, 6, 1 }
+	};
+	double binomial = 0, falling = 1;
+
+	for (int i = 0; i <= order; i++) {
+		binomial += stirling[order][i] * falling / pow(plan->repeats, order);
+		falling *= (plan->repeats - i) * chance;
+	}
+	return order ? plan->correlation * chance + (1 - plan->correlation) * binomial : 1;
+}
+
+/* Likewise of the difference. The two set-ups' results on a question are taken as unrelated;
+ * questions that are hard for both need fewer. */
+static double difference_moment(const struct power_plan *plan, double other, int order)
+{
+	double sum = 0, factor = 1;
+
+	for (int i = 0; i <= order; i++) {
+		sum += factor * share_moment(plan, plan->baseline, i) *
+		       share_moment(plan, other, order - i);
+		factor *= -(double)(order - i) / (i + 1);
+	}
+	return sum;
+}
+
+/* The test nearly compares sum(d) / sqrt(sum(d^2)) with a normal quantile. The delta method gives
+ * that ratio's spread, and the last term corrects for continuity. */
 double power_questions(const struct power_plan *plan, double difference)
 {
-	double a = plan->baseline, b = power_other_share(plan, difference);
-	double shrink = plan->correlation + (1 - plan->correlation) / plan->repeats;
-	double variance = (a * (1 - a) + b * (1 - b)) * shrink;
-	double root = (normal_above(plan->alpha / 2) * sqrt(variance + difference * difference) +
-		       normal_above(1 - plan->power) * sqrt(variance)) /
+	double other = power_other_share(plan, difference), mean = other - plan->baseline;
+	double m2 = difference_moment(plan, other, 2), m3 = difference_moment(plan, other, 3);
+	double m4 = difference_moment(plan, other, 4);
+	double variance = m2 - mean * m3 / m2 + mean * mean * (m4 / (m2 * m2) - 1) / 4;
+	double root = (normal_above(plan->alpha / 2) * sqrt(m2) +
+		       normal_above(1 - plan->power) * sqrt(fmax(0, variance))) /
 		      difference;
+	double step = plan->correlation + (1 - plan->correlation) / plan->repeats;
 	/* With fewer, even all of them pointing one way would not be significant. */
 	double fewest = log2(2 / plan->alpha);
 
-	return isnan(b) ? NAN : ceil(fmax(fewest, root * root + 2 * shrink / difference));
+	return isnan(other) ? NAN : ceil(fmax(fewest, root * root + 2 * step / difference));
 }
 
 double power_detectable(const struct power_plan *plan, size_t questions)
