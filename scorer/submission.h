@@ -46,6 +46,7 @@ struct submission {
 	struct texts ignore; /* patterns that are removed before outputs are compared */
 };
 
+struct question;
 struct study;
 
 struct trial {
@@ -67,6 +68,12 @@ int submission_mark(const struct trial *trial, const struct buf *file, struct ar
  * appends what to tell the agent, which holds nothing from the private cases. */
 int submission_feedback(const struct trial *trial, const struct buf *file, struct buf *feedback,
 			struct err *err);
+
+/* The same from a question's key, as the runner's feedback_fn: it returns 0, and a file that passes
+ * gets no feedback. */
+int submission_repair(const struct study *study, const struct question *question,
+		      const char *target, const struct buf *file, struct buf *feedback,
+		      struct err *err);
 
 /* Appends a fault unless the reference passes, and an empty file and each wrong one do not. */
 int submission_prove(const struct trial *trial, struct strvec *faults, struct err *err);
