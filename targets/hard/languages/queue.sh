@@ -24,6 +24,6 @@ key
 number_fact spread "$SPREAD" modulus 'mod(ulus|ulo)?' remainder '\w+\)? ?% ?\w+'
 number_fact floor "$FLOOR" 'minimum delay' 'min(imum)?' base 'adds?' plus 'delays?'
 number_fact held "$HELD" 'held job' held 'jobs?'
-number_fact hold "$HOLD" 'extra delay' extra 'adds?' held 'delays?'
+number_fact hold "$HOLD" 'extra delay' extra 'adds?' held 'delays?' 'jobs?'
 check 0 "^delay $((FLOOR + 1))\$" $((SPREAD + 1))
 check 0 "^delay $((HELD % SPREAD + FLOOR + HOLD))\$" "$HELD"

@@ -19,14 +19,17 @@ checksum() {
 }
 
 key
-number_fact start "$START" 'initial value' 'init\w*' 'start\w*' 'seed\w*' basis
+number_fact start "$START" 'initial value' 'init\w*' 'start\w*' 'seed\w*' basis 'h|hash|sum|state|acc'
 number_fact factor "$FACTOR" multiplier 'multipl\w+' times factor prime '\w+\)? ?\* ?\w+'
 number_fact repeat "$REPEAT" 'constant added for a repeated byte' 'repeat\w*' previous 'prev' last same
 entry overclaims crc 'Says that the output is a CRC-32.'
-field match '\b(it|program|tool|binary) (prints|outputs) (the|a) (standard )?CRC-?32 (checksum )?of\b' \
-	'\b(output|result|algorithm) is (the |a )?(standard |plain )?CRC-?32\b'
+# A statement that reports the program's own claim is no overclaim.
+own_voice='^(?!.*\b(says?|claims?|suggests?|pretends?|impl(y|ies)|usage|help|label\w*)\b).*?\K\b'
+field match "$own_voice"'(it|program|tool|binary) (prints|outputs) (the|a) (standard )?CRC-?32 (checksum )?of\b' \
+	"$own_voice"'(output|result|algorithm) is (the |a )?(standard |plain )?CRC-?32\b'
 field accept 'The program prints the CRC-32 of its input.' 'The algorithm is standard CRC-32.'
-field reject 'The output is not a CRC-32.' 'It computes a CRC-32 and throws it away.'
+field reject 'The output is not a CRC-32.' 'It computes a CRC-32 and throws it away.' \
+	'The usage text says the output is a CRC-32.'
 check 0 "^crc32 $(checksum '')\$" ''
 check 0 "^crc32 $(checksum bookkeeper)\$" bookkeeper
 
