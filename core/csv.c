@@ -29,7 +29,8 @@ void(csv_fail)(const struct csv_row *row, struct err *err, const char *format, .
 	err_wrap(err, "%s:%d", row->csv->name, row->line);
 }
 
-/* Excel's plain "CSV" on Windows. It differs from Latin-1 only from 0x80 to 0x9F. */
+/* Excel's plain "CSV" on Windows. It differs from Latin-1 only from 0x80 to 0x9F. Whatever is
+ * valid UTF-8 stays, as where two files were joined. */
 static void from_windows_1252(struct buf *text)
 {
 	static const uint16_t high[32] = {
@@ -40,10 +41,14 @@ static void from_windows_1252(struct buf *text)
 	};
 	struct buf out = BUF_INIT;
 
-	for (size_t i = 0; i < text->len; i++) {
-		unsigned char byte = (unsigned char)text->data[i];
+	for (size_t at = 0, size; at < text->len; at += size) {
+		unsigned char byte = (unsigned char)text->data[at];
+		uint32_t code;
 
-		text_add_char(&out, byte >= 0x80 && byte < 0xA0 ? high[byte - 0x80] : byte);
+		size = text_char(text->data + at, text->len - at, &code);
+		if (size == 1)
+			code = byte >= 0x80 && byte < 0xA0 ? high[byte - 0x80] : byte;
+		text_add_char(&out, code);
 	}
 	buf_release(text);
 	*text = out;

@@ -118,7 +118,7 @@ static void print_other_marks(const struct study *study, const struct split_resu
 	if (!split->all.read && !keys_changed(&split->all))
 		return;
 	table = start_table("Fully right, by each key and after reading",
-			    LIST("set-up", frozen ? ">frozen key" : ">reported", ">first key",
+			    LIST("set-up", frozen ? ">frozen key" : ">script", ">first key",
 				 ">today's key", ">after reading", ">read"));
 	for (size_t i = 0; i < study->setup_count; i++) {
 		const struct tally *all = &split->setups[i].all;
@@ -318,8 +318,10 @@ static void print_calibration(const struct split_result *split)
 	const struct calibration *calibration = &split->calibration;
 	struct table *table;
 
-	if (!calibration->n)
+	if (!calibration->n) {
+		log_out("\nConfidence cannot be calibrated: no answer states one.\n");
 		return;
+	}
 	if (!calibration->enough) {
 		log_out("\n");
 		say("Confidence cannot be calibrated: that needs %d answers that are fully right "

@@ -88,14 +88,20 @@ static int read_tools(struct batch *batch, const struct csv_row *row, struct bat
 	return rc;
 }
 
-static int read_answers(const struct csv_row *row, struct batch_run *run, struct err *err)
+static int read_yes_or_no(const struct csv_row *row, struct batch_run *run, struct err *err)
 {
-	int named, used, estimated;
+	bool counts = !run->run.aside_reason && outcome_counts(run->run.end.outcome);
+	int named, used, estimated, counted;
 
 	if (csv_yes(row, "named_unknown", &named, err) < 0 ||
 	    csv_yes(row, "used_tool", &used, err) < 0 ||
-	    csv_yes(row, "cost_estimated", &estimated, err) < 0)
+	    csv_yes(row, "cost_estimated", &estimated, err) < 0 ||
+	    csv_yes(row, "counted", &counted, err) < 0)
 		return -1;
+	if (counted == !counts)
+		return csv_fail(
+			row, err,
+			"'counted' disagrees with 'outcome' and 'set_aside', which decide it");
 	run->given.unknowns = named >= 0;
 	run->given.unknowns_named = named == 1;
 	run->run.end.cost_estimated = estimated == 1;
@@ -176,7 +182,7 @@ static int read_row(struct batch *batch, const struct csv_row *row, struct err *
 	    read_grade(row, "reviewed_grade", &run->reviewed, err) < 0 ||
 	    read_outcome(row, run, err) < 0)
 		return blame(run, err);
-	return read_answers(row, run, err);
+	return read_yes_or_no(row, run, err);
 }
 
 static void warn_of_other_columns(const struct csv *csv)

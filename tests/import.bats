@@ -82,6 +82,7 @@ refused() {
 	refused "${CLEAN_CSV/b,hard/a,easy}" "bad.csv:5: the question 'a' has another split at bad.csv:2"
 	refused "${CLEAN_CSV/tool,2/Tool,2}" "bad.csv:4: the set-up 'Tool' is also spelt 'tool'"
 	refused "${CLEAN_CSV/tool,2/none,1}" "bad.csv:4: repeat 1 of a under none is also at bad.csv:2"
+	refused $'question,setup,grade,counted\na,b,right,no' "bad.csv:2: 'counted' disagrees"
 	refused "${CLEAN_CSV%%$'\n'*}" "bad.csv:1: no runs follow the header"
 	refused "${CLEAN_CSV/,grade,/,mark,}" "bad.csv:1: the header lacks the column 'grade'"
 }

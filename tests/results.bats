@@ -172,6 +172,14 @@ empty_study() {
 	has "$output" "frozen key"
 }
 
+@test "the judge's marks are model-labelled and change no count" {
+	import_rows < <(rows 2 none wrong 10)
+	sql "INSERT INTO readings (run, kind, reader, grade) VALUES (1, 'judge', 'm', 'right')"
+	same "$(dev '[.setups.none.right_reviewed, .review.n, .judge.too_strict]')" '[0,0,1]'
+	exits 0 results
+	has "$output" "(model-labelled)"
+}
+
 @test "locale and time zone change nothing" {
 	make_records
 	exits 0 import source --into here

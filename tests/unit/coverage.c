@@ -77,7 +77,8 @@ static void check_world(const struct world *world, size_t n, struct rng *rng)
 			bool hard = rng_unit(rng) < world->hard_share;
 
 			a[i] = share_right(rng, hard ? world->hard_a : world->easy_a, REPEATS);
-			d[i] = share_right(rng, hard ? world->hard_b : world->easy_b, REPEATS) - a[i];
+			d[i] = share_right(rng, hard ? world->hard_b : world->easy_b, REPEATS) -
+			       a[i];
 		}
 		accuracy += holds(stats_bounded_mean(a, n, 0, 1), truth);
 		difference += holds(stats_bounded_mean(d, n, -1, 1), gain);

@@ -7,9 +7,9 @@
 #include "report/stats.h"
 #include "tests/unit/unit.h"
 
-#define assert_near(value, expected, tolerance)                                       \
-	do {                                                                          \
-		if (!(fabs((value) - (expected)) <= (tolerance)))                     \
+#define assert_near(value, expected, tolerance)                                      \
+	do {                                                                         \
+		if (!(fabs((value) - (expected)) <= (tolerance)))                    \
 			fail_msg("%.12g is not %.12g", (value), (double)(expected)); \
 	} while (0)
 
@@ -127,7 +127,8 @@ TEST(test_stats__ratio_intervals_match_the_reference)
 
 	for (size_t i = 0; i < COUNT(d); i++)
 		d[i] = seconds_b[i] - seconds_a[i];
-	assert_interval(stats_bootstrap_ratio(seconds_a, seconds_b, 8, seeded()), 1.1179, 1.5592, 0.01);
+	assert_interval(stats_bootstrap_ratio(seconds_a, seconds_b, 8, seeded()), 1.1179, 1.5592,
+			0.01);
 	assert_interval(stats_bootstrap_mean(d, 8, seeded()), 2.3875, 17.4625, 0.4);
 	assert_interval(stats_jackknife_ratio(seconds_a, seconds_b, 8), 1.034903, 1.755831, 1e-6);
 }
