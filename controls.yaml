@@ -15,3 +15,11 @@ setups:
   - name: constants
     agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, constants, "{target}"]}
     watch: ['^objdump$']
+
+report:
+  title: How much of each key can be had without a model?
+  about:
+    - >-
+      Three shell scripts stand in for the agent: the first lists a program's strings, the second also runs
+      it on a few inputs, and the third also lists the constants in its code. Whatever they score was won with
+      no understanding.

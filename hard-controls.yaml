@@ -14,3 +14,5 @@ setups:
   - name: constants
     agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, constants, "{target}"]}
     watch: ['^objdump$']
+
+report: {title: "How much of each hard key can be had without a model?"}

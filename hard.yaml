@@ -210,3 +210,11 @@ questions:
     split: heldout
     prompt: *unasked
     prompt_add: *vault
+
+report:
+  title: Does REA help an agent on harder programs?
+  directed: [rea-directed]
+  licences:
+    - {name: REA, licence: MIT, source: morluto/rea at version 3.1.0}
+    - {name: Ghidra, licence: Apache-2.0}
+    - {name: Claude Code, licence: Anthropic's own terms}

@@ -77,3 +77,31 @@ questions:
   - {id: p10, target: p10, split: dev}
 
 rules: {direction_share: 0.8, accuracy_gap: 2}
+
+# Only for `reastudy paper`; see docs/report.md.
+report:
+  title: Does REA help an agent to explain a compiled program?
+  about:
+    - >-
+      REA is an MCP server and a skill that let an agent drive a decompiler. This study asks whether it makes
+      an agent's explanation of a program more correct, and whether the agent says what cannot be told from
+      the program. The method is that of Mohamed Ansar's report "My Take on REA" (20 October 2026); the
+      programs, keys and wording are this study's own.
+  directed: [rea-directed]
+  focus: [p09b]
+  second_hand:
+    - subject: Accuracy in the leanrea benchmark
+      says: REA scored 75 of 75, leanrea's own skill 74, and no help 67.
+      source: &leanrea the leanrea benchmark (16 October 2026; 12 runs per set-up), as quoted in "My Take on REA"
+    - subject: Time, turns and cost in the leanrea benchmark
+      says: REA took 627 s, 124 turns and $3.36, against 479 s, 81 turns and $2.21.
+      source: *leanrea
+    - subject: One look-up of Go build information in the leanrea benchmark
+      says: It took 0.56 s against 0.06 s.
+      source: *leanrea
+  licences:
+    - {name: REA, licence: MIT, source: morluto/rea at version 3.1.0}
+    - {name: Ghidra, licence: Apache-2.0}
+    - {name: Claude Code, licence: Anthropic's own terms}
+  not_claimed:
+    - That REA helps or hinders on large or protected programs, which these are not.

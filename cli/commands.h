@@ -10,12 +10,15 @@ COMMAND(prepare, scripted_model)
 
 /* inspect */
 COMMAND(inspect, runs)
+COMMAND(inspect, view)
 
 /* mark */
 COMMAND(mark, mark)
 COMMAND(mark, results)
 
 /* report */
+COMMAND(report, figures)
+COMMAND(report, paper)
 
 /* move */
 COMMAND(move, import)

@@ -1,0 +1,275 @@
+// @ts-check
+// The page's state is its address after the #, so every view can be linked to and Back works.
+// Text from the store only ever becomes text nodes.
+"use strict";
+
+/**
+ * @typedef {{role: string, id: string, found: boolean, doubtful: boolean, note: ?string,
+ *   start: number, end: number}} Finding  `start` and `end` count bytes of the reply.
+ * @typedef {{kind: string, at_ms: ?number, duration_ms: ?number, tool: ?string, text: ?string,
+ *   result: ?string, watched: number, is_error: number, nested: number}} Step
+ * @typedef {{id: number, question: string, setup: string, split: string, tier: ?string,
+ *   repeat: number, outcome: string, grade: string, seconds: ?number, turns: ?number,
+ *   cost_usd: ?number, confidence: ?number, answer: ?string, tags: string[], notes: string[],
+ *   findings: Finding[]}} Run
+ * @typedef {{steps: Step[], files: {name: string, text: string}[]}} Transcript
+ * @typedef {{start: number, end: number, kind: string, title: string}} Span
+ * @typedef {Node | string | null | false} Child
+ */
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id  of a data block */
+const data = (id) => JSON.parse(byId(id).textContent ?? "");
+
+/** @type {{questions: string[], setups: {name: string, colour: string}[], runs: Run[]}} */
+const study = data("study");
+const form = /** @type {HTMLFormElement} */ (byId("filters"));
+const FILTERS = /** @type {const} */ (["split", "tier", "setup", "grade", "outcome", "tags"]);
+const SIGNS = new Map([["right", "✓"], ["partial", "◐"], ["wrong", "✗"], ["failed", "∅"],
+	["uncounted", "–"], ["unmarked", "?"]]);
+const HIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+let state = new URLSearchParams();
+/** @type {?RegExp} */
+let search = null;
+
+/** Spells out the characters that would hide or reorder text. @param {string} text */
+const visible = (text) =>
+	text.replace(HIDDEN, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
+
+/** @param {string} tag @param {Record<string, string>} attributes @param {Child[]} children */
+function el(tag, attributes, ...children) {
+	const node = document.createElement(tag);
+	for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+	for (const child of children)
+		if (child) node.append(typeof child === "string" ? visible(child) : child);
+	return node;
+}
+
+/** @param {Child[]} children */
+const soft = (...children) => el("span", { class: "soft" }, ...children);
+
+/** The address of this view with some changes; "" removes. @param {Record<string, string>} changes */
+function address(changes) {
+	const next = new URLSearchParams(state);
+	for (const [name, value] of Object.entries(changes))
+		if (value) next.set(name, value);
+		else next.delete(name);
+	return "#" + next;
+}
+
+/** @param {Run[]} runs @param {"question" | "setup"} field */
+function groupBy(runs, field) {
+	/** @type {Map<string, Run[]>} */
+	const groups = new Map();
+	for (const run of runs) groups.get(run[field])?.push(run) ?? groups.set(run[field], [run]);
+	return groups;
+}
+
+/** @param {Run} run @returns {Transcript} */
+const transcriptOf = (run) => data("run-" + run.id);
+
+/** @param {Run} run */
+function matches(run) {
+	/** @param {?string} text */
+	const holds = (text) => text !== null && search !== null && text.search(search) >= 0;
+	for (const name of FILTERS)
+		if (state.get(name) && ![run[name]].flat().includes(state.get(name))) return false;
+	return !search || [run.question, run.answer, ...run.notes].some(holds) || (state.has("deep") &&
+		transcriptOf(run).steps.some((step) => [step.tool, step.text, step.result].some(holds)));
+}
+
+/** Text with the spans and the search's hits marked. @param {string} text @param {Span[]} spans */
+function marked(text, spans = []) {
+	const pre = el("pre", {});
+	const hits = search ? [...text.matchAll(search)].slice(0, 500) : [];
+	const all = spans.concat(hits.map((hit) =>
+		({ start: hit.index ?? 0, end: (hit.index ?? 0) + hit[0].length, kind: "hit", title: "" })));
+	const cuts = [...new Set([0, text.length, ...all.flatMap((span) => [span.start, span.end])])];
+	cuts.sort((a, b) => a - b).forEach((cut, i) => {
+		const over = all.filter((span) => span.start <= cut && cut < span.end);
+		const piece = visible(text.slice(cut, cuts[i + 1]));
+		pre.append(!over.length || !piece ? piece : el("mark", {
+			class: over.map((span) => span.kind).join(" "),
+			title: over.map((span) => span.title).join("\n").trim(),
+		}, piece));
+	});
+	return pre;
+}
+
+/** @param {string} answer @param {Finding[]} findings @returns {Span[]} */
+function evidence(answer, findings) {
+	const bytes = new TextEncoder().encode(answer);
+	const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+	/** @param {number} offset */
+	const index = (offset) => decoder.decode(bytes.subarray(0, offset)).length;
+	return findings.map(({ role, id, found, start, end }) => ({
+		start: index(start), end: index(end), kind: found ? role : "miss",
+		title: `${found ? role : "nearest miss"}: ${id}`,
+	}));
+}
+
+/** @param {Finding} finding */
+function findingItem({ role, id, found, doubtful, note }) {
+	const good = found !== (role === "overclaim");
+	const said = role === "overclaim" ? ["not made", "made"] : ["missed", "found"];
+	return el("li", {}, good ? "✓ " : "✗ ", el("mark", { class: found ? role : "" }, id), " ",
+		soft(`${role}, ${said[+found]}`, doubtful && ", doubtful", note && `: ${note}`));
+}
+
+/** @param {?number} ms */
+const duration = (ms) => ms === null ? "" : ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
+
+/** @param {Step} step @param {number} total_ms */
+function stepItem(step, total_ms) {
+	const classes = [step.nested && "nested", step.watched && "watched", step.is_error && "error"];
+	const bar = step.at_ms !== null && step.duration_ms !== null && el("span", { class: "track" },
+		el("span", { style: `margin-left: ${99 * step.at_ms / total_ms}%;` +
+			`width: ${99 * step.duration_ms / total_ms}%` }));
+	const details = el("details", {},
+		el("summary", {}, soft(duration(step.at_ms)),
+			el("span", { class: "what" }, el("b", {}, step.tool ?? step.kind), " ",
+				soft(step.text?.slice(0, 200) ?? null)),
+			soft(duration(step.duration_ms)), bar),
+		step.text !== null && marked(step.text),
+		step.kind === "call" && (step.result === null ? soft("No result is stored.") :
+			el("div", {}, soft("Result"), marked(step.result))));
+	details.toggleAttribute("open", state.has("deep") && !!details.querySelector(".hit"));
+	return el("li", { class: classes.filter(Boolean).join(" ") }, details);
+}
+
+/** @param {Run} run */
+function measures(run) {
+	return [run.seconds !== null && `${run.seconds.toFixed(1)} s`,
+		run.turns !== null && `${run.turns} turn${run.turns === 1 ? "" : "s"}`,
+		run.cost_usd !== null && `$${run.cost_usd.toFixed(3)}`,
+		run.confidence !== null && `confidence ${run.confidence}`].filter(Boolean).join(" · ");
+}
+
+/** @param {Run} run */
+function runView(run) {
+	const { steps, files } = transcriptOf(run);
+	const total_ms = steps.reduce((most, step) =>
+		Math.max(most, (step.at_ms ?? 0) + (step.duration_ms ?? 0)), 1);
+	const timeline = el("ol", { class: "timeline" });
+	for (const step of steps) timeline.append(stepItem(step, total_ms));
+	return el("article", { "data-run": String(run.id) },
+		el("p", {}, el("span", { class: `grade ${run.grade}` }, run.grade),
+			` run ${run.id}, repeat ${run.repeat}, ${run.outcome}`),
+		el("p", { class: "soft" }, measures(run)),
+		...run.notes.map((note) => el("p", { class: "caveat" }, note)),
+		el("ul", {}, ...run.findings.map(findingItem)),
+		el("h4", {}, "Reply"),
+		run.answer === null ? soft("No reply is stored.") :
+			marked(run.answer, evidence(run.answer, run.findings)),
+		...files.flatMap((file) => [el("h4", {}, "Submitted file"), file.name, marked(file.text)]),
+		el("h4", {}, "Transcript"), steps.length ? timeline : soft("No transcript is stored."));
+}
+
+/** @param {Run} run @param {string} href */
+function chip(run, href) {
+	const title = `run ${run.id}, repeat ${run.repeat}: ${run.grade}\n${measures(run)}`;
+	const tool = run.tags.includes("used the tool") ? " tool" : "";
+	return el("a", { class: `chip ${run.grade}${tool}`, href, title, "aria-label": title },
+		SIGNS.get(run.grade) ?? null);
+}
+
+/** @param {{name: string, colour: string}} setup */
+const setupName = ({ name, colour }) =>
+	el("span", {}, el("span", { class: "swatch", style: `background: ${colour}` }), name);
+
+/** @param {Run[]} runs */
+function tally(runs) {
+	const counted = runs.filter((run) => run.grade !== "uncounted");
+	return `${counted.filter((run) => run.grade === "right").length} of ${counted.length} right`;
+}
+
+/** @param {Run[]} runs  of one question */
+function gridRow(runs) {
+	const { question, split, tier } = runs[0], cells = groupBy(runs, "setup");
+	return el("tr", {},
+		el("th", { scope: "row" }, el("a", { href: address({ question }) }, question)),
+		el("td", { class: "soft" }, split), el("td", { class: "soft" }, tier),
+		...study.setups.map(({ name }) => el("td", {}, ...(cells.get(name) ?? []).map((run) =>
+			chip(run, address({ question, runs: String(run.id) }))))));
+}
+
+/** @param {Run[]} runs @param {Run[][]} rows */
+function gridView(runs, rows) {
+	const columns = groupBy(runs, "setup"), body = el("tbody", {});
+	for (const row of rows) body.append(gridRow(row));
+	if (!runs.length) return [soft(study.runs.length ? "No run matches." : "There are no runs yet.")];
+	return [
+		el("p", { class: "legend soft" }, ...[...SIGNS].map(([grade, sign]) =>
+			el("span", {}, el("span", { class: `chip ${grade}` }, sign), grade)),
+			el("span", {}, el("span", { class: "chip tool" }, "\u00a0"), "used the tool")),
+		el("table", {}, el("thead", {}, el("tr", {},
+			...["Question", "Split", "Tier"].map((name) => el("th", {}, name)),
+			...study.setups.map((setup) => el("th", {}, setupName(setup),
+				el("div", { class: "soft" }, tally(columns.get(setup.name) ?? [])))))), body)];
+}
+
+/** One run of each set-up: the one asked for, else the likest to that.
+ * @param {Run[]} runs  of one question @param {Set<Run>} matching */
+function columnsView(runs, matching) {
+	const asked = (state.get("runs") ?? "").split(",").map(Number);
+	const repeat = runs.find((run) => run.id === asked[0])?.repeat;
+	/** @param {Run} run */
+	const rank = (run) => 8 * +asked.includes(run.id) + 4 * +matching.has(run) +
+		2 * +(run.grade !== "uncounted") + +(run.repeat === repeat);
+	const cells = groupBy(runs, "setup");
+	const shown = [...cells.values()].map((cell) => cell.reduce((a, b) => rank(b) > rank(a) ? b : a));
+	/** @param {Run} run */
+	const choice = (run) => {
+		const ids = shown.map((other) => other.setup === run.setup ? run.id : other.id);
+		const link = chip(run, address({ runs: ids.join() }));
+		link.classList.toggle("dim", !matching.has(run));
+		if (shown.includes(run)) link.setAttribute("aria-current", "true");
+		return link;
+	};
+	return el("div", { class: "columns" }, ...study.setups.map((setup) => {
+		const run = shown.find((other) => other.setup === setup.name);
+		return el("section", { style: `border-color: ${setup.colour}` }, el("h3", {}, setupName(setup)),
+			...(cells.get(setup.name) ?? []).map(choice), run ? runView(run) : soft("No run."));
+	}));
+}
+
+/** @param {string} question @param {Run[]} matching @param {Run[][]} rows */
+function questionView(question, matching, rows) {
+	const at = rows.findIndex((row) => row[0].question === question);
+	/** @param {string} label @param {string | undefined} to */
+	const link = (label, to) => to !== undefined &&
+		el("a", { href: address({ question: to, runs: "" }) }, `${label} ${to}`);
+	return [
+		el("nav", {}, el("h2", {}, question), link("All questions", ""),
+			link("Previous:", rows[at - 1]?.[0].question), link("Next:", rows[at + 1]?.[0].question)),
+		columnsView(study.runs.filter((run) => run.question === question), new Set(matching))];
+}
+
+function render() {
+	const before = state.get("question");
+	state = new URLSearchParams(location.hash.slice(1));
+	const question = state.get("question"), words = state.get("search") ?? "";
+	search = words ? new RegExp(words.replace(/[^\w\s\x80-\uffff]/g, "\\$&"), "gi") : null;
+	for (const name of [...FILTERS, "search"])
+		if (form[name].value !== (state.get(name) ?? "")) form[name].value = state.get(name) ?? "";
+	form.deep.checked = state.has("deep");
+
+	const runs = study.runs.filter(matches), groups = groupBy(runs, "question");
+	const rows = study.questions.map((id) => groups.get(id) ?? []).filter((row) => row.length);
+	byId("count").textContent = `${runs.length} of ${study.runs.length} runs`;
+	byId("main").replaceChildren(...question ? questionView(question, runs, rows) : gridView(runs, rows));
+	if (question && question !== before) scrollTo(0, 0);
+}
+
+for (const name of FILTERS)
+	for (const value of new Set(study.runs.flatMap((run) => run[name] ?? [])))
+		form[name].append(el("option", { value }, value));
+study.runs.sort((a, b) => a.repeat - b.repeat || a.id - b.id);
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", () => location.replace(address(Object.fromEntries(
+	[...FILTERS, "search", "deep"].map((name) => [name, String(new FormData(form).get(name) ?? "")])))));
+addEventListener("hashchange", render);
+render();
