@@ -95,9 +95,9 @@ http_status() {
 	has "$output" '"content":"saw it"'
 	has "$output" 'data: [DONE]'
 	post /v1/responses '{input: "hi"}'
-	same "$(json '.output[0] | [.type, .namespace, .name]')" '["function_call","mcp__a","b"]'
+	same "$(json '.output[1] | [.type, .namespace, .name]')" '["function_call","mcp__a","b"]'
 	post /v1/responses '{input: [{type: "function_call"}, {type: "function_call_output", output: "it"}]}'
-	same "$(json '.output[0].content[0].text')" 'saw it'
+	same "$(json '.output[1].content[0].text')" 'saw it'
 }
 
 @test "a credential is checked if the script names one, and is never logged" {

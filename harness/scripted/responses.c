@@ -141,15 +141,23 @@ static void add_call(const struct talk *talk, cJSON *output, const cJSON *call)
 	free(name);
 }
 
+/* Codex shows no ids, so this is the only sign in its output that the model is scripted. A search
+ * goes without, since read_input knows one by its first item. */
+static void add_reasoning(cJSON *output, const struct reply *reply)
+{
+	cJSON *summary = json_add_array(talk_typed(output, NULL, "reasoning"), "summary");
+	char *text = xformat("%s %s", reply->id, reply->think ? reply->think : "");
+
+	json_add_text(talk_typed(summary, NULL, "summary_text"), "text", text);
+	free(text);
+}
+
 static void add_output(const struct talk *talk, cJSON *output, const struct reply *reply)
 {
 	const cJSON *call;
 
-	if (reply->think) {
-		cJSON *summary = json_add_array(talk_typed(output, NULL, "reasoning"), "summary");
-
-		json_add_text(talk_typed(summary, NULL, "summary_text"), "text", reply->think);
-	}
+	if (!reply->calls->child || json_text(reply->calls->child, "name"))
+		add_reasoning(output, reply);
 	if (reply->text) {
 		cJSON *message = talk_typed(output, NULL, "message");
 
