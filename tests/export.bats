@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets $stderr
 load helpers
 load report_helpers
 
@@ -63,7 +64,7 @@ setup() {
 @test "a public export has no reply, transcript, key or host" {
 	exits 0 export --into private
 	exits 0 export --into public --public
-	same "$(ls public | xargs)" "runs.csv runs.jsonl"
+	same "$(echo public/*)" "public/runs.csv public/runs.jsonl"
 	for secret in "seven times" "Let me look" SEVEN "Limit reached" desk; do
 		grep -rq "$secret" private
 		run -1 grep -r "$secret" public

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets $stderr
 load helpers
 load report_helpers
 
@@ -99,7 +100,7 @@ refused() {
 	has "$stderr" "--into DIR"
 	echo mine >study.yaml
 	exits 2 import runs.csv --into .
-	same "$(cat study.yaml) $(ls -A | xargs)" "mine runs.csv study.yaml"
+	same "$(cat study.yaml) $(shopt -s dotglob && echo *)" "mine runs.csv study.yaml"
 }
 
 @test "the baseline comes first, and a tier stays text" {

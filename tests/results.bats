@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2034,SC2154 # shared with bats and the helpers
 load helpers
 load report_helpers
 

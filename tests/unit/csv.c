@@ -35,11 +35,11 @@ static void assert_refused(const char *text, const char *message)
 
 TEST(test_csv__every_dialect_reads_alike)
 {
-	const char *const *files =
-		LIST("name,cost_usd\nZoë,0.5", "\xEF\xBB\xBFName;Cost (USD)\r\nZoë;0,5\r\n",
-		     "cost_usd\tNAME\r.5\t\"Zoë\"\r", "sep=|\nname|cost-usd\nZo\xEB|5E-1\n\x1A",
-		     "Runs, \"of\" May\n\n,name,cost_usd,,\n,,,,\n, Zoë\xC2\xA0, "
-		     "$0.50,,\n,name,cost_usd\n");
+	const char *untidy = "Runs, \"of\" May\n\n,name,cost_usd,,\n,,,,\n"
+			     ", Zoë\xC2\xA0, $0.50,,\n,name,cost_usd\n";
+	const char *const *files = LIST(
+		"name,cost_usd\nZoë,0.5", "\xEF\xBB\xBFName;Cost (USD)\r\nZoë;0,5\r\n",
+		"cost_usd\tNAME\r.5\t\"Zoë\"\r", "sep=|\nname|cost-usd\nZo\xEB|5E-1\n\x1A", untidy);
 
 	for (; *files; files++) {
 		assert_true(first_cost(*files) == 0.5);
