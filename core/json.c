@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/fs.h"
 #include "core/text.h"
 
 /* The value of a \uXXXX escape at `text`, which is terminated, or -1. */
@@ -51,6 +52,32 @@ cJSON *json_parse(const char *text, size_t len)
 	value = cJSON_ParseWithLengthOpts(clean.data, clean.len + 1, NULL, true);
 	buf_release(&clean);
 	return value;
+}
+
+cJSON *json_load(const char *path)
+{
+	struct buf text = BUF_INIT;
+	cJSON *value = NULL;
+	struct err ignored;
+
+	if (fs_read(path, 64 * MIB, &text, &ignored) == 0) {
+		text_decode(&text);
+		value = json_parse(text.data, text.len);
+	}
+	buf_release(&text);
+	return value;
+}
+
+int json_save(const char *path, const cJSON *value, struct err *err)
+{
+	struct buf text = BUF_INIT;
+	int rc;
+
+	json_print_pretty(&text, value);
+	buf_addc(&text, '\n');
+	rc = fs_write(path, text.data, text.len, err);
+	buf_release(&text);
+	return rc;
 }
 
 const cJSON *json_get(const cJSON *object, const char *name)

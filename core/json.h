@@ -11,6 +11,12 @@
  * U+FFFD, so that no string is cut short and every string is valid UTF-8. */
 cJSON *json_parse(const char *text, size_t len);
 
+/* The value in a file, or NULL if there is no such file or it is not JSON. */
+cJSON *json_load(const char *path);
+
+/* Writes the value to a file, indented, as fs_write does. */
+int json_save(const char *path, const cJSON *value, struct err *err);
+
 const cJSON *json_get(const cJSON *object, const char *name);
 const char *json_text(const cJSON *object, const char *name); /* or NULL */
 const char *json_text_or(const cJSON *object, const char *name, const char *otherwise);

@@ -35,35 +35,47 @@ const char *sandbox_name(bool unconfined)
 	return unconfined ? sandbox_plain.name : sandbox_native.name;
 }
 
-static void hide(struct sandbox *box, const char *dir, const char *name)
+bool sandbox_moves_paths(bool unconfined)
 {
-	char *path = path_join(dir, name), *real = realpath(path, NULL);
+	return !unconfined && sandbox_native.own_root;
+}
 
-	if (real)
-		strvec_push_new(&box->hidden, real);
+static void add_real(struct strvec *paths, const char *dir, const char *name)
+{
+	char *path = path_join(dir, name), *real = path_real(path);
+
+	strvec_push_new(paths, real);
 	free(real);
 	free(path);
+}
+
+void sandbox_private_paths(const struct study *study, struct strvec *paths)
+{
+	char *bin = path_dir(path_self()), *prefix = path_dir(bin);
+
+	for (const char *const *dir = LIST(prefix, "/usr", "/usr/local"); *dir; dir++)
+		add_real(paths, *dir, "share/reastudy");
+	for (size_t i = 0; study && study->dirs[i]; i++)
+		for (const char *const *name = LIST("keys", "targets", "runs", ".git"); *name; name++)
+			add_real(paths, study->dirs[i], *name); /* any of them may be a link */
+	for (size_t i = 0; study && i < study->question_count; i++)
+		if (study->questions[i].key)
+			add_real(paths, "/", study->questions[i].key);
+	free(prefix);
+	free(bin);
 }
 
 static void list_hidden(struct sandbox *box)
 {
 	const struct study *study = box->spec.study;
 	const char *home = getenv("HOME");
-	char *bin = path_dir(path_self());
 
-	hide(box, bin, "../share/reastudy");
-	hide(box, "/usr", "share/reastudy");
-	hide(box, "/usr/local", "share/reastudy");
-	free(bin);
+	sandbox_private_paths(study, &box->hidden);
+	for (size_t i = 0; study && study->dirs[i]; i++)
+		strvec_push_new(&box->hidden, study->dirs[i]);
 	/* Service accounts have homes such as / and /usr/sbin. */
 	if (home && *home && !list_has(LIST("/", "/usr", "/bin", "/usr/bin", "/usr/sbin"), home))
-		hide(box, home, ".");
-	for (size_t i = 0; study && study->dirs[i]; i++)
-		for (const char *const *name = LIST(".", "keys", "targets", "runs"); *name; name++)
-			hide(box, study->dirs[i], *name); /* any of them may be a link */
-	for (size_t i = 0; study && i < study->question_count; i++)
-		if (study->questions[i].key)
-			hide(box, "/", study->questions[i].key);
+		add_real(&box->hidden, "/", home);
 }
 
 static int make_places(struct sandbox *box, struct err *err)
@@ -276,6 +288,12 @@ static const char *watch(void *box)
 	return sandbox_excess(box);
 }
 
+int sandbox_collect(struct sandbox *box, struct proc *proc, const struct proc_spec *spec,
+		    struct proc_result *result, struct err *err)
+{
+	return proc_collect(proc, spec, watch, box, result, err);
+}
+
 int sandbox_run(struct sandbox *box, const struct proc_spec *spec, struct proc_result *result,
 		struct err *err)
 {
@@ -284,7 +302,7 @@ int sandbox_run(struct sandbox *box, const struct proc_spec *spec, struct proc_r
 	*result = PROC_RESULT_INIT;
 	if (sandbox_start(box, spec, &proc, err) < 0)
 		return -1;
-	return proc_collect(&proc, spec, watch, box, result, err);
+	return sandbox_collect(box, &proc, spec, result, err);
 }
 
 const char *sandbox_excess(struct sandbox *box)

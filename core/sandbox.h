@@ -10,6 +10,7 @@
 #include "core/proc.h"
 
 struct sandbox;
+struct strvec;
 struct study;
 
 #define SANDBOX_PATH "/usr/local/bin:/usr/bin:/bin"
@@ -39,6 +40,13 @@ const char *sandbox_name(bool unconfined);
 
 /* True if every box holds this real path already, as it does the system's programs. */
 bool sandbox_is_system(const char *path);
+
+/* True if sandbox_share can show a file at another path. */
+bool sandbox_moves_paths(bool unconfined);
+
+/* Appends the real paths that hold keys, target sources and runs: a study's (which may be NULL),
+ * and those of the installed templates. They need not exist. */
+void sandbox_private_paths(const struct study *study, struct strvec *paths);
 
 struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err);
 void sandbox_free(struct sandbox *box); /* NULL is harmless */
@@ -72,6 +80,10 @@ int sandbox_run(struct sandbox *box, const struct proc_spec *spec, struct proc_r
 		struct err *err);
 int sandbox_start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
 		  struct err *err);
+
+/* After sandbox_start: the rest of sandbox_run. */
+int sandbox_collect(struct sandbox *box, struct proc *proc, const struct proc_spec *spec,
+		    struct proc_result *result, struct err *err);
 
 /* After sandbox_start: hands over the listening sockets in the order asked, and returns how many.
  */

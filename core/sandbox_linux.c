@@ -122,7 +122,7 @@ static void add_masks(struct line *line, const struct sandbox *box, struct strve
 		if (fs_is_dir(path)) {
 			strvec_push_all(&line->steps, LIST("--tmpfs", path));
 			strvec_push(covers, path);
-		} else {
+		} else if (fs_exists(path)) {
 			strvec_push_all(&line->steps, LIST("--ro-bind", "/dev/null", path));
 		}
 	}

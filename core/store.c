@@ -124,3 +124,8 @@ struct db *store_open(const char *path, enum store_mode mode, struct err *err)
 	}
 	return db;
 }
+
+struct db *store_scratch(struct err *err)
+{
+	return store_open("", STORE_READ, err);
+}

@@ -93,6 +93,9 @@ struct step {
 /* Brings an older store up to date, and refuses a newer one or another program's file. */
 struct db *store_open(const char *path, enum store_mode mode, struct err *err);
 
+/* An empty store in memory. */
+struct db *store_scratch(struct err *err);
+
 /* True while some process has the store open as STORE_WRITE. */
 bool store_has_writer(const char *path);
 

@@ -50,6 +50,7 @@ struct mcp_server {
 	const struct doc *env, *headers; /* pairs, or NULL */
 	long long tools;                 /* the count that must be there, or 0 */
 	const struct doc *probe;         /* a list of {tool, arguments, expect}, or NULL */
+	const struct doc *node;
 };
 
 /* Whatever it inherits is filled in. */

@@ -204,6 +204,7 @@ static int read_server(struct arena *arena, const struct doc *node, struct mcp_s
 	};
 
 	server->name = node->name;
+	server->node = node;
 	/* Agents would rewrite any other name inside mcp__SERVER__TOOL. */
 	if (!*node->name || node->name[strspn(node->name, ASCII_WORD "-")] ||
 	    strstr(node->name, "__"))

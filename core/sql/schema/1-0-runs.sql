@@ -80,7 +80,7 @@ CREATE TABLE steps (
 CREATE INDEX calls_by_run ON steps (run, tool, watched) WHERE kind = 'call';
 
 -- What a reader should know of a run: slow, slept, model_changed, denied, retried,
--- network_refused, hung, limit.
+-- network_refused, hung, limit, stopped.
 CREATE TABLE flags (
 	run INTEGER NOT NULL REFERENCES runs,
 	kind TEXT NOT NULL,

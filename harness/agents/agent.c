@@ -1,0 +1,70 @@
+#include "harness/agents/agent.h"
+
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "core/text.h"
+
+static const struct agent_kind *const kinds[] = {
+	&agent_claude,
+	&agent_command,
+};
+
+const struct agent_kind *agent_kind_named(const char *name)
+{
+	for (size_t i = 0; i < COUNT(kinds); i++)
+		if (text_same(kinds[i]->name, name))
+			return kinds[i];
+	return NULL;
+}
+
+const struct agent_kind *agent_reader(const struct agent *agent)
+{
+	const struct agent_kind *kind = agent_kind_named(agent->kind);
+
+	return kind == &agent_command && !text_same(agent->output, "stream-json") ? NULL : kind;
+}
+
+void agent_read_line(const struct agent_kind *kind, struct transcript *t, const char *line,
+		     size_t len)
+{
+	cJSON *event;
+
+	if (!kind) {
+		transcript_plain(t, line, len);
+		transcript_plain(t, "\n", 1);
+		return;
+	}
+	event = json_parse(line, len);
+	if (cJSON_IsObject(event))
+		kind->read_event(t, event);
+	cJSON_Delete(event);
+}
+
+const char *launch_mcp_config(struct launch *launch, struct err *err)
+{
+	struct buf text = BUF_INIT;
+	const char *path;
+
+	json_print(&text, launch->kit->mcp);
+	path = sandbox_put(launch->box, SANDBOX_HOME, ".config/servers.json", text.data, text.len,
+			   false, err);
+	buf_release(&text);
+	return path;
+}
+
+int launch_skills(struct launch *launch, const char *dir, struct err *err)
+{
+	const struct kit *kit = launch->kit;
+
+	for (size_t i = 0; i < kit->skill_count; i++) {
+		char *name = xformat("%s/%s", dir, kit->skills[i].name);
+		const char *path =
+			sandbox_copy(launch->box, SANDBOX_HOME, name, kit->skills[i].path, false, err);
+
+		free(name);
+		if (!path)
+			return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,65 @@
+/* agent.h: a kind of agent. Each is one file here and one row in agent.c.
+ *
+ * An adapter only translates: a set-up into a command line, and output into a transcript. The
+ * sandbox, the limits, the log and the masking of secrets are the same for all, in attempt.c. */
+#ifndef HARNESS_AGENTS_AGENT_H
+#define HARNESS_AGENTS_AGENT_H
+
+#include "core/sandbox.h"
+#include "harness/kit.h"
+#include "harness/transcript.h"
+
+/* One start of an agent. */
+struct launch {
+	const struct kit *kit;
+	struct sandbox *box; /* already holds the target and the kit's files */
+	const char *prompt;
+	const char *target; /* as the agent sees it */
+	struct strvec argv; /* empty; begin with kit->argv */
+	struct strvec env;  /* empty; the study's `agent.env` goes on top afterwards */
+};
+
+/* kit->credential, if there is one, can be read once from this descriptor. */
+#define AGENT_CREDENTIAL_FD "3"
+
+struct agent_kind {
+	const char *name;
+	const char *program; /* the CLI to run when the study gives no `command`, or NULL */
+	const char *install; /* how to get that CLI */
+	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
+	bool checks_servers; /* a run fails by itself if an MCP server is missing */
+
+	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
+	 * with kit_credential. It may set kit->endpoint. May be NULL. */
+	int (*check)(struct kit *kit, struct err *err);
+
+	/* Fills `argv` and `env`, and puts any files of its own in the box. */
+	int (*configure)(struct launch *launch, struct err *err);
+
+	/* Reads one line of standard output that is JSON. t->kit may be NULL. */
+	void (*read_event)(struct transcript *t, const cJSON *event);
+};
+
+extern const struct agent_kind agent_claude, agent_command;
+
+/* NULL for a name that is no kind. */
+const struct agent_kind *agent_kind_named(const char *name);
+
+/* The kind whose events an agent writes, or NULL if its output is plain text. */
+const struct agent_kind *agent_reader(const struct agent *agent);
+
+/* Feeds a transcript one line of standard output. A NULL `kind` reads it as plain text. */
+void agent_read_line(const struct agent_kind *kind, struct transcript *t, const char *line,
+		     size_t len);
+
+/* Puts the set-up's MCP servers in the box, as JSON for claude's --mcp-config; returns the path. */
+const char *launch_mcp_config(struct launch *launch, struct err *err);
+
+/* Puts each skill in the box's home, as `dir`/NAME. */
+int launch_skills(struct launch *launch, const char *dir, struct err *err);
+
+/* Reads claude's stream-json, for any agent that writes it. It checks what the events tell of the
+ * MCP servers and the model against t->kit. */
+void stream_json_event(struct transcript *t, const cJSON *event);
+
+#endif

@@ -1,0 +1,190 @@
+/* Claude Code, headless. Everything that could change the experiment is pinned, and what the CLI
+ * then says that it has is checked against the set-up. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "harness/agents/agent.h"
+
+#define TOKEN "CLAUDE_CODE_OAUTH_TOKEN"
+#define KEY "ANTHROPIC_API_KEY"
+#define PERMISSION_MODE "bypassPermissions" /* the sandbox is the boundary */
+
+static const char *const default_tools[] = { "Bash", "Read", "Glob", "Grep", "Skill", NULL };
+
+/* What no flag removes. */
+static const char *const built_in_skills[] = { "doctor", "plugin-authoring", NULL };
+static const char *const mcp_helpers[] = { "ListMcpResourcesTool", "ReadMcpResourceTool",
+					   "ReadMcpResourceDirTool", NULL };
+
+static const char *const pinned_env[] = {
+	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+	"CLAUDE_CODE_DISABLE_CLAUDE_MDS=1",
+	"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
+	"CLAUDE_CODE_DISABLE_BUNDLED_SKILLS=1",
+	"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", /* or a late notification gets a second reply */
+	"DISABLE_AUTOUPDATER=1",
+	"CLAUDE_CODE_MAX_RETRIES=2", /* longer waits are the harness's, and are not timed */
+	"MCP_TIMEOUT=120000",
+	"IS_SANDBOX=1", /* or root cannot bypass permissions under --no-sandbox */
+	NULL,
+};
+
+static void list_tools(const struct agent *agent, struct strvec *tools)
+{
+	strvec_push_all(tools, agent->tools.v ? agent->tools.v : default_tools);
+	if (agent->tool_search)
+		strvec_push_new(tools, "ToolSearch");
+}
+
+static int check(struct kit *kit, struct err *err)
+{
+	const struct agent *agent = &kit->agent;
+	const char *elsewhere = getenv("ANTHROPIC_BASE_URL");
+
+	if (kit->skill_count && agent->tools.v && !list_has(agent->tools.v, "Skill"))
+		return doc_fail(agent->tools.node, err,
+				"the set-up '%s' has skills, so 'tools' needs Skill", kit->setup->name);
+	/* The credential may be for that gateway alone. */
+	if (!agent->base_url && elsewhere && *elsewhere)
+		return err_set(err, ERR_MISSING,
+			       "ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
+			       "or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
+	/* The plan comes first: left to itself, the CLI would silently bill the key. */
+	if (kit_credential(kit, agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
+		return 0;
+	return err_set(err, ERR_MISSING,
+		       "there is no login for claude. With a Pro or Max plan, run `claude "
+		       "setup-token` and export its token as " TOKEN "; or export a key as %s",
+		       agent->key_env ? agent->key_env : KEY);
+}
+
+static void add_options(struct launch *launch)
+{
+	const struct agent *agent = &launch->kit->agent;
+	const struct limits *limits = &launch->kit->limits;
+	struct strvec *argv = &launch->argv, tools = STRVEC_INIT;
+	struct buf joined = BUF_INIT;
+
+	list_tools(agent, &tools);
+	list_join(&joined, tools.v, ",");
+	/* The only user whose settings it can find is the box's, whose home holds just the skills. */
+	strvec_push_all(argv, LIST("-p", "--output-format", "stream-json", "--verbose",
+				   "--no-session-persistence", "--model", agent->model, "--effort",
+				   agent->effort ? agent->effort : "medium", "--permission-mode",
+				   PERMISSION_MODE, "--tools", joined.data, "--setting-sources",
+				   "user", "--strict-mcp-config"));
+	if (limits->turns) {
+		strvec_push(argv, "--max-turns");
+		strvec_pushf(argv, "%lld", limits->turns);
+	}
+	if (limits->usd) {
+		strvec_push(argv, "--max-budget-usd");
+		strvec_pushf(argv, "%f", limits->usd);
+	}
+	buf_release(&joined);
+	strvec_release(&tools);
+}
+
+static int configure(struct launch *launch, struct err *err)
+{
+	const struct kit *kit = launch->kit;
+	const char *mcp = kit->setup->server_count ? launch_mcp_config(launch, err) : "";
+
+	if (!mcp || launch_skills(launch, ".claude/skills", err) < 0)
+		return -1;
+	strvec_push_all(&launch->argv, kit->argv.v);
+	add_options(launch);
+	if (*mcp)
+		strvec_push_all(&launch->argv, LIST("--mcp-config", mcp));
+	strvec_push(&launch->argv, "--");
+	/* A prompt that starts with the target's path would be taken for a slash command. */
+	strvec_pushf(&launch->argv, "%s%s", launch->prompt[0] == '/' ? " " : "", launch->prompt);
+
+	strvec_push_all(&launch->env, pinned_env);
+	strvec_set(&launch->env, "ENABLE_TOOL_SEARCH", kit->agent.tool_search ? "true" : "false");
+	strvec_set(&launch->env,
+		   text_same(kit->credential_name, TOKEN) ? TOKEN "_FILE_DESCRIPTOR"
+							  : "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
+		   AGENT_CREDENTIAL_FD);
+	if (kit->agent.base_url)
+		strvec_set(&launch->env, "ANTHROPIC_BASE_URL", kit->endpoint);
+	return 0;
+}
+
+/* Compares a list of the init event with `wanted`; it may also hold what is in `allowed`. */
+static void compare(struct transcript *t, const char *what, const cJSON *list,
+		    const struct strvec *wanted, const char *const *allowed)
+{
+	struct strvec seen = STRVEC_INIT;
+	const cJSON *item;
+
+	cJSON_ArrayForEach(item, list) {
+		const char *name = json_text_or(item, "name", item->valuestring);
+
+		if (!name || kit_serves(t->kit, name) || json_is(item, "path", "builtin"))
+			continue;
+		/* The subagent tool goes by two names. */
+		if (strcmp(name, "Task") == 0 && list_has(wanted->v, "Agent"))
+			name = "Agent";
+		strvec_push(&seen, name);
+		if (!list_has(wanted->v, name) && !list_has(allowed, name))
+			transcript_verdict(t, OUTCOME_SETUP_BROKEN,
+					   "the agent has the %s '%s', which is not in the set-up",
+					   what, name);
+	}
+	for (size_t i = 0; i < wanted->n; i++)
+		if (!list_has(seen.v, wanted->v[i]))
+			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent lacks the %s '%s'", what,
+					   wanted->v[i]);
+	strvec_release(&seen);
+}
+
+static void check_init(struct transcript *t, const cJSON *init)
+{
+	struct strvec tools = STRVEC_INIT, skills = STRVEC_INIT, servers = STRVEC_INIT;
+	const char *version = json_text(init, "claude_code_version");
+	const struct kit *kit = t->kit;
+
+	list_tools(&kit->agent, &tools);
+	for (size_t i = 0; i < kit->skill_count; i++)
+		strvec_push(&skills, kit->skills[i].name);
+	for (size_t i = 0; i < kit->setup->server_count; i++)
+		strvec_push(&servers, kit->setup->servers[i].name);
+	if (!json_is(init, "permissionMode", PERMISSION_MODE))
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the permission mode is %s, not %s",
+				   json_text_or(init, "permissionMode", "unknown"), PERMISSION_MODE);
+	compare(t, "MCP server", json_get(init, "mcp_servers"), &servers, NULL);
+	compare(t, "tool", json_get(init, "tools"), &tools, servers.n ? mcp_helpers : NULL);
+	compare(t, "skill", json_get(init, "skills"), &skills, built_in_skills);
+	compare(t, "plugin", json_get(init, "plugins"), &STRVEC_INIT, NULL);
+	if (version && kit->version && strcmp(version, kit->version) != 0)
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "claude changed from version %s to %s",
+				   kit->version, version);
+	strvec_release(&servers);
+	strvec_release(&skills);
+	strvec_release(&tools);
+}
+
+static void read_event(struct transcript *t, const cJSON *event)
+{
+	bool first = !t->offered.len;
+
+	stream_json_event(t, event);
+	if (t->kit && first && t->offered.len)
+		check_init(t, event);
+	else if (t->kit && first && t->verdict == OUTCOME_ANSWERED)
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent never said what it had");
+}
+
+const struct agent_kind agent_claude = {
+	.name = "claude",
+	.program = "claude",
+	.install = "npm install -g @anthropic-ai/claude-code",
+	.endpoint = "https://api.anthropic.com",
+	.checks_servers = true,
+	.check = check,
+	.configure = configure,
+	.read_event = read_event,
+};

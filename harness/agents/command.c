@@ -1,0 +1,44 @@
+/* Any program as an agent: its standard output is the answer, or else claude's events. */
+#include <stdlib.h>
+
+#include "core/expand.h"
+#include "harness/agents/agent.h"
+
+static int check(struct kit *kit, struct err *err)
+{
+	if (!kit->agent.key_env || kit_credential(kit, LIST(kit->agent.key_env)))
+		return 0;
+	return err_set(err, ERR_MISSING, "the agent's credential, %s, is not set", kit->agent.key_env);
+}
+
+static int configure(struct launch *launch, struct err *err)
+{
+	const struct kit *kit = launch->kit;
+	const char *mcp = kit->setup->server_count || kit_mentions(kit, "{mcp_config}")
+				  ? launch_mcp_config(launch, err)
+				  : "";
+	char *skills;
+
+	if (!mcp || launch_skills(launch, "skills", err) < 0)
+		return -1;
+	skills = xformat("%s/skills", sandbox_dir(launch->box, SANDBOX_HOME));
+	for (size_t i = 0; i < kit->argv.n; i++) {
+		struct buf word = BUF_INIT;
+
+		expand_slots(&word, kit->argv.v[i],
+			     LIST("prompt", launch->prompt, "target", launch->target, "mcp_config",
+				  mcp, "skills", skills, "model",
+				  kit->agent.model ? kit->agent.model : "", "base_url",
+				  kit->endpoint ? kit->endpoint : ""));
+		strvec_take(&launch->argv, buf_detach(&word));
+	}
+	free(skills);
+	return 0;
+}
+
+const struct agent_kind agent_command = {
+	.name = "command",
+	.check = check,
+	.configure = configure,
+	.read_event = stream_json_event,
+};

@@ -1,0 +1,290 @@
+/* Reads Claude Code's stream-json. Every decision rests on a field, never on wording. */
+#include <math.h>
+#include <string.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "harness/agents/agent.h"
+
+/* The first row that fits a failed result, or an error in place of a reply, gives the outcome. */
+static const struct {
+	const char *field, *value;
+	enum outcome outcome;
+} failures[] = {
+	{ "stop_reason", "refusal", OUTCOME_REFUSED },
+	{ "subtype", "error_max_turns", OUTCOME_TURN_LIMIT },
+	{ "subtype", "error_max_budget_usd", OUTCOME_COST_LIMIT },
+	{ "api_error", "usage_limit_reached", OUTCOME_USAGE_LIMIT },
+	{ "api_error", "max_output_tokens", OUTCOME_NO_ANSWER },
+	{ "terminal_reason", "prompt_too_long", OUTCOME_NO_ANSWER },
+	{ "terminal_reason", "blocking_limit", OUTCOME_NO_ANSWER },
+	{ "terminal_reason", "aborted_tools", OUTCOME_INTERRUPTED },
+	{ "terminal_reason", "aborted_streaming", OUTCOME_INTERRUPTED },
+	{ "error", "authentication_failed", OUTCOME_AUTH_FAILED },
+	{ "error", "billing_error", OUTCOME_AUTH_FAILED },
+	{ "error", "model_not_found", OUTCOME_SETUP_BROKEN },
+};
+
+static enum outcome failure_of(const cJSON *event)
+{
+	for (size_t i = 0; i < COUNT(failures); i++)
+		if (json_is(event, failures[i].field, failures[i].value))
+			return failures[i].outcome;
+	return OUTCOME_NONE;
+}
+
+static void check_server(struct transcript *t, const cJSON *init, const struct mcp_server *server)
+{
+	struct buf prefix = BUF_INIT;
+	const cJSON *item;
+	bool listed = false;
+	long long tools = 0;
+
+	cJSON_ArrayForEach(item, json_get(init, "mcp_servers"))
+		listed |= json_is(item, "name", server->name);
+	buf_addf(&prefix, "mcp__%s__", server->name);
+	cJSON_ArrayForEach(item, json_get(init, "tools"))
+		tools += cJSON_IsString(item) && text_starts(item->valuestring, prefix.data);
+	if (!listed)
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent lacks the MCP server '%s'",
+				   server->name);
+	else if (server->tools ? tools != server->tools : !tools)
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
+				   "the agent has %lld tools of the MCP server '%s', and should have "
+				   "%s%lld",
+				   tools, server->name, server->tools ? "" : "at least ",
+				   server->tools ? server->tools : 1);
+	buf_release(&prefix);
+}
+
+static void check_init(struct transcript *t, const cJSON *init)
+{
+	const char *model = json_text(init, "model");
+	const cJSON *item;
+
+	for (const char *const *name = LIST("mcp_server_errors", "plugin_errors"); *name; name++)
+		cJSON_ArrayForEach(item, json_get(init, *name))
+			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "%s",
+					   json_text_or(item, "message", *name));
+	cJSON_ArrayForEach(item, json_get(init, "mcp_servers"))
+		if (!json_is(item, "status", "connected"))
+			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the MCP server '%s' is %s",
+					   json_text_or(item, "name", ""),
+					   json_text_or(item, "status", "not connected"));
+	if (!t->kit)
+		return;
+	for (size_t i = 0; i < t->kit->setup->server_count; i++)
+		check_server(t, init, &t->kit->setup->servers[i]);
+	if (model && t->kit->agent.model && !kit_is_model(t->kit, model))
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent's model is %s, not %s", model,
+				   t->kit->agent.model);
+}
+
+static void read_init(struct transcript *t, const cJSON *init)
+{
+	cJSON *offered = cJSON_CreateObject();
+	const cJSON *item;
+
+	/* A second one starts the turn that a background task caused. */
+	t->notified = t->offered.len > 0;
+	t->finished = false;
+	t->began = true;
+	for (const char *const *name = LIST("tools", "skills", "mcp_servers"); *name; name++) {
+		cJSON *list = json_add_array(offered, *name);
+
+		cJSON_ArrayForEach(item, json_get(init, *name))
+			json_add_text(list, NULL, json_text_or(item, "name", item->valuestring));
+	}
+	if (!t->notified) {
+		json_print(&t->offered, offered);
+		buf_adds(&t->model, json_text_or(init, "model", ""));
+		check_init(t, init);
+	}
+	cJSON_Delete(offered);
+}
+
+static void read_system(struct transcript *t, const cJSON *event)
+{
+	if (json_is(event, "subtype", "init")) {
+		read_init(t, event);
+	} else if (json_is(event, "subtype", "api_retry")) {
+		t->retrying = true;
+		transcript_flag(t, "retried", "the agent retried a request (%s); its time has the wait",
+				json_text_or(event, "error", "unknown"));
+	} else if (json_is(event, "subtype", "hook_started")) {
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "a hook that is not the study's ran: %s",
+				   json_text_or(event, "hook_name", "unnamed"));
+	}
+}
+
+/* Appends a content field, which is text or a list of blocks. */
+static void add_content(struct buf *out, const cJSON *content)
+{
+	const cJSON *block;
+
+	if (cJSON_IsString(content))
+		buf_adds(out, content->valuestring);
+	cJSON_ArrayForEach(block, content) {
+		buf_separate(out, "\n");
+		if (json_text(block, "text"))
+			buf_adds(out, json_text(block, "text"));
+		else if (json_is(block, "type", "image"))
+			buf_adds(out, "[an image]");
+		else
+			json_print(out, block);
+	}
+}
+
+static void read_block(struct transcript *t, struct step step, const cJSON *block)
+{
+	struct buf text = BUF_INIT;
+
+	if (json_is(block, "type", "text") || json_is(block, "type", "thinking")) {
+		step.kind = json_text(block, "type");
+		step.text = json_text_or(block, step.kind, "");
+	} else if (json_is(block, "type", "tool_use") || json_is(block, "type", "server_tool_use")) {
+		step.kind = "call";
+		step.call = json_text(block, "id");
+		step.tool = json_text(block, "name");
+		if (json_get(block, "input"))
+			json_print(&text, json_get(block, "input"));
+		step.text = text.data;
+	}
+	if (step.kind)
+		transcript_step(t, step);
+	buf_release(&text);
+}
+
+static void read_assistant(struct transcript *t, const cJSON *event)
+{
+	const cJSON *message = json_get(event, "message"), *block;
+	struct step step = { .message = json_text(message, "id"),
+			     .model = json_text(message, "model"),
+			     .parent = json_text(event, "parent_tool_use_id") };
+	enum outcome failure = failure_of(event);
+
+	if (!text_same(step.model, "<synthetic>")) {
+		cJSON_ArrayForEach(block, json_get(message, "content"))
+			read_block(t, step, block);
+		if (json_text(message, "content")) {
+			step.kind = "text";
+			step.text = json_text(message, "content");
+			transcript_step(t, step);
+		}
+	} else if (failure && !outcome_counts(failure)) {
+		/* The CLI's own words. Other errors may yet be overcome; the result will tell. */
+		struct buf text = BUF_INIT;
+
+		add_content(&text, json_get(message, "content"));
+		transcript_verdict(t, failure, "%s", text.data);
+		buf_release(&text);
+	}
+}
+
+static void read_user(struct transcript *t, const cJSON *event)
+{
+	const char *parent = json_text(event, "parent_tool_use_id");
+	const cJSON *block;
+
+	/* After a reply that an output limit or a cut stream broke off, the CLI asks for the rest. */
+	if (!parent)
+		t->continuing =
+			json_true(event, "isSynthetic") && !json_get(event, "refused_message_id");
+	cJSON_ArrayForEach(block, json_get(json_get(event, "message"), "content")) {
+		bool is_result = json_is(block, "type", "tool_result");
+		struct buf text = BUF_INIT;
+
+		add_content(&text, json_get(block, is_result ? "content" : "text"));
+		transcript_step(t, (struct step){ .kind = is_result ? "result" : "prompt",
+						  .parent = parent,
+						  .call = json_text(block, "tool_use_id"),
+						  .is_error = json_true(block, "is_error"),
+						  .text = text.data });
+		buf_release(&text);
+	}
+}
+
+/* modelUsage is cumulative and includes subagents; `usage` is neither, and only a fallback. */
+static double tokens(const cJSON *result, const char *by_model, const char *in_usage)
+{
+	const cJSON *models = json_get(result, "modelUsage"), *model;
+	double sum = 0;
+
+	if (!models || !models->child)
+		return json_number(json_get(result, "usage"), in_usage);
+	cJSON_ArrayForEach(model, models)
+		sum += json_number(model, by_model);
+	return sum;
+}
+
+static void read_usage(struct transcript *t, const cJSON *result)
+{
+	struct ending *end = &t->end;
+	const cJSON *denial;
+
+	end->cost_usd = json_number(result, "total_cost_usd");
+	end->turns = json_number(result, "num_turns");
+	end->input_tokens = tokens(result, "inputTokens", "input_tokens");
+	end->output_tokens = tokens(result, "outputTokens", "output_tokens");
+	end->cache_read_tokens = tokens(result, "cacheReadInputTokens", "cache_read_input_tokens");
+	end->cache_write_tokens =
+		tokens(result, "cacheCreationInputTokens", "cache_creation_input_tokens");
+	cJSON_ArrayForEach(denial, json_get(result, "permission_denials"))
+		transcript_flag(t, "denied", "%s (%s)", json_text_or(denial, "tool_name", "a tool"),
+				json_text_or(denial, "tool_use_id", "no id"));
+}
+
+static void read_failure(struct transcript *t, const cJSON *result)
+{
+	const cJSON *errors = json_get(result, "errors");
+	const char *said = errors && errors->child ? errors->child->valuestring : NULL;
+	double status = json_number(result, "api_error_status");
+	enum outcome outcome = failure_of(result);
+
+	if (!outcome && (status == 401 || status == 403))
+		outcome = OUTCOME_AUTH_FAILED;
+	else if (!outcome && (status > 0 || json_is(result, "subtype", "success") ||
+			      json_is(result, "terminal_reason", "api_error")))
+		outcome = OUTCOME_PROVIDER_ERROR;
+	t->final_reply = json_is(result, "stop_reason", "end_turn") && !t->reply_calls;
+	transcript_verdict(t, outcome ? outcome : OUTCOME_CRASHED, "%s",
+			   json_text_or(result, "result",
+					said ? said : json_text_or(result, "subtype", "it failed")));
+}
+
+static void read_result(struct transcript *t, const cJSON *result)
+{
+	const char *subtype = json_text_or(result, "subtype", "success");
+	const char *text = json_text_or(result, "result", "");
+
+	read_usage(t, result);
+	t->began = t->finished = t->notified = true;
+	t->retrying = false;
+	if (json_true(result, "is_error") || strcmp(subtype, "success") != 0 ||
+	    json_is(result, "stop_reason", "refusal")) {
+		read_failure(t, result);
+	} else if (t->end.turns == 0 && !t->turns) {
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
+				   "the prompt never reached the model; was it read as a command?");
+	} else {
+		if (!t->reply.len && !t->best.len)
+			transcript_plain(t, text, strlen(text));
+		transcript_verdict(t, OUTCOME_ANSWERED, "answered");
+	}
+}
+
+void stream_json_event(struct transcript *t, const cJSON *event)
+{
+	const cJSON *limit = json_get(event, "rate_limit_info");
+
+	if (json_is(event, "type", "system"))
+		read_system(t, event);
+	else if (json_is(event, "type", "assistant"))
+		read_assistant(t, event);
+	else if (json_is(event, "type", "user"))
+		read_user(t, event);
+	else if (json_is(event, "type", "result"))
+		read_result(t, event);
+	else if (json_is(event, "type", "rate_limit_event") && json_is(limit, "status", "rejected"))
+		t->resets_at = json_number(limit, "resetsAt");
+}

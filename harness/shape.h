@@ -1,0 +1,21 @@
+/* shape.h: all that shapes a run, as JSON whose SHA-256 is the run's fingerprint.
+ *
+ * A file that a command names counts by its name and bytes. Ports, other absolute paths and
+ * secrets do not count, and a ${NAME} counts by its name, so moving a study changes nothing. */
+#ifndef HARNESS_SHAPE_H
+#define HARNESS_SHAPE_H
+
+#include "core/hash.h"
+#include "harness/kit.h"
+
+/* The set-up's part, for kit_describe. NULL on failure. */
+cJSON *shape_of_setup(const struct kit *kit, struct err *err);
+
+/* Appends the whole, on one line. The kit must be described. */
+void shape_of_run(const struct kit *kit, const struct question *question, const struct hash *target,
+		  struct buf *out);
+
+/* Adds a line for each place where two shapes differ, unless it is in `lines` already. */
+void shape_differences(const char *before, const char *now, struct strvec *lines);
+
+#endif
