@@ -29,7 +29,7 @@ LIBS = $(LDFLAGS) $(shell pkg-config --libs $(PACKAGES)) -lm
 in_layers = $(sort $(foreach layer,$(LAYERS),$(wildcard $(layer)/$1 $(layer)/*/$1 $(layer)/*/*/$1)))
 ALL_SOURCES := $(call in_layers,*.c)
 SOURCES := $(filter-out %_$(OTHER_SYSTEM).c,$(ALL_SOURCES))
-EMBEDDED := $(sort $(foreach type,sql html css js gp dat md txt yaml sb, \
+EMBEDDED := $(sort $(foreach type,sql html css js gp dat md txt yaml toml sb, \
 	$(call in_layers,*.$(type)) $(wildcard figures/*.$(type) paper/*.$(type))))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/embedded.o
 LIBRARY := $(BUILD)/libreastudy.a

@@ -16,7 +16,7 @@ static const struct {
 } narrow_fields[] = {
 	{ "command", LIST("claude", "codex", "command") },
 	{ "effort", LIST("claude", "codex", "api") },
-	{ "tools", LIST("claude") },
+	{ "tools", LIST("claude", "api") },
 	{ "tool_search", LIST("claude", "codex") },
 	{ "output", LIST("command") },
 	{ "control", LIST("command") },

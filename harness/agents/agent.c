@@ -6,7 +6,9 @@
 #include "core/text.h"
 
 static const struct agent_kind *const kinds[] = {
+	&agent_api,
 	&agent_claude,
+	&agent_codex,
 	&agent_command,
 };
 
@@ -39,6 +41,25 @@ void agent_read_line(const struct agent_kind *kind, struct transcript *t, const 
 	if (cJSON_IsObject(event))
 		kind->read_event(t, event);
 	cJSON_Delete(event);
+}
+
+int agent_find_key(struct kit *kit, const char *usual, struct err *err)
+{
+	const char *name = kit->agent.key_env || kit->agent.base_url ? kit->agent.key_env : usual;
+
+	if (!name || kit_credential(kit, LIST(name)))
+		return 0;
+	return err_set(err, ERR_MISSING, "the agent's key is not set; export it as %s", name);
+}
+
+int agent_check_skill_tool(const struct kit *kit, struct err *err)
+{
+	const struct texts *tools = &kit->agent.tools;
+
+	if (!kit->skill_count || !tools->v || list_has(tools->v, "Skill"))
+		return 0;
+	return doc_fail(tools->node, err, "the set-up '%s' has skills, so 'tools' needs Skill",
+			kit->setup->name);
 }
 
 const char *launch_mcp_config(struct launch *launch, struct err *err)

@@ -40,7 +40,7 @@ struct agent_kind {
 	void (*read_event)(struct transcript *t, const cJSON *event);
 };
 
-extern const struct agent_kind agent_claude, agent_command;
+extern const struct agent_kind agent_api, agent_claude, agent_codex, agent_command;
 
 /* NULL for a name that is no kind. */
 const struct agent_kind *agent_kind_named(const char *name);
@@ -51,6 +51,13 @@ const struct agent_kind *agent_reader(const struct agent *agent);
 /* Feeds a transcript one line of standard output. A NULL `kind` reads it as plain text. */
 void agent_read_line(const struct agent_kind *kind, struct transcript *t, const char *line,
 		     size_t len);
+
+/* For `check`: takes the key that `key_env` names, or else `usual`. The usual key is for the usual
+ * service alone, so an agent with a `base_url` of its own gets none unasked. */
+int agent_find_key(struct kit *kit, const char *usual, struct err *err);
+
+/* For `check`: refuses skills beside a list of `tools` that cannot load them. */
+int agent_check_skill_tool(const struct kit *kit, struct err *err);
 
 /* Puts the set-up's MCP servers in the box, as JSON for claude's --mcp-config; returns the path. */
 const char *launch_mcp_config(struct launch *launch, struct err *err);

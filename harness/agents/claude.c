@@ -43,9 +43,8 @@ static int check(struct kit *kit, struct err *err)
 	const struct agent *agent = &kit->agent;
 	const char *elsewhere = getenv("ANTHROPIC_BASE_URL");
 
-	if (kit->skill_count && agent->tools.v && !list_has(agent->tools.v, "Skill"))
-		return doc_fail(agent->tools.node, err,
-				"the set-up '%s' has skills, so 'tools' needs Skill", kit->setup->name);
+	if (agent_check_skill_tool(kit, err) < 0)
+		return -1;
 	/* The credential may be for that gateway alone. */
 	if (!agent->base_url && elsewhere && *elsewhere)
 		return err_set(err, ERR_MISSING,
