@@ -18,7 +18,7 @@ probe_text() {
 
 @test "a real server is greeted, and what one call gives goes into the next" {
 	need_tool mcp-server-everything
-	probe 0 '{command: "mcp-server-everything"}' '{probe: [
+	probe 0 '{command: "mcp-server-everything"}' '{tools: 16, probe: [
 		{tool: "get-sum", arguments: {a: 20, b: 22}, expect: "is (?<sum>\\d+)"},
 		{tool: "echo", arguments: {message: "got {sum}"}}]}'
 	same "$(json '.servers[0].calls[1].text')" 'Echo: got 42'

@@ -2,7 +2,9 @@
 
 #include "core/clock.h"
 
-#define PROTOCOL_VERSION "2025-06-18"
+#define PROTOCOL_VERSION "2025-11-25"
+/* Claude Code's, since a server may choose its tools by them. */
+#define CAPABILITIES "{\"roots\":{\"listChanged\":true},\"elicitation\":{\"form\":{},\"url\":{}}}"
 #define METHOD_NOT_FOUND (-32601)
 #define MAX_PAGES 1000
 
@@ -24,7 +26,16 @@ static char *printed(cJSON *message)
 	return buf_detach(&text);
 }
 
-/* This client declares no capabilities, so a ping is all that a server may ask of it. */
+static void add_root(cJSON *roots)
+{
+	char *folder = path_real("."), *uri = xformat("file://%s", folder);
+
+	json_add_text(json_add_object(roots, NULL), "uri", uri);
+	free(uri);
+	free(folder);
+}
+
+/* The one root is the working folder, and there is no person to ask. */
 static char *reply_to(const cJSON *request)
 {
 	cJSON *reply = new_message(), *error;
@@ -32,6 +43,10 @@ static char *reply_to(const cJSON *request)
 	json_add(reply, "id", cJSON_Duplicate(json_get(request, "id"), true));
 	if (json_is(request, "method", "ping")) {
 		json_add_object(reply, "result");
+	} else if (json_is(request, "method", "roots/list")) {
+		add_root(json_add_array(json_add_object(reply, "result"), "roots"));
+	} else if (json_is(request, "method", "elicitation/create")) {
+		json_add_text(json_add_object(reply, "result"), "action", "cancel");
 	} else {
 		error = json_add_object(reply, "error");
 		json_add_number(error, "code", METHOD_NOT_FOUND);
@@ -104,7 +119,7 @@ static int greet(struct mcp *mcp, struct err *err)
 	json_add_text(client, "name", "reastudy");
 	json_add_text(client, "version", "1");
 	json_add_text(params, "protocolVersion", PROTOCOL_VERSION);
-	json_add_object(params, "capabilities");
+	json_add(params, "capabilities", cJSON_CreateRaw(CAPABILITIES));
 	mcp->greeting = ask(mcp, "initialize", params, err);
 	return mcp->greeting ? send_message(mcp, "notifications/initialized", NULL, err) : -1;
 }
