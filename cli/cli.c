@@ -82,6 +82,22 @@ int cli_store(struct cli *cli, enum store_mode mode, struct err *err)
 	return cli->db ? 0 : -1;
 }
 
+int cli_questions(const struct cli *cli, const struct strvec *ids, struct err *err)
+{
+	struct strvec known = STRVEC_INIT;
+	int rc = 0;
+
+	for (size_t i = 0; i < cli->study->question_count; i++)
+		strvec_push(&known, cli->study->questions[i].id);
+	for (size_t i = 0; rc == 0 && i < ids->n; i++)
+		if (!list_has(known.v, ids->v[i]))
+			rc = err_set(err, ERR_INPUT,
+				     "the study has no question '%s'; the nearest is '%s'",
+				     ids->v[i], text_nearest(ids->v[i], known.v));
+	strvec_release(&known);
+	return rc;
+}
+
 int cli_run(struct cli *cli, const char *text, struct runs *runs, struct err *err)
 {
 	long long id;

@@ -70,6 +70,9 @@ int cli_study(struct cli *cli, struct err *err);
 /* Loads cli->study and opens cli->db. */
 int cli_store(struct cli *cli, enum store_mode mode, struct err *err);
 
+/* Refuses an id that is no question of cli->study. */
+int cli_questions(const struct cli *cli, const struct strvec *ids, struct err *err);
+
 /* Reads the run that `text` names into `runs`. Needs cli->db. */
 int cli_run(struct cli *cli, const char *text, struct runs *runs, struct err *err);
 

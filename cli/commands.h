@@ -4,6 +4,7 @@
 
 /* prepare */
 COMMAND(prepare, build)
+COMMAND(prepare, keys_check)
 COMMAND(prepare, scripted_model)
 
 /* run */
@@ -14,6 +15,7 @@ COMMAND(inspect, view)
 
 /* mark */
 COMMAND(mark, mark)
+COMMAND(mark, keys_diff)
 COMMAND(mark, results)
 
 /* report */

@@ -41,6 +41,11 @@ struct texts {
 	const struct doc *node; /* for its line, and the folder that paths start from */
 };
 
+static inline const struct doc *texts_node(const struct texts *texts, size_t i)
+{
+	return texts->node->type == DOC_LIST ? &texts->node->items[i] : texts->node;
+}
+
 enum field_type {
 	FIELD_TEXT,    /* const char * */
 	FIELD_NAME,    /* const char *, safe as a file name; see doc_is_name */

@@ -60,6 +60,14 @@ void mark_tally(struct mark *mark)
 	mark->grade = grade_of(mark->facts, mark->facts_found, mark->overclaims);
 }
 
+const struct finding *mark_finding(const struct mark *mark, enum role role, const char *id)
+{
+	for (size_t i = 0; i < mark->finding_count; i++)
+		if (mark->findings[i].role == role && text_same(mark->findings[i].id, id))
+			return &mark->findings[i];
+	return NULL;
+}
+
 static void add_excerpt(cJSON *object, const char *name, const char *reply, struct span span)
 {
 	struct buf text = BUF_INIT;
@@ -69,23 +77,26 @@ static void add_excerpt(cJSON *object, const char *name, const char *reply, stru
 	buf_release(&text);
 }
 
-static void add_finding(cJSON *list, const struct finding *finding, const char *reply)
+cJSON *finding_json(const struct finding *finding, const char *reply)
 {
-	cJSON *object = json_add_object(list, NULL), *evidence;
+	cJSON *object = mem_need(finding ? cJSON_CreateObject() : cJSON_CreateNull()), *evidence;
 
+	if (!finding)
+		return object;
 	json_add_text(object, "id", finding->id);
 	json_add_bool(object, "found", finding->found);
 	json_add_bool(object, "doubtful", finding->doubtful);
 	json_add_text(object, "note", finding->note);
 	if (!reply || !finding->statement.end) {
 		json_add_text(object, "evidence", NULL);
-		return;
+		return object;
 	}
 	evidence = json_add_object(object, "evidence");
 	json_add_count(evidence, "start", finding->words.start);
 	json_add_count(evidence, "end", finding->words.end);
 	add_excerpt(evidence, "text", reply, finding->words);
 	add_excerpt(evidence, "statement", reply, finding->statement);
+	return object;
 }
 
 void mark_json(cJSON *object, const struct mark *mark, const char *reply)
@@ -100,6 +111,6 @@ void mark_json(cJSON *object, const struct mark *mark, const char *reply)
 
 		for (size_t i = 0; i < mark->finding_count; i++)
 			if (mark->findings[i].role == role)
-				add_finding(list, &mark->findings[i], reply);
+				json_add(list, NULL, finding_json(&mark->findings[i], reply));
 	}
 }

@@ -67,6 +67,12 @@ struct mark {
 /* Fills in the counts and the grade from the findings. */
 void mark_tally(struct mark *mark);
 
+/* NULL if the mark's key has no such entry. */
+const struct finding *mark_finding(const struct mark *mark, enum role role, const char *id);
+
+/* {id, found, doubtful, note, evidence}, which the caller frees; a JSON null for NULL. */
+cJSON *finding_json(const struct finding *finding, const char *reply);
+
 /* Adds grade, confidence, facts[], overclaims[] and unknowns[] to an object. */
 void mark_json(cJSON *object, const struct mark *mark, const char *reply);
 

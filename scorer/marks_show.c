@@ -27,6 +27,7 @@ static void print_verdict(const struct rows *verdict, const struct mark *mark)
 {
 	const char *entry = rows_text(verdict, "entry"), *quote = rows_text(verdict, "quote");
 	enum role role = role_named(rows_text(verdict, "role"));
+	const struct finding *script = mark_finding(mark, role, entry);
 	bool found = rows_int(verdict, "found");
 
 	if (!rows_text(verdict, "found")) {
@@ -34,10 +35,8 @@ static void print_verdict(const struct rows *verdict, const struct mark *mark)
 			rows_text(verdict, "role"), entry);
 		return;
 	}
-	for (size_t i = 0; i < mark->finding_count; i++)
-		if (mark->findings[i].role == role && text_same(mark->findings[i].id, entry) &&
-		    mark->findings[i].found == found)
-			return; /* it agrees with the script */
+	if (script && script->found == found)
+		return;
 	if (role == ROLE_COUNT)
 		log_out("  contradicts %s", entry);
 	else

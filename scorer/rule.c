@@ -83,20 +83,15 @@ static bool is_myopic(const char *source)
 	return false;
 }
 
-static const struct doc *item_node(const struct texts *texts, size_t i)
-{
-	return texts->node->type == DOC_LIST ? &texts->node->items[i] : texts->node;
-}
-
 /* In double quotes YAML reads \b as a backspace, and the pattern would never match. */
 static int check_source(const struct texts *texts, size_t i, struct err *err)
 {
 	if (!*texts->v[i])
-		return doc_fail(item_node(texts, i), err, "'%s' holds an empty pattern",
+		return doc_fail(texts_node(texts, i), err, "'%s' holds an empty pattern",
 				texts->node->name);
 	if (strchr(texts->v[i], '\b'))
 		return doc_fail(
-			item_node(texts, i), err,
+			texts_node(texts, i), err,
 			"in double quotes \\b is a backspace; put the pattern in single quotes");
 	return 0;
 }
@@ -105,7 +100,7 @@ static int read_search(struct rulebook *book, const struct texts *texts, size_t 
 		       struct rule *rule, struct err *err)
 {
 	struct search *search = &rule->searches[i];
-	const struct doc *node = item_node(texts, i);
+	const struct doc *node = texts_node(texts, i);
 	bool raw = rule->kind == RULE_ANYWHERE || rule->kind == RULE_FOOTER;
 	struct buf source = BUF_INIT;
 
@@ -152,10 +147,10 @@ static int read_near(struct rulebook *book, const struct texts *near, struct rul
 		rc = check_source(near, i, err);
 		if (rc == 0 && strpbrk(near->v[i], "()[\\*+?{") &&
 		    pattern_test(near->v[i], 0, "", 0, err) < 0)
-			rc = doc_blame(item_node(near, i), err);
+			rc = doc_blame(texts_node(near, i), err);
 		buf_adds(&source, i ? "|(?:" : "(?:");
 		if (translate(&source, near->v[i]) && rc == 0)
-			rc = doc_fail(item_node(near, i), err,
+			rc = doc_fail(texts_node(near, i), err,
 				      "{n} belongs in 'match', not in 'near'");
 		buf_addc(&source, ')');
 	}

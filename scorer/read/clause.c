@@ -45,7 +45,8 @@ static bool gives_next_value(const struct words *words, int i)
 	i = words_skip(words, i, 1, JOINERS);
 	i += word_in(words, i, "with");
 	return word_is(words, i, W(NUMBER)) &&
-	       (word_is(words, i + 1, W(IF)) || word_in(words, i + 1, "on for otherwise in"));
+	       (word_is(words, i + 1, W(IF)) ||
+		word_in(words, i + 1, "on for otherwise in with without after upon"));
 }
 
 bool list_goes_on(const struct words *words, int i)

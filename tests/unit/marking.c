@@ -15,3 +15,8 @@ TEST(test_marking__the_labelled_cases)
 {
 	assert_int_equal(try_cases("tests/marking/cases.jsonl", is_marked_as_labelled), 0);
 }
+
+TEST(test_marking__the_same_kinds_in_other_words)
+{
+	assert_int_equal(try_wordings("tests/marking/wordings.txt", is_marked_as_labelled), 0);
+}
