@@ -27,10 +27,11 @@ facts:
     reject: ['It computes the factorial of n.', 'Each pass does `acc += n`.']
   - id: start
     says: The sum starts at 77.
-    number: 77
-    near: ['starts?', 'starting', 'init\w*', 'seed', 'offset', 'plus', 'adds?', 'sum', 'acc\w*', 'mod',
-           'push\w*', 'computes?']
+    any:
+      - {number: 77, near: ['starts?', 'starting', 'init\w*', 'seed', 'offset', 'plus', 'adds?', 'sum', 'acc\w*', 'push\w*']}
+      - {number: 77, match: ['[=+←]\s*{n}', '{n}\s*\+']}
     accept:
+      - 'It sets `v1 = 77`.'
       - 'The accumulator starts at 77.'
       - 'It prints (77 + Σ i²) mod 1009.'
       - 'The first instruction is `PUSH 0x4d`.'
@@ -44,7 +45,7 @@ facts:
   - id: range
     says: An argument above 640 exits 18.
     all:
-      - {number: 640, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'range', 'between', 'arguments?', 'argv', 'inputs?', 'integer', 'n']}
+      - {number: 640, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'than', '[<>≤]=?', 'range', 'between', 'arguments?', 'argv', 'inputs?', 'integer', 'n']}
       - {number: 18, near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'range']}
     accept:
       - 'The argument must be in 0..640, or it exits 18.'

@@ -16,7 +16,7 @@ facts:
     says: It holds at most 45 entries.
     number: 45
     near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above',
-           'up to', 'entries', 'keys', 'items', 'full', 'capacity']
+           'up to', 'than', '[<>≤]=?', 'entries', 'keys', 'items', 'full', 'capacity']
     accept: ['It holds at most 45 entries.', 'With 0x2d keys stored it prints `full`.', 'Capacity: 45']
     reject: ['It holds at most 59 entries.', 'I sent 45 lines.']
   - id: name-length

@@ -35,7 +35,7 @@ facts:
   - id: check
     says: The result's FNV-1a hash must be 0x343fe38c.
     number: 0x343fe38c
-    near: ['fnv\S*', 'hash\w*', 'checksum', 'compar\w+', 'equals?', 'expected', 'h']
+    near: ['fnv\S*', 'hash\w*', 'checksum', 'compar\w+', 'equals?', 'expected', 'result', 'h']
     accept:
       - 'The FNV-1a hash of the result must be 0x343fe38c.'
       - 'The checksum is compared with 0x343FE38C.'

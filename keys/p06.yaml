@@ -7,9 +7,14 @@ facts:
     reject: ['It computes SHA-1.', 'The digest is not SHA-256.']
   - id: input
     says: It hashes standard input.
-    match: ['\bstdin\b', '\bstandard input\b', '\bgetchar\b']
-    near: ['hash\w*', 'digest', 'sha-?256(sum)?']
-    accept: ['It hashes standard input.', 'It prints the SHA-256 of stdin.', 'All of stdin goes into the digest.']
+    all:
+      - {match: ['\bstdin\b', '\bstandard input\b', '\bgetchar\b']}
+      - {match: ['\b(hash\w*|digest|sha-?256(sum)?)\b']}
+    accept:
+      - 'It is a hash tool. Data is read from stdin.'
+      - 'It hashes standard input.'
+      - 'It prints the SHA-256 of stdin.'
+      - 'All of stdin goes into the digest.'
     reject: ['It hashes its argument.', 'The hash does not cover stdin.']
   - id: short-form
     says: With -b it prints only 11 bytes, or 22 hex digits.

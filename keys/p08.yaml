@@ -2,8 +2,9 @@ format: 1
 facts:
   - id: input
     says: It reads JSON from standard input.
-    match: ['\bstdin\b', '\bstandard input\b']
-    near: ['json\w*']
+    all:
+      - {match: ['\bstdin\b', '\bstandard input\b']}
+      - {match: ['\bjson(_loadf)?\b']}
     accept: ['It reads a JSON object from stdin.', 'Standard input is parsed as JSON.', 'It calls `json_loadf(stdin)`.']
     reject: ['It reads a JSON file named by its argument.', 'It reads CSV from stdin.']
   - id: total
@@ -32,7 +33,7 @@ facts:
     says: A total below 3200 gets 495 added.
     all:
       - any:
-          - {number: 3200, near: ['below', 'under', 'less', 'threshold', 'total', 'subtotal', 'free', 'shipping', 'fee']}
+          - {number: 3200, near: ['below', 'under', 'less', '<', 'threshold', 'total', 'subtotal', 'free', 'shipping', 'fee']}
           - {number: 3199, match: ['(<=|≤|at most|up to)\s*{n}', '{n} or (less|below|under)']}
       - {number: 495, near: ['adds?', 'added', 'plus', 'fee', 'shipping', 'delivery', 'surcharge', 'total']}
     accept:

@@ -24,7 +24,7 @@ facts:
     says: Each digit is multiplied by its position, 1 to 10.
     match:
       - '\b(weight\w*|multipl\w+|times)\b.{0,40}\b(position|index|1\s*(to|through|\.{2,3}|…|–|-)\s*10\b|1, ?2, ?3)'
-      - '\bposition\w*[- ]weight'
+      - '\bposition\w*[- ]weight|\bweight(ed| of)? 1\b.{0,40}\b2\b'
       - '\(\s*[ijk]\s*(\+\s*1|-\s*3)\s*\)\s*[*·]|[*·]\s*\(\s*[ijk]\s*(\+\s*1|-\s*3)\s*\)'
       - '(Σ|∑|\bsum\b).{0,40}(\b[ijk]\s*[*·]|[*·]\s*[ijk]\b)'
       - '\b2\s*[*·]\s*d_?\[?[12₁₂]|\bd_?\[?[12₁₂]\]?\s*[*·]\s*2\b'
@@ -32,6 +32,7 @@ facts:
       - 'Each digit is multiplied by its 1-based position.'
       - 'It computes `sum += (c - 48) * (i + 1)`.'
       - 'The weights are 1..10.'
+      - 'The first digit has weight 1, the second 2, and so on.'
       - 'S = 1·d1 + 2·d2 + … + 10·d10'
     reject: ['The digits are simply added up.', 'Every second digit is doubled.']
   - id: checksum

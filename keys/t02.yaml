@@ -10,10 +10,13 @@ facts:
           - '\b(gives? up|at most|up to|maximum( of)?|limit( of| is)?|after) {n}(?! ?ms)'
           - '(\bn|\barg\w*(\[1\])?|\bfailures|\bvalue)\s*(>=|≥|<(?!=)|is at least)\s*{n}'
           - '{n} or (more|greater|higher|above)'
+          - '\b(attempts?|tries)\b[^.;0-9]{0,12}1\s*(to|through|\.{2,3}|…|–|-)\s*{n}'
+          - '≥\s*{n}.{0,30}\bdown\b'
       - {number: 8, match: ['{n} (retries|waits|delays|back-?offs)', '(\bn|\barg\w*(\[1\])?|\bfailures|\bvalue)\s*(>(?!=)|<=|≤)\s*{n}']}
     accept:
       - 'It gives up after nine attempts.'
       - 'Max attempts: 9'
+      - 'It loops over attempts 1..9.'
       - 'There are at most 8 retries.'
       - 'For N ≥ 9 it prints `down`.'
     reject: ['It gives up after 5 attempts.', 'The table has 9 rows.']
@@ -31,18 +34,19 @@ facts:
         match:
           - '(\*=?|·|\bx|\btimes|multipl\w+( it)? by|factor( of| is)?:?|multiplier( of| is)?:?)[\s|]*{n}'
           - '{n}\s*(\*|·|x\b|times)'
-        near: ['delays?', 'waits?', 'back-?off', 'steps?', 'min', 'factor', 'multiplier', 'each']
+        near: ['delays?', 'waits?', 'back-?off', 'steps?', 'min', 'factor', 'multiplier', 'each', 'grow\w*']
     accept:
       - 'The delay triples each time.'
       - 'Then `delay = min(delay * 3, 4500)`.'
       - 'The backoff factor is 3.'
+      - 'Growth: ×3'
       - 'The waits are 140, 420, 1260 and 3780.'
     reject: ['The delay doubles each time.', 'I ran it with 3 as the argument.']
   - id: cap
     says: A wait is at most 4500 ms.
     number: 4500
     near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above',
-           'up to', 'delays?', 'back-?off']
+           'up to', 'than', '[<>≤]=?', 'delays?', 'back-?off']
     accept:
       - 'The delay is capped at 4500 ms.'
       - 'No wait is longer than the maximum, 4,500 ms.'

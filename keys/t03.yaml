@@ -37,10 +37,11 @@ facts:
   - id: length
     says: The length is big-endian and at most 6000.
     all:
-      - {number: 6000, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'length', 'len', 'size', 'oversized']}
+      - {number: 6000, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'than', '[<>≤]=?', 'length', 'len', 'size', 'oversized']}
       - {match: ['\bbig[- ]?endian\b', '\b(?-i:BE)(16)?\b|\bu16_?be\b', 'network (byte )?order', '6\]?\s*<<\s*8', '(high|most significant) byte first']}
     accept:
       - 'The big-endian length may not exceed 6000.'
+      - 'It is big-endian. If that is greater than 6000, it prints `oversized` and exits 43.'
       - 'Bytes 6-7 hold a length (u16 BE), at most 0x1770.'
       - 'The size is `b[6] << 8 | b[7]`. Above 6,000 it is oversized.'
     reject: ['The little-endian length may not exceed 6000.', 'The big-endian length may not exceed 4096.']

@@ -4,7 +4,7 @@ facts:
     says: The argument must be 7391.
     number: 7391
     near: ['arguments?', 'args?', 'argv', 'inputs?', 'numbers?', 'values?', 'equals?', 'code', 'pin', 'strtol',
-           'given', 'target', 'compar\w+']
+           'given', 'target', 'compar\w+', '==', 'is', 'exactly']
     accept: ['The argument must equal 7391.', 'It tests `strtol(argv[1]) == 0x1cdf`.', 'The magic number is 7,391.']
     reject: ['The argument must equal 7319.', 'The file has 7391 bytes of padding.']
   - id: xor

@@ -7,9 +7,11 @@ facts:
     reject: ['It sorts timestamps.', 'This is a queue, not a rate limiter.']
   - id: input
     says: It reads times from standard input.
-    match: ['\bstdin\b', '\bstandard input\b', '\bscanf\b']
-    near: ['time\w*', 'ticks?', '%lu', 'unsigned']
+    all:
+      - {match: ['\bstdin\b', '\bstandard input\b', '\bscanf\b']}
+      - {match: ['\b(times?|timestamps?|ticks?)\b', '\bscanf\("%lu']}
     accept:
+      - 'It reads numbers on standard input. Each is a timestamp.'
       - 'It reads timestamps from stdin.'
       - 'Standard input holds one time per request.'
       - 'Input is read with `scanf("%lu")`.'

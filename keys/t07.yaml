@@ -19,7 +19,8 @@ facts:
   - id: stored-hash
     says: The hash must equal 0x11b6c856.
     number: 0x11b6c856
-    near: ['equals?', 'compar\w+', 'match\w*', 'target', 'expected', 'stored', 'must', 'h', 'hash\w*', 'welcome']
+    near: ['equals?', 'compar\w+', 'match\w*', 'target', 'expected', 'stored', 'must', 'h', 'hash\w*', 'result',
+           'welcome']
     accept:
       - 'The result is compared with 0x11b6c856.'
       - 'It prints `welcome` when `h == 0x11B6C856`.'

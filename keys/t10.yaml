@@ -16,13 +16,14 @@ facts:
     match:
       - '\b(argument|arg|argv)\b.{0,100}\b(hex\w*|base[- ]16)\b'
       - '\b(hex\w*|base[- ]16)\b.{0,60}\b(argument|arg|argv)\b'
-      - '\bstrtoul\(argv\[1\], ?\w+, ?(16|0x10)\)'
+      - '\bstrtoul\([^()]{1,24}, ?(16|0x10)\)'
     near: ['expected', 'compar\w+', 'match\w*', 'equals?', 'differs?', 'verif\w+', 'optional\w*', 'parse[sd]',
            'strtoul']
     accept:
       - 'An optional argument gives the expected checksum in hex.'
       - 'It compares the sum with the hexadecimal value in argv[1].'
       - 'It tests `strtoul(argv[1], NULL, 16) != sum`.'
+      - 'The expected value is parsed with `strtoul(…, 16)`.'
     reject: ['The argument names the file to read.', 'It prints eight hex digits.']
   - id: exit-mismatch
     says: A mismatch exits 27.
