@@ -19,11 +19,11 @@ if (format eq "png") {
 if (format eq "pdf") {
 	set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced font "sans-serif,12" \
 		fontscale 0.5625 linewidth 0.75 background "white"
-	dot = 0.75
+	dot = 1.15
 }
-bold = "sans-serif:Bold"
+bold = format eq "svg" ? "sans-serif Bold" : "sans-serif:Bold"
 unset key
 
-set label caption[1] at screen X(margin), Y(20) font "sans-serif:Bold,15" textcolor rgb ink
+set label caption[1] at screen X(margin), Y(20) font bold . ",15" textcolor rgb ink
 set label caption[2] at screen X(margin), Y(40) textcolor rgb soft
 set label caption[3] at screen X(margin), Y(height - 14) font ",11" textcolor rgb soft

@@ -1,4 +1,4 @@
-# Reads `data`, whose first record is its caption; see records.dat for the columns.
+# Reads `data`, whose first record is its caption.
 # Strings that come from a data file are never run or expanded. Do not pass one to `eval`.
 set encoding utf8
 array caption[3]

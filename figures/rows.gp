@@ -46,8 +46,8 @@ depth = depth + 6
 height = int(panels_top + depth + 74)
 load "page.gp"
 
-# Shapes tell set-ups apart in grey print too.
-array shapes[8] = [7, 5, 9, 13, 11, 15, 1, 2]
+# Where set-ups share a row, shapes tell them apart in grey print too.
+array shapes[8] = [7, 5, 9, 13, 11, 15, 6, 4]
 shape(s) = shapes[(int(s) - 1) % 8 + 1]
 row(unused) = y[int(column(0)) + 1]
 colour(unused) = setup_colour[int(column(0)) + 1]
@@ -72,8 +72,10 @@ do for [i = 1:records] {
 do for [s = 1:(legend ? series : 0)] {
 	i = key_record[s]
 	if (i) {
-		set label setup_name[i] at screen X(margin + 6 + key_width * ((s - 1) % keys_across)), \
-			Y(66 + 20 * ((s - 1) / keys_across)) textcolor rgb ink offset 0.4, -0.3 \
+		left = margin + 6 + key_width * ((s - 1) % keys_across)
+		at = Y(66 + 20 * ((s - 1) / keys_across))
+		set label setup_name[i] at screen X(left + 11), at textcolor rgb ink
+		set label "" at screen X(left), at \
 			point pointtype shape(s) pointsize 0.9 * dot linewidth 1.5 linecolor rgb setup_colour[i]
 	}
 }

@@ -52,7 +52,7 @@ static bool is_markup(const char *line, const char *c)
 	/* What would begin a list, a rule or a heading's underline, should the text begin a line. */
 	if (c == line + digits && strchr(digits ? ".)" : "-+=", *c))
 		return c[1] == ' ' || c[1] == *c || !c[1];
-	return strchr("\\`*[]<>|&~#", *c);
+	return strchr("\\`*[]|&~#", *c) || (*c == '>' && c == line);
 }
 
 static void escape_markdown(struct buf *out, const char *text)
@@ -61,7 +61,7 @@ static void escape_markdown(struct buf *out, const char *text)
 	const char *start = line + strspn(line, " ");
 
 	for (const char *c = start; *c; c++) {
-		if (*c == '<') {
+		if (*c == '<' && c[1] != ' ') {
 			buf_adds(out, "&lt;"); /* not every renderer honours a backslash here */
 			continue;
 		}

@@ -37,17 +37,15 @@ static void fixed(const struct call *call)
 	add_fixed(call->out, call->number, call->decimals, "");
 }
 
-/* Rounding never turns "nearly all" into all, or "a few" into none. */
+/* It shows more decimals where rounding would turn "nearly all" into all, or "a few" into none. */
 static void percent(const struct call *call)
 {
-	double share = call->number * 100, step = pow(10, -call->decimals);
+	double share = call->number * 100, to_end = fmin(fabs(share), fabs(100 - share));
+	int decimals = call->decimals;
 
-	if (share > 1e-9 && share <= step / 2)
-		buf_addf(call->out, "<%.*f", call->decimals, step);
-	else if (share < 100 - 1e-9 && share >= 100 - step / 2)
-		buf_addf(call->out, ">%.*f", call->decimals, 100 - step);
-	else
-		add_fixed(call->out, share, call->decimals, "");
+	while (to_end > 1e-6 && to_end * pow(10, decimals) <= 0.5)
+		decimals++;
+	add_fixed(call->out, share, decimals, "");
 	buf_addc(call->out, '%');
 }
 
@@ -165,6 +163,20 @@ static double sum(const struct call *call)
 	return total;
 }
 
+/* Of two lists of rising numbers, how many are in both. */
+static double shared(const struct call *call)
+{
+	const cJSON *other = call->argument->child, *item;
+	double found = 0;
+
+	cJSON_ArrayForEach (item, call->value) {
+		while (other && other->valuedouble < item->valuedouble)
+			other = other->next;
+		found += other && other->valuedouble == item->valuedouble;
+	}
+	return found;
+}
+
 static double has(const struct call *call)
 {
 	return json_get(call->value, call->word) != NULL;
@@ -189,6 +201,7 @@ static const struct filter {
 	{ "over", cJSON_Number, cJSON_Number, true, NULL, over },
 	{ "count", COLLECTION, 0, false, NULL, count },
 	{ "sum", COLLECTION, cJSON_String, true, NULL, sum },
+	{ "shared", cJSON_Array, cJSON_Array, true, NULL, shared },
 	{ "has", cJSON_Object, cJSON_String, true, NULL, has },
 };
 
@@ -206,17 +219,33 @@ static const struct filter *find_filter(const char *name, struct err *err)
 	return NULL;
 }
 
+static const char *kind_name(int types)
+{
+	switch (types) {
+	case cJSON_Number:
+		return "a number";
+	case cJSON_String:
+		return "a text";
+	case cJSON_Array:
+		return "a list";
+	case cJSON_Object:
+		return "a mapping";
+	default:
+		return "a list or a mapping";
+	}
+}
+
 static int check_call(const struct filter *filter, const cJSON *value, const cJSON *argument,
 		      struct err *err)
 {
 	if (!(value->type & filter->takes))
 		return err_set(err, ERR_INPUT, "the filter '%s' takes %s", filter->name,
-			       filter->takes == cJSON_Number ? "a number" : "a list or a mapping");
+			       kind_name(filter->takes));
 	if (argument && !filter->argument)
 		return err_set(err, ERR_INPUT, "the filter '%s' has no argument", filter->name);
 	if (argument ? !(argument->type & filter->argument) : filter->needs_argument)
 		return err_set(err, ERR_INPUT, "the filter '%s' needs %s in its brackets", filter->name,
-			       filter->argument == cJSON_String ? "a text" : "a number");
+			       kind_name(filter->argument));
 	if (filter->write && argument && (argument->valuedouble < 0 || argument->valuedouble > 9))
 		return err_set(err, ERR_INPUT, "the filter '%s' shows from 0 to 9 decimals",
 			       filter->name);

@@ -80,7 +80,7 @@ static int add_references(cJSON *report, const struct study *study, const struct
 static int add_report(struct arena *arena, cJSON *report, const struct study *study,
 		      struct err *err)
 {
-	const char *title = arena_format(arena, "Report of the study %s", study->name);
+	const char *title = arena_format(arena, "Study report: %s", study->name);
 	struct texts authors = { 0 }, about = { 0 }, not_claimed = { 0 };
 	struct texts directed = { 0 }, focus = { 0 };
 	const struct doc *second_hand = NULL, *licences = NULL, *own = NULL;

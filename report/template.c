@@ -251,7 +251,10 @@ static int fill_path(struct filler *filler, const char *path, struct err *err)
 
 	if (source_load(&filler->arena, filler->job->study, path, source, err) < 0)
 		return -1;
-	return fill_source(filler, source, err);
+	if (!text_ends(path, ".css") && !text_ends(path, ".js"))
+		return fill_source(filler, source, err);
+	buf_adds(filler->out, source->text); /* their braces are their own */
+	return 0;
 }
 
 static int fill_include(struct filler *filler, const struct piece *piece, struct err *err)

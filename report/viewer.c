@@ -202,6 +202,7 @@ static int add_run(struct viewer *viewer, const struct run *run, cJSON *json, st
 {
 	const struct run_marks *marks = marks_of(&viewer->analysis->marks, run->id);
 	struct mark mark = marks ? *marks_reported(marks) : (struct mark){ .confidence = NAN };
+	const struct question *question = study_question(viewer->analysis->study, run->question);
 	struct remarks remarks = { STRVEC_INIT, STRVEC_INIT };
 	const char *answer = run->end.answer, *no_grade = run->counted ? "unmarked" : "uncounted";
 
@@ -209,7 +210,7 @@ static int add_run(struct viewer *viewer, const struct run *run, cJSON *json, st
 	json_add_text(json, "question", run->question);
 	json_add_text(json, "setup", run->setup);
 	json_add_text(json, "split", split_name(run->heldout));
-	json_add_text(json, "tier", run->tier);
+	json_add_text(json, "tier", question && question->tier ? question->tier : run->tier);
 	json_add_number(json, "repeat", run->repeat);
 	json_add_text(json, "outcome", outcome_name(run->end.outcome));
 	json_add_text(json, "grade", mark.grade ? grade_name(mark.grade) : no_grade);

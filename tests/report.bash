@@ -23,8 +23,41 @@ enter_import() {
 	cd made || return
 }
 
-# The texts of an SVG file, one a line. It fails on a file that is not well-formed.
+# The texts of an SVG file, one a line.
 svg_texts() {
-	xmllint --xpath '//*[local-name() = "text"]//text()' --noent "$1" |
-		sed 's/&lt;/</g; s/&gt;/>/g; s/&amp;/\&/g' | grep '[^[:space:]]'
+	sed -n 's|.*<text[^>]*>\(.*\)</text>.*|\1|p' "$1" | sed 's/<[^>]*>//g; s/&lt;/</g; s/&amp;/\&/g'
+}
+
+# shellcheck disable=SC2016 # nothing here is meant to expand
+HOSTILE='`touch pwned` $(touch pwned) "a\n_b^c@d {/:Bold e} %s &#x3c; </script><img src=x onerror=alert(1)> | *f* 日本'
+
+# A study of two set-ups whose store is filled as a sweep would fill it. Whatever a user or an
+# agent can write holds $HOSTILE.
+recorded_study() {
+	mkdir -p keys
+	echo program >program
+	cat >study.yaml <<EOF
+format: 1
+name: recorded
+prompt: Explain {target}.
+agent: {kind: command, command: ["true"]}
+setups:
+  - name: bare_hands
+  - {name: with_tool, mcp: {tool: {command: ["true"]}}, prompt_add: '$HOSTILE'}
+questions:
+  - {id: retry, file: program, split: dev, tier: '$HOSTILE'}
+  - {id: other, file: program, split: dev, tier: plain}
+report: {title: '$HOSTILE', directed: []}
+EOF
+	cat >keys/retry.yaml <<EOF
+format: 1
+facts:
+  - {id: attempts, number: 7, near: ['attempts?']}
+  - {id: pause, number: 250, near: [ms]}
+EOF
+	cp keys/retry.yaml keys/other.yaml
+	mkdir -p runs
+	cat "$ROOT"/core/sql/schema/*.sql | sqlite3 runs/recorded.sqlite
+	sqlite3 -bail runs/recorded.sqlite \
+		"CREATE TEMP TABLE hostile AS SELECT '$HOSTILE' AS text" ".read $ROOT/tests/recorded.sql"
 }

@@ -130,7 +130,7 @@ TEST(test_filters__format_numbers)
 		     "98% 97.8% 0.98");
 	assert_fills("{{ 0.25 | points }} {{ -0.25 | points }} {{ -0.0001 | points }}", "+25 −25 0");
 	assert_fills("{{ 0.0885 | usd }} {{ 12 | usd }} {{ 0.0002 | usd }}", "$0.088 $12.00 $0.00020");
-	assert_fills("{{ 0.00001 | p }} {{ 0.0214 | p }} {{ 1 | p }}", "&lt; 0.001 0.021 1.00");
+	assert_fills("{{ 0.00001 | p }} {{ 0.0214 | p }} {{ 1 | p }}", "< 0.001 0.021 1.00");
 	assert_fills("{{ 86400 | date }} {{ 1 | plural('run') }} {{ zero | plural('run') }}",
 		     "1970-01-02 1 run 0 runs");
 	assert_fills("{{ n | over(4) }} {{ n | over(zero) }} {{ nothing | usd }}", "0.75 n/a n/a");
@@ -139,7 +139,7 @@ TEST(test_filters__format_numbers)
 TEST(test_filters__nearly_all_is_not_rounded_to_all)
 {
 	assert_fills("{{ 0.999 | percent }} {{ 1 | percent }} {{ 0.001 | percent }} {{ 0 | percent }}",
-		     "\\>99% 100% &lt;1% 0%");
+		     "99.9% 100% 0.1% 0%");
 }
 
 TEST(test_filters__sum_up_lists)
@@ -148,6 +148,7 @@ TEST(test_filters__sum_up_lists)
 		     "1–3, 7, 9–10; a.1, b and with-tool; 1, 2 and 0");
 	assert_fills("{{ ids | count }} {{ setups | sum('cost.total') }} {{ setups | has('c') }}",
 		     "6 2.5 0");
+	assert_fills("{{ ids | shared(ids) }} {{ ids | shared(empty) }}", "6 0");
 }
 
 TEST(test_template__typed_numbers_are_found)
@@ -167,7 +168,7 @@ TEST(test_template__typed_numbers_are_found)
 TEST(test_dialects__text_stays_text)
 {
 	assert_escapes(&dialect_markdown, "mcp__x__y _a_ *b* [c](d) `e` <i> a|b\nc &amp;",
-		       "mcp__x__y \\_a\\_ \\*b\\* \\[c\\](d) \\`e\\` &lt;i\\> a\\|b c \\&amp;");
+		       "mcp__x__y \\_a\\_ \\*b\\* \\[c\\](d) \\`e\\` &lt;i> a\\|b c \\&amp;");
 	assert_escapes(&dialect_markdown, "    1. item", "1\\. item");
 	assert_escapes(&dialect_markdown, "- item", "\\- item");
 	assert_escapes(&dialect_html, "<a b='c'>&\"", "&#60;a b=&#39;c&#39;&#62;&#38;&#34;");

@@ -1,0 +1,198 @@
+#!/usr/bin/env bats
+load helpers
+load report
+
+OUT=paper/imported
+
+# claim N: that claim's lines in the only ledger.
+claim() {
+	awk -v start="### C$1. " '/^#/ { inside = index($0, start) == 1 } inside' paper/*/claims.md
+}
+
+# accuracy_runs FIRST SECOND: 15 questions, on which each of two set-ups always gets one grade.
+accuracy_runs() {
+	echo question,split,setup,repeat,grade
+	printf "q%d,dev,s1,1,$1\n" {1..15}
+	printf "q%d,dev,s2,1,$2\n" {1..15}
+}
+
+@test "the published study's runs give its numbers and verdicts" {
+	need_shared
+	enter_import <"$SHARED/published-study/runs.csv"
+	echo 'report: {directed: [rea-directed]}' >>study.yaml
+	exits 0 paper
+	has "$(claim 1)" "153 of 155 runs"
+	has "$(claim 6)" "*rea*: 44 of 45"
+	has "$(claim 6)" "by script only"
+	has "$(claim 7)" "After reading 18 of the 18: *none* 5 of 6"
+	has "$(claim 11)" "harder 7 of 21, build-info 3 of 3, easy 1 of 21"
+	has "$(claim 12)" "*rea-directed*: 45 of 45"
+	has "$(claim 13)" "*rea* was slower than *none*: higher on 13 and lower on 2 of 15"
+	has "$(claim 14)" "No clear difference in turns between *rea* and *none*"
+	has "$(claim 18)" "mean seconds 85.4"
+	has "$(claim 26)" "3 of 18 runs read"
+}
+
+@test "the four files are written and named, and every claim has its four parts" {
+	enter_import < <(made_up_runs 3 8 2)
+	exits 0 paper
+	same "$output" "$(printf "$OUT/%s\n" numbers.json report.md claims.md report.html)"
+	same "$stderr" ""
+	for n in {1..32}; do
+		same "$n $(claim "$n" | grep -cE '^- \*\*(Value|Runs|Verified|Limit):')" "$n 4"
+	done
+	same "$(grep -o 'src="[a-z]*:[a-z]*' $OUT/report.html | uniq -c | tr -d ' ')" '7src="data:image'
+	exits 0 paper --json
+	same "$(json .data.report)" "$(pwd -P)/$OUT/report.html"
+	exits 0 results --json
+	same "$(jq -c .splits.dev.comparisons $OUT/numbers.json)" "$(json .data.splits.dev.comparisons)"
+}
+
+@test "the words follow the verdict whichever way it falls" {
+	(enter_import < <(made_up_runs 2 20 1 0.5) && exits 0 paper)
+	has "$(cat made/$OUT/report.md)" "*s2* was faster than *s1*"
+	has "$(cat made/$OUT/report.md)" "*s2* took fewer turns than *s1*"
+	has "$(cat made/$OUT/report.md)" "*s2* was cheaper than *s1*"
+	same "$(cat made/$OUT/*.md | grep -cE 'slower|costlier|more turns')" 0
+	rm -r made
+	enter_import < <(made_up_runs 2 20 1 1)
+	exits 0 paper
+	has "$(claim 13)" "No clear difference in seconds"
+	same "$(cat $OUT/*.md | grep -cE 'slower|faster|costlier|cheaper|(more|less) accurate than')" 0
+}
+
+@test "a loss of accuracy is called one, and the study's rule or the test is named" {
+	enter_import < <(accuracy_runs right wrong)
+	exits 0 paper
+	has "$(claim 8)" "*s2* was less accurate than *s1*: −100.0 points"
+	has "$(claim 8)" "provisional"
+	has "$(claim 13)" "No data"
+	sed -i.old '/^rules:/,$d' study.yaml
+	exits 0 paper
+	has "$(cat $OUT/report.md)" "lower, by test"
+	lacks "$(claim 8)" "the rule"
+}
+
+@test "a study with no runs, or one set-up, says what it has no data for" {
+	recorded_study
+	rm -r runs
+	exits 0 paper
+	has "$stderr" "no scored runs"
+	has "$(cat paper/recorded/report.md)" "No run has been scored"
+	for n in 3 4 {6..22} {26..31}; do has "$(claim "$n")" "No data"; done
+	enter_import < <(made_up_runs 1 3 1)
+	exits 0 paper
+	has "$(cat $OUT/report.md)" "With one set-up there is nothing to compare."
+	has "$(claim 7)" "No data: there are no held-out runs."
+}
+
+@test "controls, scripted and unsandboxed runs, redos and changed keys are all told" {
+	recorded_study
+	exits 0 results
+	sed -i.old '/pause/d' keys/retry.yaml
+	exits 0 paper
+	for file in paper/recorded/{report.md,claims.md,report.html}; do
+		has "$(cat "$file")" "came from control agents"
+		has "$(cat "$file")" "came from the scripted model"
+		has "$(cat "$file")" "had no sandbox"
+	done
+	local report
+	report=$(cat paper/recorded/report.md)
+	has "$report" "| 5 | retry | with_tool | dev | 2 | redone |"
+	has "$report" "| 6 | other | with_tool | dev | 2 | usage_limit |"
+	has "$report" "Scored runs that had no sandbox: 2."
+	has "$report" "| retry | 2 | "
+	has "$(claim 4)" "not as the set-up says in 1 (run 3)"
+	has "$(claim 5)" "with a denied call 1 (run 2)"
+	has "$(claim 23)" "Changes of a key 1; grades that changed 1 (run 1)"
+	has "$(claim 24)" "At the time limit 1 (run 4)"
+}
+
+@test "names and reasons stay text in the report" {
+	recorded_study
+	exits 0 paper
+	local escaped
+	escaped=$(sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/"/\&quot;/g' <<<"$HOSTILE")
+	has "$(cat paper/recorded/report.html)" "<h1>$escaped</h1>"
+	has "$(cat paper/recorded/report.html)" "<td>redone</td>"$'\n'"<td>$escaped</td>"
+	lacks "$(cat paper/recorded/report.html)" "<img src=x"
+}
+
+@test "the same store gives the same bytes in another folder, locale and time zone" {
+	mkdir first && cd first
+	recorded_study
+	exits 0 paper
+	has "$(cat paper/recorded/report.md)" "made on 2026-10-20 (UTC)"
+	cp -R . "../second's folder" && cd "../second's folder"
+	rm -r paper figures
+	WITH=(TZ=UTC-14 LC_ALL=de_DE.UTF-8 LANG=tr_TR.UTF-8)
+	exits 0 paper
+	diff -r paper ../first/paper
+	diff -r figures ../first/figures
+}
+
+@test "--check finds missing, edited and stale files, and writes nothing" {
+	recorded_study
+	exits 1 paper --check
+	has "$output" "paper/recorded/report.md is missing"
+	[[ ! -e paper && ! -e figures ]]
+	exits 0 paper
+	exits 0 paper --check
+	sed -i.old '2s/^/edited/' paper/recorded/claims.md
+	exits 1 paper --check
+	same "$output" "paper/recorded/claims.md is stale or was edited, from line 2"
+	exits 0 paper
+	sql "INSERT INTO asides VALUES (1, 'set_aside', 'odd', 0)"
+	exits 1 paper --check --json
+	has "$(json '.data.faults[].path')" figures/recorded/2-accuracy.svg
+}
+
+@test "an edited template is used; an unknown name fails it, and a typed figure warns" {
+	enter_import < <(made_up_runs 2 4 1)
+	exits 0 paper --templates
+	has "$output" paper/report.md
+	echo 'We had {{ splits.dev.setups.s1.n }} runs, and 75% were right.' >paper/record.md
+	exits 0 paper
+	has "$(cat $OUT/report.md)" "We had 3 runs"
+	exits 0 paper --check
+	has "$stderr" "paper/record.md:1: 75% is typed into the template"
+	echo '{{ splits.dev.setups.s1.rihgt }}' >>paper/record.md
+	exits 2 paper
+	has "$stderr" "paper/record.md:2: unknown name 'rihgt' in splits.dev.setups.s1; the nearest is 'right'"
+	has "$(cat $OUT/report.md)" "We had 3 runs"
+}
+
+@test "a template's own picture goes into the page, and a remote one is refused" {
+	enter_import < <(made_up_runs 2 1 1)
+	mkdir paper
+	printf picture >paper/logo.png
+	echo '![logo](../logo.png)' >paper/record.md
+	exits 0 paper
+	has "$(cat $OUT/report.html)" 'src="data:image/png;base64,cGljdHVyZQ=="'
+	echo '![logo](https://example.org/logo.png)' >paper/record.md
+	exits 2 paper
+	has "$stderr" "not a local SVG, PNG or JPEG file"
+}
+
+@test "the report mapping is checked, and second-hand figures are marked" {
+	enter_import < <(made_up_runs 2 1 1)
+	cp study.yaml plain.yaml
+	with_report() { { cat plain.yaml && echo "report: $1"; } >study.yaml; }
+	with_report '{titel: T}'
+	exits 2 paper
+	has "$stderr" "'title'"
+	with_report '{directed: [s3]}'
+	exits 2 paper
+	has "$stderr" "directed names 's3'"
+	with_report '{second_hand: [{subject: Speed, says: It took 3 s.}]}'
+	exits 2 paper
+	has "$stderr" "source"
+	with_report '{title: Mine, second_hand: [{subject: Speed, says: It took 3 s., source: a blog}]}'
+	exits 0 paper
+	has "$(claim 28)" "**Value (second-hand):** Speed. It took 3 s."
+	has "$(claim 29)" "No data"
+
+	printf 'format: 1\nextends: study.yaml\nname: heir\n' >heir.yaml
+	exits 0 --study heir.yaml paper
+	same "$(head -n 1 paper/heir/report.md)" "# Study report: heir"
+}
