@@ -44,7 +44,8 @@ static int run(struct cli *cli, struct err *err)
 	int rc = -1;
 
 	if (out && !text_ends(out, ".html"))
-		return err_set(err, ERR_INPUT, "--out needs a name that ends in .html, not '%s'", out);
+		return err_set(err, ERR_INPUT, "--out needs a name that ends in .html, not '%s'",
+			       out);
 	if (cli_store(cli, STORE_READ, err) == 0 && mark_if_possible(cli, err) == 0 &&
 	    (analysis = analysis_new(cli->db, cli->study, err)) &&
 	    viewer_page(cli->db, analysis, cli_flag(cli, "full"), &page, err) == 0)
@@ -57,9 +58,10 @@ static int run(struct cli *cli, struct err *err)
 const struct command cmd_view = {
 	.name = "view",
 	.summary = "write one offline page for reading the runs",
-	.details = "The page has a grid of questions and set-ups, filters and search, replies side "
-		   "by side with their evidence, and each transcript. It shows the keys' entries and "
-		   "any held-out replies, so share it with care.",
+	.details =
+		"The page has a grid of questions and set-ups, filters and search, replies side "
+		"by side with their evidence, and each transcript. It shows the keys' entries and "
+		"any held-out replies, so share it with care.",
 	.example = "reastudy view --out runs.html",
 	.options = options,
 	.run = run,

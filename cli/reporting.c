@@ -55,8 +55,9 @@ int reporting_copy_templates(struct cli *cli, const char *dir, struct err *err)
 	for (size_t i = 0; rc == 0 && i < written.n; i++)
 		reporting_wrote(cli, written.v[i]);
 	if (rc == 0)
-		log_note(written.n ? "Edit what you need in %s/; a file that you delete is built in."
-				   : "The study already has its own copy of each file in %s/.",
+		log_note(written.n
+				 ? "Edit what you need in %s/; a file that you delete is built in."
+				 : "The study already has its own copy of each file in %s/.",
 			 dir);
 	strvec_release(&written);
 	return rc;

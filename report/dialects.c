@@ -49,7 +49,8 @@ static bool is_markup(const char *line, const char *c)
 
 	if (*c == '_')
 		return !inside_word(line, c);
-	/* What would begin a list, a rule or a heading's underline, should the text begin a line. */
+	/* What would begin a list, a rule or a heading's underline, should the text begin a line.
+	 */
 	if (c == line + digits && strchr(digits ? ".)" : "-+=", *c))
 		return c[1] == ' ' || c[1] == *c || !c[1];
 	return strchr("\\`*[]|&~#", *c) || (*c == '>' && c == line);

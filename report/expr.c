@@ -250,7 +250,8 @@ static const cJSON *read_comparison(struct expr *expr, struct err *err)
 		if (!expr_take(expr, operators[i].token))
 			continue;
 		right = read_filtered(expr, err);
-		return right ? value_bool(strchr(operators[i].orders, order_of(left, right))) : NULL;
+		return right ? value_bool(strchr(operators[i].orders, order_of(left, right)))
+			     : NULL;
 	}
 	return left;
 }

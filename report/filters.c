@@ -244,8 +244,8 @@ static int check_call(const struct filter *filter, const cJSON *value, const cJS
 	if (argument && !filter->argument)
 		return err_set(err, ERR_INPUT, "the filter '%s' has no argument", filter->name);
 	if (argument ? !(argument->type & filter->argument) : filter->needs_argument)
-		return err_set(err, ERR_INPUT, "the filter '%s' needs %s in its brackets", filter->name,
-			       kind_name(filter->argument));
+		return err_set(err, ERR_INPUT, "the filter '%s' needs %s in its brackets",
+			       filter->name, kind_name(filter->argument));
 	if (filter->write && argument && (argument->valuedouble < 0 || argument->valuedouble > 9))
 		return err_set(err, ERR_INPUT, "the filter '%s' shows from 0 to 9 decimals",
 			       filter->name);

@@ -21,8 +21,9 @@ static void add_id(cJSON *lists, const char *name, const struct run *run)
 
 /* The runs behind the claims, in the order of add_run_ids. */
 static const char *const run_lists[] = {
-	"scored", "dev", "heldout", "unsandboxed", "read", "judged", "given", "with_unknown",
-	"overclaimed", "with_confidence", "regraded", "submitted", "directed", "undirected", "focus",
+	"scored",   "dev",       "heldout",      "unsandboxed", "read",
+	"judged",   "given",     "with_unknown", "overclaimed", "with_confidence",
+	"regraded", "submitted", "directed",     "undirected",  "focus",
 };
 
 static bool is_singled_out(const cJSON *numbers, const char *question)
@@ -107,7 +108,8 @@ static void add_incidents(cJSON *numbers, const struct analysis *analysis)
 	for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
 		json_add_array(outcomes, outcome_name(outcome));
 	for (size_t i = 0; i < analysis->runs.n; i++)
-		add_id(outcomes, outcome_name(analysis->runs.v[i].end.outcome), &analysis->runs.v[i]);
+		add_id(outcomes, outcome_name(analysis->runs.v[i].end.outcome),
+		       &analysis->runs.v[i]);
 	for (size_t i = 0; i < analysis->flag_count; i++) {
 		const struct run_flag *flag = &analysis->flags[i];
 		const cJSON *list = member(flagged, flag->kind);
@@ -241,7 +243,8 @@ static int add_history(cJSON *numbers, struct db *db, const struct study *study,
 	builds_close(builds);
 	if (db_json(db, "runs/journal", NULL, json_add_array(numbers, "journal"), err) < 0)
 		return -1;
-	return db_json(db, "numbers/key_changes", NULL, json_add_array(numbers, "key_changes"), err);
+	return db_json(db, "numbers/key_changes", NULL, json_add_array(numbers, "key_changes"),
+		       err);
 }
 
 static int add_all(cJSON *numbers, struct db *db, const struct analysis *analysis,

@@ -34,8 +34,9 @@ static bool is_own(const struct study *study, const struct doc *node)
 /* A study that extends another under a new name is not the one that the other's title is about. */
 static bool has_report(const struct study *study)
 {
-	return study->report && (is_own(study, study->report) ||
-				 text_same(study->report->file, doc_get(study->root, "name")->file));
+	return study->report &&
+	       (is_own(study, study->report) ||
+		text_same(study->report->file, doc_get(study->root, "name")->file));
 }
 
 /* Adds a list of the study's own names, or null if it was not given. */
@@ -53,8 +54,8 @@ static int add_names(cJSON *report, const char *field, const struct texts *given
 		if (list_has(known->v, given->v[i]))
 			json_add_text(list, NULL, given->v[i]);
 		else if (is_own(study, study->report)) /* an heir may have dropped it */
-			return doc_fail(given->node, err, "%s names '%s'; the nearest is '%s'", field,
-					given->v[i], text_nearest(given->v[i], known->v));
+			return doc_fail(given->node, err, "%s names '%s'; the nearest is '%s'",
+					field, given->v[i], text_nearest(given->v[i], known->v));
 	}
 	return 0;
 }
@@ -85,16 +86,11 @@ static int add_report(struct arena *arena, cJSON *report, const struct study *st
 	struct texts directed = { 0 }, focus = { 0 };
 	const struct doc *second_hand = NULL, *licences = NULL, *own = NULL;
 	const struct field fields[] = {
-		{ "title", FIELD_TEXT, &title },
-		{ "authors", FIELD_TEXTS, &authors },
-		{ "about", FIELD_TEXTS, &about },
-		{ "directed", FIELD_TEXTS, &directed },
-		{ "focus", FIELD_TEXTS, &focus },
-		{ "second_hand", FIELD_LIST, &second_hand },
-		{ "licences", FIELD_LIST, &licences },
-		{ "not_claimed", FIELD_TEXTS, &not_claimed },
-		{ "values", FIELD_MAP, &own },
-		{ 0 },
+		{ "title", FIELD_TEXT, &title },       { "authors", FIELD_TEXTS, &authors },
+		{ "about", FIELD_TEXTS, &about },      { "directed", FIELD_TEXTS, &directed },
+		{ "focus", FIELD_TEXTS, &focus },      { "second_hand", FIELD_LIST, &second_hand },
+		{ "licences", FIELD_LIST, &licences }, { "not_claimed", FIELD_TEXTS, &not_claimed },
+		{ "values", FIELD_MAP, &own },         { 0 },
 	};
 
 	if (has_report(study) && doc_fields(arena, study->report, "the report", fields, err) < 0)

@@ -115,7 +115,8 @@ void numbers_add_setups(cJSON *numbers, const struct analysis *analysis)
 		json_add_bool(object, "has_tool",
 			      setup->server_count || setup->watch.n || seen.used_tool ||
 				      seen.with_servers);
-		json_add_text(object, "prompting", prompting(setup, study->setups, directed, &seen));
+		json_add_text(object, "prompting",
+			      prompting(setup, study->setups, directed, &seen));
 		json_add_count(object, "n", seen.runs);
 		json_add_count(object, "imported", seen.imported);
 		json_add_count(object, "listed", seen.listed);

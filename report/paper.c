@@ -61,12 +61,24 @@ static const char *media_type(const char *name)
 	return NULL;
 }
 
+/* `dir` may not exist yet, so the system cannot follow ".." out of it. */
+static char *link_path(const char *dir, const char *link)
+{
+	char *base = xstrdup(dir), *slash, *path;
+
+	for (; text_starts(link, "../") && (slash = strrchr(base, '/')); link += strlen("../"))
+		*slash = '\0';
+	path = path_join(base, link);
+	free(base);
+	return path;
+}
+
 /* A picture is one of the figures, or else a file named from the report's folder. */
 static int add_data_url(const struct paper *paper, const char *link, struct buf *out,
 			struct err *err)
 {
 	const struct buf *bytes = outputs_find(paper->outputs, path_base(link));
-	char *joined = path_join(paper->dir, link), *path = path_real(joined);
+	char *path = link_path(paper->dir, link);
 	struct buf file = BUF_INIT;
 	int rc = 0;
 
@@ -83,7 +95,6 @@ static int add_data_url(const struct paper *paper, const char *link, struct buf 
 								    (int)bytes->len));
 	}
 	buf_release(&file);
-	free(joined);
 	free(path);
 	return rc < 0 ? err_wrap(err, "cannot put the picture %s into report.html", link) : 0;
 }

@@ -23,7 +23,7 @@ struct filler {
 	struct macro *macros;
 	size_t macro_count;
 	int calls;
-	size_t written; /* of the template's own text, to stop a runaway */
+	size_t written;             /* of the template's own text, to stop a runaway */
 	const struct piece *blamed; /* the innermost piece that failed */
 };
 

@@ -27,7 +27,7 @@ struct template_job {
 	const struct dialect *dialect;
 	const cJSON *data;
 	const struct buf *body; /* what {% body %} inserts, as it is; may be NULL */
-	struct strvec *typed; /* unless NULL, gains "FILE:LINE: NUMBER" for each typed number */
+	struct strvec *typed;   /* unless NULL, gains "FILE:LINE: NUMBER" for each typed number */
 };
 
 /* Appends the filled template. Faults are ERR_INPUT and start with FILE:LINE. */

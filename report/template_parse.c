@@ -201,7 +201,8 @@ int template_typed_numbers(const struct piece *first, struct strvec *typed, stru
 		struct span span = { 0 };
 		int line = piece->line;
 
-		while ((found = pattern_find(pattern, piece->text, len, span.end, &span, err)) > 0) {
+		while ((found = pattern_find(pattern, piece->text, len, span.end, &span, err)) >
+		       0) {
 			for (; counted < span.start; counted++)
 				line += piece->text[counted] == '\n';
 			strvec_pushf(typed, "%s:%d: %.*s", piece->source->name, line,

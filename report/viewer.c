@@ -62,7 +62,8 @@ static int add_steps(const struct viewer *viewer, long long run, cJSON *steps, s
 		if (count++ == MAX_STEPS && !viewer->full)
 			cJSON_ReplaceItemInObjectCaseSensitive(
 				step, "tool",
-				cJSON_CreateString("[cut here; `reastudy view --full` keeps the rest]"));
+				cJSON_CreateString(
+					"[cut here; `reastudy view --full` keeps the rest]"));
 	}
 	return rows_end(&rows, err);
 }
@@ -141,7 +142,8 @@ static void remark_on_marks(struct remarks *remarks, const struct run_marks *mar
 	}
 	if (marks->current.grade && marks->current.grade != mark->grade) {
 		strvec_push_new(&remarks->tags, "grade changed");
-		strvec_pushf(&remarks->notes, "Today's key gives %s; the frozen key's grade stands.",
+		strvec_pushf(&remarks->notes,
+			     "Today's key gives %s; the frozen key's grade stands.",
 			     grade_name(marks->current.grade));
 	}
 	for (size_t i = 0; i < marks->people_count; i++)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 load helpers
-load report
+load paper_helpers
 
 OUT=figures/imported
 

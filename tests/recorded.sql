@@ -1,4 +1,4 @@
--- The runs of recorded_study in report.bash: two right, one partial, one that reached its time
+-- The runs of recorded_study in paper_helpers.bash: two right, one partial, one that reached its time
 -- limit, one set aside and one lost to a usage limit.
 INSERT INTO runs (id, uid, question, setup, repeat, source, sandbox, split, agent, started_at)
 SELECT column1, column1, column2, column3, column4, column5, column6, 'dev', 'command', 1792540000

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 load helpers
-load report
+load paper_helpers
 
 # browse PAGE [ADDRESS] [SCRIPT]: leaves in $output the page as Chromium shows it, without its data
 # and code. SCRIPT runs after the page's own.
@@ -73,8 +73,9 @@ PAGE=paper/recorded/viewer.html
 	has "$output" '<b>mcp__tool__decompile</b>'
 	has "$output" '>3.5 s<'
 	has "$output" '\u001b\u202e`touch pwned`'
-	same "$(count '&lt;/script&gt;&lt;img src=x')" 6
-	lacks "$(sed -n '/<main/,$p' <<<"$output")" "<img"
+	output=$(sed -n '/<main/,$p' <<<"$output")
+	same "$(count '&lt;/script&gt;&lt;img src=x')" 5
+	lacks "$output" "<img"
 }
 
 @test "1,500 runs are all shown" {

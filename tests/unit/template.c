@@ -48,7 +48,8 @@ TEST(test_template__names_reach_into_the_data)
 
 TEST(test_template__an_unknown_name_is_an_error_with_its_line)
 {
-	assert_fills("\n\n{{ shaer }}", "error: t.md:3: unknown name 'shaer'; the nearest is 'share'");
+	assert_fills("\n\n{{ shaer }}",
+		     "error: t.md:3: unknown name 'shaer'; the nearest is 'share'");
 	assert_fills("{% for s in setups %}\n{{ s.cost.totl }}{% endfor %}",
 		     "error: t.md:2: unknown name 'totl' in s.cost; the nearest is 'total'");
 	assert_fills("{% if zero %}\n{% elif ids[6] %}{% endif %}",
@@ -66,7 +67,8 @@ TEST(test_template__conditions_choose_one_branch)
 	assert_fills("{% if zero %}a{% elif n >= 3 and not empty %}b{% else %}c{% endif %}", "b");
 	assert_fills("{{ nothing < 1 }} {{ nothing != 0 }} {{ name == 'b' }} {{ n <= -3 }}",
 		     "no yes yes no");
-	assert_fills("{{ zero or 'none' }} {{ n and name }} {{ zero and no_such_name }}", "none b 0");
+	assert_fills("{{ zero or 'none' }} {{ n and name }} {{ zero and no_such_name }}",
+		     "none b 0");
 }
 
 TEST(test_template__a_loop_counts_only_what_it_keeps)
@@ -75,7 +77,8 @@ TEST(test_template__a_loop_counts_only_what_it_keeps)
 		     "{% if not loop.last %}, {% endif %}{% endfor %}",
 		     "1:a.1, 2:b");
 	assert_fills("{% for x in nothing %}x{% else %}none{% endfor %}", "none");
-	assert_contains(fill_with("{% for x in ids %}{% endfor %}{{ x }}", NULL), "unknown name 'x'");
+	assert_contains(fill_with("{% for x in ids %}{% endfor %}{{ x }}", NULL),
+			"unknown name 'x'");
 }
 
 TEST(test_template__a_line_of_only_a_tag_leaves_nothing)
@@ -128,8 +131,10 @@ TEST(test_filters__format_numbers)
 {
 	assert_fills("{{ share | percent }} {{ share | percent(1) }} {{ share | fixed(2) }}",
 		     "98% 97.8% 0.98");
-	assert_fills("{{ 0.25 | points }} {{ -0.25 | points }} {{ -0.0001 | points }}", "+25 −25 0");
-	assert_fills("{{ 0.0885 | usd }} {{ 12 | usd }} {{ 0.0002 | usd }}", "$0.088 $12.00 $0.00020");
+	assert_fills("{{ 0.25 | points }} {{ -0.25 | points }} {{ -0.0001 | points }}",
+		     "+25 −25 0");
+	assert_fills("{{ 0.0885 | usd }} {{ 12 | usd }} {{ 0.0002 | usd }}",
+		     "$0.088 $12.00 $0.00020");
 	assert_fills("{{ 0.00001 | p }} {{ 0.0214 | p }} {{ 1 | p }}", "< 0.001 0.021 1.00");
 	assert_fills("{{ 86400 | date }} {{ 1 | plural('run') }} {{ zero | plural('run') }}",
 		     "1970-01-02 1 run 0 runs");
@@ -138,8 +143,9 @@ TEST(test_filters__format_numbers)
 
 TEST(test_filters__nearly_all_is_not_rounded_to_all)
 {
-	assert_fills("{{ 0.999 | percent }} {{ 1 | percent }} {{ 0.001 | percent }} {{ 0 | percent }}",
-		     "99.9% 100% 0.1% 0%");
+	assert_fills(
+		"{{ 0.999 | percent }} {{ 1 | percent }} {{ 0.001 | percent }} {{ 0 | percent }}",
+		"99.9% 100% 0.1% 0%");
 }
 
 TEST(test_filters__sum_up_lists)
