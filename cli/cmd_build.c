@@ -20,7 +20,7 @@ static int check(struct cli *cli, struct builds *builds, struct err *err)
 
 	if (cli->operands.n || cli_flag(cli, "seed") || cli_flag(cli, "rebuild"))
 		return err_set(err, ERR_INPUT, "--check takes no target and no other option");
-	if (builds_audit(builds, findings, err) < 0)
+	if (builds_check(builds, findings, err) < 0)
 		return -1;
 	cJSON_ArrayForEach (finding, findings)
 		log_out("%-8s  %s: %s\n", json_text(finding, "kind"), json_text(finding, "path"),

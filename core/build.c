@@ -1,12 +1,12 @@
 #include "core/build.h"
 
-#include "core/audit.h"
 #include "core/fs.h"
 #include "core/janitor.h"
 #include "core/json.h"
-#include "core/leak.h"
 #include "core/log.h"
-#include "core/shelf.h"
+#include "core/targets/inventory.h"
+#include "core/targets/leak.h"
+#include "core/targets/shelf.h"
 #include "core/text.h"
 
 /* One answer of builds_get. */
@@ -79,7 +79,7 @@ static bool is_telling_source(const char *name)
 }
 
 /* Says in `out` what a binary gives away, if anything. `scratch` may be NULL. */
-static void find_leak(const struct study *study, const struct job *job, const char *scratch,
+static void find_leak(const struct study *study, const struct build_job *job, const char *scratch,
 		      const struct buf *bytes, struct buf *out)
 {
 	const char *symbols = leak_symbols(bytes);
@@ -106,7 +106,7 @@ static void find_leak(const struct study *study, const struct job *job, const ch
 }
 
 /* A pinned file is not the user's to change, so it earns one warning, when it is fetched. */
-static int check_leaks(const struct study *study, const struct job *job, const char *scratch,
+static int check_leaks(const struct study *study, const struct build_job *job, const char *scratch,
 		       const struct buf *bytes, struct err *err)
 {
 	struct buf leak = BUF_INIT;
@@ -127,7 +127,7 @@ static int check_leaks(const struct study *study, const struct job *job, const c
 }
 
 /* Runs the job and shelves its binary, unless it is left out. */
-static int make(const struct study *study, struct job *job, const char *dir, long long seed,
+static int make(const struct study *study, struct build_job *job, const char *dir, long long seed,
 		struct err *err)
 {
 	char *scratch = scratch_new(err), *target = NULL;
@@ -135,7 +135,7 @@ static int make(const struct study *study, struct job *job, const char *dir, lon
 	int rc = -1;
 
 	log_note("%s %s", job->entry->sha256 ? "Fetching" : "Building", path_base(dir));
-	if (!scratch || job_run(job, scratch, err) < 0)
+	if (!scratch || build_job_run(job, scratch, err) < 0)
 		goto out;
 	target = path_join(scratch, "target");
 	if (!job->left_out.len && (fs_read(target, JOB_MAX_BINARY, &bytes, err) < 0 ||
@@ -151,8 +151,8 @@ out:
 }
 
 /* Makes the target unless the one on the shelf will do, or must. */
-static int make_if_needed(struct builds *builds, struct job *job, long long seed, struct slot *slot,
-			  struct err *err)
+static int make_if_needed(struct builds *builds, struct build_job *job, long long seed,
+			  struct slot *slot, struct err *err)
 {
 	struct shelved old;
 	bool keep;
@@ -175,15 +175,15 @@ static int make_if_needed(struct builds *builds, struct job *job, long long seed
 	return rc;
 }
 
-static int update(struct builds *builds, const struct entry *entry, const char *profile,
+static int update(struct builds *builds, const struct catalog_entry *entry, const char *profile,
 		  struct slot *slot, struct err *err)
 {
-	struct job job = { 0 };
+	struct build_job job = { 0 };
 	long long seed = PUBLIC_SEED;
 	int lock = shelf_lock(builds->study, err), rc = -1;
 
 	if (lock < 0 || (entry->seeded && shelf_read_seed(builds->study, &seed, err) < 0) ||
-	    job_init(&job, entry, catalog_profile(&builds->catalog, profile), seed, err) < 0)
+	    build_job_init(&job, entry, catalog_profile(&builds->catalog, profile), seed, err) < 0)
 		goto out;
 	rc = make_if_needed(builds, &job, seed, slot, err);
 	if (rc < 0)
@@ -194,7 +194,7 @@ static int update(struct builds *builds, const struct entry *entry, const char *
 			 "binary, so it stays; `build --rebuild %s` replaces it",
 			 path_base(slot->name), entry->id);
 out:
-	job_release(&job);
+	build_job_release(&job);
 	fs_close(&lock);
 	return rc;
 }
@@ -228,7 +228,7 @@ static int take_from_shelf(struct builds *builds, struct slot *slot, struct err 
 static int find_target(struct builds *builds, const struct question *question, const char *profile,
 		       struct slot *slot, struct err *err)
 {
-	const struct entry *entry = catalog_entry(&builds->catalog, question->target);
+	const struct catalog_entry *entry = catalog_entry(&builds->catalog, question->target);
 	const char *shelf = arena_take(&builds->arena, path_dir(slot->name));
 
 	if (!entry && !fs_is_dir(shelf))
@@ -314,7 +314,7 @@ const struct binary *builds_get(struct builds *builds, const struct question *qu
 
 const char *builds_tier(struct builds *builds, const struct question *question)
 {
-	const struct entry *entry = catalog_entry(&builds->catalog, question->target);
+	const struct catalog_entry *entry = catalog_entry(&builds->catalog, question->target);
 	const struct binary *packed = NULL;
 	struct err ignored;
 
@@ -326,7 +326,7 @@ const char *builds_tier(struct builds *builds, const struct question *question)
 	return packed ? json_text(packed->record, "tier") : NULL;
 }
 
-static bool is_asked(const struct study *study, const struct entry *entry)
+static bool is_asked(const struct study *study, const struct catalog_entry *entry)
 {
 	for (size_t i = 0; i < study->question_count; i++)
 		if (text_same(study->questions[i].target, entry->id))
@@ -353,7 +353,7 @@ static void add_licence(cJSON *list, const struct licence *licence, const char *
 void builds_licences(struct builds *builds, cJSON *list)
 {
 	for (size_t i = 0; i < builds->catalog.entry_count; i++) {
-		const struct entry *entry = &builds->catalog.entries[i];
+		const struct catalog_entry *entry = &builds->catalog.entries[i];
 
 		for (size_t j = 0; j < entry->licence_count && is_asked(builds->study, entry); j++)
 			add_licence(list, &entry->licences[j], entry->id);
@@ -361,7 +361,8 @@ void builds_licences(struct builds *builds, cJSON *list)
 }
 
 /* Fails if runs may rest on a binary of the entry that was built from another seed. */
-static int check_reseeding(const struct builds *builds, const struct entry *entry, struct err *err)
+static int check_reseeding(const struct builds *builds, const struct catalog_entry *entry,
+			   struct err *err)
 {
 	char *dir = shelf_dir(builds->study, entry->id, NULL);
 	struct shelved old;
@@ -386,7 +387,7 @@ int builds_set_seed(struct builds *builds, long long seed, enum build_mode mode,
 	long long old;
 
 	changes = shelf_read_seed(builds->study, &old, &unreadable) < 0 || old != seed;
-	for (const struct entry *entry = catalog->entries;
+	for (const struct catalog_entry *entry = catalog->entries;
 	     entry && entry < catalog->entries + catalog->entry_count; entry++) {
 		any |= entry->seeded && is_asked(builds->study, entry);
 		if (entry->seeded && changes && mode != BUILD_AGAIN &&
@@ -400,9 +401,9 @@ int builds_set_seed(struct builds *builds, long long seed, enum build_mode mode,
 	return shelf_write_seed(builds->study, seed, err);
 }
 
-int builds_audit(struct builds *builds, cJSON *findings, struct err *err)
+int builds_check(struct builds *builds, cJSON *findings, struct err *err)
 {
-	return audit_catalog(builds->study, &builds->catalog, findings, err);
+	return inventory_take(builds->study, &builds->catalog, findings, err);
 }
 
 char *build_out_dir(const struct study *study, const struct question *question)

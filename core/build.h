@@ -51,7 +51,7 @@ int builds_set_seed(struct builds *builds, long long seed, enum build_mode mode,
 
 /* Adds {"kind": "unlisted" | "missing" | "changed", "path", "detail"} to an array for each file
  * that disagrees with the catalog or with a record. It builds and fetches nothing. */
-int builds_audit(struct builds *builds, cJSON *findings, struct err *err);
+int builds_check(struct builds *builds, cJSON *findings, struct err *err);
 
 /* These two need no catalog and build nothing, so a generated file is found only once its target
  * is built. Each returns a path that the caller frees, or NULL if there is none. */

@@ -1,4 +1,4 @@
-#include "core/leak.h"
+#include "core/targets/leak.h"
 
 #include "core/rng.h"
 #include "tests/unit/unit.h"

@@ -1,8 +1,8 @@
 /* catalog.h: the catalog files beside a study, read and checked. docs/targets.md describes them.
  *
  * Loading reads no source and runs nothing. Everything lives in the arena given. */
-#ifndef CORE_CATALOG_H
-#define CORE_CATALOG_H
+#ifndef CORE_TARGETS_CATALOG_H
+#define CORE_TARGETS_CATALOG_H
 
 #include "core/study.h"
 
@@ -23,7 +23,7 @@ struct licence {
 	const char *name, *version, *licence, *source; /* version and source may be NULL */
 };
 
-struct entry {
+struct catalog_entry {
 	const char *id, *about, *tier;
 	bool seeded, reveals;
 	struct licence *licences;
@@ -42,7 +42,7 @@ struct entry {
 struct catalog {
 	const struct doc **files; /* none if the study has no catalog */
 	size_t file_count;
-	struct entry *entries;
+	struct catalog_entry *entries;
 	size_t entry_count;
 	struct profile *profiles;
 	size_t profile_count;
@@ -55,7 +55,7 @@ int catalog_load(struct arena *arena, const struct study *study, struct catalog 
 		 struct err *err);
 
 /* NULL if there is none of that name. */
-const struct entry *catalog_entry(const struct catalog *catalog, const char *id);
+const struct catalog_entry *catalog_entry(const struct catalog *catalog, const char *id);
 const struct profile *catalog_profile(const struct catalog *catalog, const char *name);
 
 #endif

@@ -3,10 +3,10 @@
  *   ID/ or ID@PROFILE/    target, build.json, out/, and `stamp`, which says what it was built from
  *   .seed                 the user's seed
  *   .lock                 held while a target is made, so that two commands do not both make it */
-#ifndef CORE_SHELF_H
-#define CORE_SHELF_H
+#ifndef CORE_TARGETS_SHELF_H
+#define CORE_TARGETS_SHELF_H
 
-#include "core/job.h"
+#include "core/targets/job.h"
 
 #define PUBLIC_SEED 0
 
@@ -26,11 +26,11 @@ int shelf_read(const char *dir, struct shelved *shelved, struct err *err);
 void shelved_release(struct shelved *shelved);
 
 /* True if the folder was made from just these inputs. */
-bool shelf_is_current(const char *dir, const struct job *job);
+bool shelf_is_current(const char *dir, const struct build_job *job);
 
 /* Replaces the folder with what a job left in `scratch`. */
-int shelf_write(const char *dir, const struct job *job, const char *scratch, bool private_seed,
-		struct err *err);
+int shelf_write(const char *dir, const struct build_job *job, const char *scratch,
+		bool private_seed, struct err *err);
 
 /* Waits for the lock. Returns a descriptor to close, or -1. */
 int shelf_lock(const struct study *study, struct err *err);

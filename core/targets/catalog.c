@@ -1,4 +1,4 @@
-#include "core/catalog.h"
+#include "core/targets/catalog.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -174,7 +174,7 @@ static int read_profile(struct arena *arena, const struct doc *node, struct prof
 }
 
 /* Leaves room for one licence more: a pinned file's own. */
-static int read_licences(struct arena *arena, const struct doc *list, struct entry *entry,
+static int read_licences(struct arena *arena, const struct doc *list, struct catalog_entry *entry,
 			 struct err *err)
 {
 	entry->licence_count = list ? list->count : 0;
@@ -210,7 +210,7 @@ static int expect_fields(const struct doc *node, const char *const *names, bool 
 	return 0;
 }
 
-static int finish_pinned(struct arena *arena, struct entry *entry, struct err *err)
+static int finish_pinned(struct arena *arena, struct catalog_entry *entry, struct err *err)
 {
 	const char *kind = "with 'file' or 'url'";
 	const struct doc *node = entry->node;
@@ -236,7 +236,7 @@ static int finish_pinned(struct arena *arena, struct entry *entry, struct err *e
 	return 0;
 }
 
-static int finish_built(struct reader *reader, struct entry *entry, struct err *err)
+static int finish_built(struct reader *reader, struct catalog_entry *entry, struct err *err)
 {
 	const struct doc *node = entry->node, *recipe = doc_get(node, "recipe");
 
@@ -261,7 +261,7 @@ static int finish_built(struct reader *reader, struct entry *entry, struct err *
 	return not_found(recipe, "recipe", recipe->text, &reader->recipes, err);
 }
 
-static int read_entry(struct reader *reader, const struct doc *node, struct entry *entry,
+static int read_entry(struct reader *reader, const struct doc *node, struct catalog_entry *entry,
 		      struct err *err)
 {
 	const struct doc *recipe, *third_party = NULL;
@@ -363,7 +363,7 @@ int catalog_load(struct arena *arena, const struct study *study, struct catalog 
 	return rc;
 }
 
-const struct entry *catalog_entry(const struct catalog *catalog, const char *id)
+const struct catalog_entry *catalog_entry(const struct catalog *catalog, const char *id)
 {
 	for (size_t i = 0; i < catalog->entry_count; i++)
 		if (text_same(catalog->entries[i].id, id))

@@ -1,4 +1,4 @@
-#include "core/shelf.h"
+#include "core/targets/shelf.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -66,7 +66,7 @@ void shelved_release(struct shelved *shelved)
 	buf_release(&shelved->bytes);
 }
 
-bool shelf_is_current(const char *dir, const struct job *job)
+bool shelf_is_current(const char *dir, const struct build_job *job)
 {
 	struct buf stamp = BUF_INIT;
 	struct err ignored;
@@ -106,10 +106,10 @@ static double first_built(const char *dir, const struct hash *sha256)
 	return isnan(time) ? clock_now() : time;
 }
 
-static void print_record(struct buf *out, const char *dir, const struct job *job,
+static void print_record(struct buf *out, const char *dir, const struct build_job *job,
 			 const struct buf *binary, bool private_seed)
 {
-	const struct entry *entry = job->entry;
+	const struct catalog_entry *entry = job->entry;
 	struct hash sha256 = hash_bytes(binary->data, binary->len);
 	cJSON *record = mem_need(cJSON_CreateObject()), *licences;
 
@@ -123,7 +123,7 @@ static void print_record(struct buf *out, const char *dir, const struct job *job
 	json_add_text(record, "compiler", job->compiler.len ? job->compiler.data : NULL);
 	json_add_list(record, "command", job->command);
 	json_add_list(record, "after", job->profile->after.v);
-	job_flags(job, json_add_object(record, "flags"));
+	build_job_flags(job, json_add_object(record, "flags"));
 	json_add_text(record, "seed", !entry->seeded ? NULL : private_seed ? "private" : "public");
 	json_add_bool(record, "redistribute", !entry->sha256);
 	licences = json_add_array(record, "third_party");
@@ -145,8 +145,8 @@ static int keep_out_folder(const char *scratch, const char *dir, struct err *err
 }
 
 /* The folder is filled under another name, so that it is never seen half made. */
-int shelf_write(const char *dir, const struct job *job, const char *scratch, bool private_seed,
-		struct err *err)
+int shelf_write(const char *dir, const struct build_job *job, const char *scratch,
+		bool private_seed, struct err *err)
 {
 	struct buf binary = BUF_INIT, record = BUF_INIT, stamp = BUF_INIT;
 	char *shelf = path_dir(dir), *fresh = path_join(shelf, ".new");

@@ -1,4 +1,4 @@
-#include "core/leak.h"
+#include "core/targets/leak.h"
 
 #include <ctype.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "core/job.h"
+#include "core/targets/job.h"
 
 #include "core/fs.h"
 #include "core/http.h"
@@ -15,8 +15,8 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): macOS decla
 
 static const struct profile plain_profile;
 
-static int add_source(struct job *job, const struct doc *node, const char *path, const char *name,
-		      struct err *err)
+static int add_source(struct build_job *job, const struct doc *node, const char *path,
+		      const char *name, struct err *err)
 {
 	/* What a build by hand left among the sources must not pass for this build's result. */
 	if (strcmp(name, "target") == 0 || text_starts(name, "target/"))
@@ -29,7 +29,8 @@ static int add_source(struct job *job, const struct doc *node, const char *path,
 	return 0;
 }
 
-static int add_folder(struct job *job, const struct doc *node, const char *dir, struct err *err)
+static int add_folder(struct build_job *job, const struct doc *node, const char *dir,
+		      struct err *err)
 {
 	struct strvec files = STRVEC_INIT;
 	int rc = fs_walk(dir, &files, err);
@@ -44,7 +45,7 @@ static int add_folder(struct job *job, const struct doc *node, const char *dir, 
 	return rc;
 }
 
-static int add_sources(struct job *job, const struct texts *sources, struct err *err)
+static int add_sources(struct build_job *job, const struct texts *sources, struct err *err)
 {
 	int rc = 0;
 
@@ -63,7 +64,7 @@ static int add_sources(struct job *job, const struct texts *sources, struct err 
 	return rc;
 }
 
-void job_flags(const struct job *job, cJSON *object)
+void build_job_flags(const struct build_job *job, cJSON *object)
 {
 	for (size_t layer = 0; layer < COUNT(job->flags); layer++) {
 		const struct doc *env = job->flags[layer];
@@ -86,7 +87,7 @@ static unsigned long long own_seed(long long seed, const char *id)
 	return strtoull(hash.hex, NULL, 16) >> 1;
 }
 
-static int take_stamp(struct job *job, struct err *err)
+static int take_stamp(struct build_job *job, struct err *err)
 {
 	cJSON *inputs = mem_need(cJSON_CreateObject()), *files = json_add_object(inputs, "files");
 	struct buf text = BUF_INIT;
@@ -102,7 +103,7 @@ static int take_stamp(struct job *job, struct err *err)
 	json_add_list(inputs, "command", job->command);
 	json_add_list(inputs, "after", job->profile->after.v);
 	json_add_text(inputs, "pin", job->entry->sha256);
-	job_flags(job, json_add_object(inputs, "flags"));
+	build_job_flags(job, json_add_object(inputs, "flags"));
 	json_print(&text, inputs);
 	buf_addf(&text, "%llu", job->seed);
 	job->stamp = hash_text(text.data);
@@ -111,12 +112,12 @@ static int take_stamp(struct job *job, struct err *err)
 	return rc;
 }
 
-int job_init(struct job *job, const struct entry *entry, const struct profile *profile,
-	     long long seed, struct err *err)
+int build_job_init(struct build_job *job, const struct catalog_entry *entry,
+		   const struct profile *profile, long long seed, struct err *err)
 {
 	const struct recipe *changes = &(profile ? profile : &plain_profile)->recipe;
 
-	*job = (struct job){
+	*job = (struct build_job){
 		.entry = entry,
 		.profile = profile ? profile : &plain_profile,
 		.command = changes->command.v ? changes->command.v : entry->recipe.command.v,
@@ -139,7 +140,7 @@ int job_init(struct job *job, const struct entry *entry, const struct profile *p
 	return take_stamp(job, err);
 }
 
-void job_release(struct job *job)
+void build_job_release(struct build_job *job)
 {
 	strvec_release(&job->paths);
 	strvec_release(&job->names);
@@ -159,7 +160,7 @@ static bool is_inherited(const char *variable)
 	return true;
 }
 
-static void make_env(const struct job *job, const char *dir, struct strvec *env)
+static void make_env(const struct build_job *job, const char *dir, struct strvec *env)
 {
 	cJSON *flags = mem_need(cJSON_CreateObject());
 	const cJSON *flag;
@@ -170,7 +171,7 @@ static void make_env(const struct job *job, const char *dir, struct strvec *env)
 	strvec_set(env, "LC_ALL", "C");
 	strvec_set(env, "TZ", "UTC");
 	strvec_set(env, "PWD", dir);
-	job_flags(job, flags);
+	build_job_flags(job, flags);
 	cJSON_ArrayForEach (flag, flags)
 		strvec_set(env, flag->string, flag->valuestring);
 	strvec_set(env, "TARGET_ID", job->entry->id);
@@ -180,7 +181,7 @@ static void make_env(const struct job *job, const char *dir, struct strvec *env)
 }
 
 /* Runs a command in the build's folder. One that is not installed leaves the target out. */
-static int run(struct job *job, const char *const *argv, const char *dir,
+static int run(struct build_job *job, const char *const *argv, const char *dir,
 	       struct proc_result *result, struct err *err)
 {
 	struct strvec env = STRVEC_INIT, words = STRVEC_INIT;
@@ -206,7 +207,7 @@ static int run(struct job *job, const char *const *argv, const char *dir,
 	return rc;
 }
 
-static int ask_compiler(struct job *job, const char *dir, struct err *err)
+static int ask_compiler(struct build_job *job, const char *dir, struct err *err)
 {
 	const char *const *argv = job->profile->recipe.compiler.v ? job->profile->recipe.compiler.v
 								  : job->entry->recipe.compiler.v;
@@ -221,7 +222,8 @@ static int ask_compiler(struct job *job, const char *dir, struct err *err)
 	return rc;
 }
 
-static int run_step(struct job *job, const char *const *argv, const char *dir, struct err *err)
+static int run_step(struct build_job *job, const char *const *argv, const char *dir,
+		    struct err *err)
 {
 	struct proc_result result = PROC_RESULT_INIT;
 	const struct buf *out = &result.out;
@@ -248,7 +250,7 @@ static int run_step(struct job *job, const char *const *argv, const char *dir, s
 	return rc;
 }
 
-static int copy_sources(const struct job *job, const char *dir, struct err *err)
+static int copy_sources(const struct build_job *job, const char *dir, struct err *err)
 {
 	char *out = path_join(dir, "out");
 	int rc = fs_mkdir(out, err);
@@ -263,9 +265,9 @@ static int copy_sources(const struct job *job, const char *dir, struct err *err)
 	return rc;
 }
 
-static int fetch_pinned(struct job *job, const char *target, struct err *err)
+static int fetch_pinned(struct build_job *job, const char *target, struct err *err)
 {
-	const struct entry *entry = job->entry;
+	const struct catalog_entry *entry = job->entry;
 	const char *origin = entry->file ? path_shown(entry->file) : entry->url;
 	struct buf bytes = BUF_INIT;
 	struct hash found;
@@ -288,7 +290,7 @@ static int fetch_pinned(struct job *job, const char *target, struct err *err)
 	return rc;
 }
 
-int job_run(struct job *job, const char *dir, struct err *err)
+int build_job_run(struct build_job *job, const char *dir, struct err *err)
 {
 	char *target = path_join(dir, "target");
 	int rc = -1;

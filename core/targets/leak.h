@@ -1,6 +1,6 @@
 /* leak.h: finds what a binary gives away about where it came from. */
-#ifndef CORE_LEAK_H
-#define CORE_LEAK_H
+#ifndef CORE_TARGETS_LEAK_H
+#define CORE_TARGETS_LEAK_H
 
 #include <stdbool.h>
 
