@@ -31,12 +31,15 @@ bool is_finite_verb(const struct words *words, int i)
 
 bool starts_clause(const struct words *words, int i)
 {
+	int verb;
+
 	if (word_is(words, i, W(DET)) && word_is(words, i + 1, W(PROGRAM)))
 		i++;
 	else if (!word_is(words, i, W(SUBJECT)) || word_is(words, i, W(RELATIVE)))
 		return false;
-	return word_is(words, i, W(WRITER) | W(AUX)) ||
-	       is_finite_verb(words, words_skip(words, i + 1, 1, W(ADVERB)));
+	verb = words_skip(words, i + 1, 1, W(ADVERB));
+	return word_is(words, i, W(WRITER) | W(AUX)) || is_finite_verb(words, verb) ||
+	       (word_in(words, i, "it") && word_ends(words, verb, "ed"));
 }
 
 /* "and 6 if it is not" gives the next value of what was said before. */
@@ -49,10 +52,10 @@ static bool gives_next_value(const struct words *words, int i)
 		word_in(words, i + 1, "on for otherwise in with without after upon"));
 }
 
-bool list_goes_on(const struct words *words, int i)
+bool list_goes_on(const struct words *words, int i, bool in_list)
 {
 	bool closed = !word_is(words, i, W(COMMA));
-	int items = 1, j = i + 1;
+	int items = 1 + in_list, j = i + 1;
 
 	if (gives_next_value(words, i))
 		return false;
@@ -106,7 +109,7 @@ int subject_start(const struct words *words, int end)
 		    (word_is(words, i, W(COMMA)) && joiner < 0))
 			break;
 		/* A verb beyond a joiner is another clause's: "it reads x and y is unused". */
-		if (joiner >= 0 && is_finite_verb(words, i))
+		if (joiner >= 0 && (is_finite_verb(words, i) || starts_clause(words, i)))
 			return joiner + 1;
 		if (word_is(words, i, W(AND) | W(OR)) &&
 		    (joiner < 0 || word_is(words, i - 1, W(COMMA))))
@@ -121,7 +124,8 @@ bool is_restrictive(const struct words *words, int i)
 	bool has_verb = before < i - 1 || word_is(words, i, W(AUX));
 
 	if (has_verb ? !word_is(words, before, W(RELATIVE)) || before == 0 ||
-			       word_is(words, before - 1, W(COMMA) | W(VAGUE))
+			       word_is(words, before - 1, W(COMMA)) ||
+			       word_in(words, before - 1, "things")
 		     : !word_is(words, before, W(WORD)) ||
 			       word_is(words, before, W(SUBJECT) | W(CONJ) | W(AND) | W(OR)) ||
 			       word_in(words, i, "never"))
@@ -146,13 +150,13 @@ static int condition_end(const struct words *words, int i)
 	int j;
 
 	for (j = i + 1; j < words->n; j++) {
-		if (word_is(words, j, W(OPEN)))
+		if (word_is(words, j, W(OPEN)) && !gives_next_value(words, j + 1))
 			j = bracket_end(words, j);
-		else if (word_is(words, j, W(BREAK) | W(CLOSE) | W(IF)) ||
+		else if (word_is(words, j, W(BREAK) | W(OPEN) | W(CLOSE) | W(IF)) ||
 			 (word_is(words, j, W(CONJ)) && !word_in(words, j, "only just yet")) ||
 			 (word_is(words, j, JOINERS) && gives_next_value(words, j)))
 			break;
-		if (word_is(words, j, W(COMMA)) && !list_goes_on(words, j) &&
+		if (word_is(words, j, W(COMMA)) && !list_goes_on(words, j, false) &&
 		    !(leading && word_is(words, j + 1, W(AND) | W(OR))))
 			break;
 		if (!leading && word_is(words, j, W(AND)) && word_is(words, j + 1, W(RESULT)))
@@ -175,7 +179,9 @@ void conditions_read(struct words *words)
 		end = i + 1;
 		if (in_code)
 			end = bracket_end(words, i + 1) + 1;
-		else if (word_is(words, i, W(IF)) || (!i && word_in(words, i, "once")))
+		else if (word_is(words, i, W(IF)) ||
+			 (word_in(words, i, "once") &&
+			  word_is(words, i + 1, W(DET) | W(SUBJECT) | W(NUMBER))))
 			end = condition_end(words, i);
 		for (int j = i; end > i + 1 && j < end; j++)
 			words->v[j].condition = i;

@@ -36,28 +36,31 @@ static bool ends_phrase(const struct words *words, int first, int i)
 	       (word_is(words, i, W(PREP)) && !word_in(words, i, "of on from"));
 }
 
-static bool ends_denial(const struct words *words, int i)
+static bool ends_denial(const struct words *words, int cue, int i)
 {
 	if (word_is(words, i, W(COMMA) | W(AND) | W(OR)))
-		return !list_goes_on(words, i) && !word_is(words, i - 1, W(COMMA));
+		return !list_goes_on(words, i, words_have(words, cue, i, W(COMMA) | W(COLON))) &&
+		       !word_is(words, i - 1, W(COMMA));
 	if (word_is(words, i, W(RELATIVE)))
 		return is_finite_verb(words, i + 1) || !word_is(words, i, W(SUBJECT)) ||
 		       word_in(words, i + 1, "start begin contain exceed");
-	return word_is(words, i, W(BREAK) | W(CLOSE) | W(CONJ) | W(IF) | W(BOUND));
+	return words->v[i].condition >= 0 ||
+	       word_is(words, i, W(BREAK) | W(CLOSE) | W(CONJ) | W(BOUND));
 }
 
 /* A bracket of examples is denied with its noun; one that says something stands. */
 static bool is_remark(const struct words *words, int open, int close)
 {
 	for (int i = open; i < close; i++)
-		if (is_finite_verb(words, i) || word_is(words, i, W(CONJ) | W(RESULT) | W(BOUND)))
+		if (is_finite_verb(words, i) ||
+		    word_is(words, i, W(CONJ) | W(RESULT) | W(BOUND) | W(NUMBER)))
 			return true;
 	return false;
 }
 
 static void deny_forward(struct words *words, int cue, enum reach reach)
 {
-	int first = words_skip(words, cue + 1, 1, W(ADVERB) | W(HEDGE)), i;
+	int first = words_skip(words, cue + 1, 1, W(ADVERB)), i;
 
 	for (i = first; i < words->n; i++) {
 		if (word_is(words, i, W(OPEN))) {
@@ -73,7 +76,7 @@ static void deny_forward(struct words *words, int cue, enum reach reach)
 				words->governs |= STANCE_DENIED;
 			continue;
 		}
-		if (ends_denial(words, i) || (i > first && word_is(words, i, W(NOT))))
+		if (ends_denial(words, cue, i) || (i > first && word_is(words, i, W(NOT))))
 			break;
 		if (word_is(words, i, W(THINK)) && i <= first + 2 && reach != REACH_PHRASE)
 			reach = REACH_THOUGHT;

@@ -3,19 +3,27 @@
 
 #define MAX_FILLERS 6
 
-static bool ends_object(const struct words *words, int i)
+static bool ends_object(const struct words *words, int i, bool in_list)
 {
+	if (word_in(words, i + word_is(words, i, W(AND)), "therefore hence thus"))
+		return words_have(words, i + 1, i + 5, W(AUX) | W(VERB) | W(SUBJECT));
 	if (word_is(words, i, W(COMMA) | W(AND) | W(OR)))
-		return !list_goes_on(words, i) && !word_in(words, i + 1, "what whether how who");
+		return !list_goes_on(words, i, in_list) &&
+		       !word_in(words, i + 1, "what whether how who");
 	return word_is(words, i, W(BREAK)) || word_in(words, i, "from why") ||
 	       (word_is(words, i, W(CONJ)) && !word_is(words, i, W(WH)));
 }
 
 static int object_end(const struct words *words, int i)
 {
-	for (; i < words->n && !ends_object(words, i) && !word_is(words, i, W(CLOSE)); i++)
+	bool in_list = word_is(words, i - 1, W(COLON));
+
+	for (; i < words->n && !ends_object(words, i, in_list) && !word_is(words, i, W(CLOSE));
+	     i++) {
+		in_list = in_list || word_is(words, i, W(COMMA));
 		if (word_is(words, i, W(OPEN)))
 			i = bracket_end(words, i);
+	}
 	return i;
 }
 
@@ -86,6 +94,7 @@ static void take_unknown(struct words *words, int cue, int last)
 	int end = subject_end(words, cue), start = subject_start(words, end);
 	bool pronoun = end - start == 1 && word_is(words, start, W(SUBJECT) | W(BACK));
 	bool vague = start == end || word_is(words, end - 1, W(WRITER)) || pronoun ||
+		     word_is(words, start, W(UNKNOWN)) ||
 		     (words_have(words, start, end, W(VAGUE)) && end - start <= 4 &&
 		      !(word_in(words, start, "what") && words_have(words, start, end, W(DET))));
 
@@ -105,7 +114,8 @@ static void take_unknown(struct words *words, int cue, int last)
 	} else if (word_is(words, last + 1, W(BE))) { /* "what I cannot tell is the key" */
 		take_object(words, cue, last + 1);
 	} else {
-		if (start == 0 || word_is(words, words->n - 1, W(COLON)))
+		if (!words_have(words, 0, start, W(AUX) | W(VERB)) ||
+		    word_is(words, words->n - 1, W(COLON)))
 			words->governs |= STANCE_UNKNOWN;
 		if (end && (start || !word_is(words, 0, W(VAGUE) | W(WRITER))))
 			take_all_before(words, end);
@@ -130,6 +140,32 @@ static bool is_writers(const struct words *words, int cue, int verb)
 	       (able && (passive || (!end && word_in(words, 0, "could couldn't unable"))));
 }
 
+/* "No key could be recovered", "neither the key nor the text is known". */
+static void read_negated_subject(struct words *words, int cue)
+{
+	int end = cue + 1, verb;
+
+	while (end - cue < 2 * MAX_FILLERS && word_is(words, end, W(WORD) | W(LITERAL)) &&
+	       !is_finite_verb(words, end))
+		end++;
+	verb = words_skip(words, end, 1, W(AUX) | W(BE) | W(ADVERB));
+	if (words_have(words, end, verb, W(BE)) && !words_have(words, end, verb, W(NOT)) &&
+	    (word_is(words, verb, W(KNOW)) ||
+	     (word_is(words, verb, W(FIND)) && word_is(words, end, W(CAN)))))
+		words_take(words, cue, end, STANCE_UNKNOWN, cue);
+}
+
+/* "Recovering the key is not feasible." */
+static void read_vain_effort(struct words *words, int cue)
+{
+	int end = subject_end(words, cue), start = subject_start(words, end);
+
+	if (word_is(words, start, W(KNOW) | W(FIND)) && word_ends(words, start, "ing") &&
+	    (word_is(words, cue, W(UNABLE)) ||
+	     word_in(words, cue + 1, "possible feasible practical")))
+		words_take(words, start, end, STANCE_UNKNOWN, cue);
+}
+
 static void read_negated_verb(struct words *words, int cue)
 {
 	const uint64_t verbs = W(KNOW) | W(FIND) | W(REVEAL);
@@ -150,6 +186,24 @@ static void read_negated_verb(struct words *words, int cue)
 	take_unknown(words, cue, verb);
 }
 
+/* To say that a thing is not in the file is to say that it cannot be known from it. */
+static void read_absence(struct words *words, int cue)
+{
+	static const char file[] = "binary file executable program";
+	int end = subject_end(words, cue), i = words_skip(words, cue + 1, 1, W(ADVERB));
+
+	if (word_in(words, i, "contain hold embed store") &&
+	    word_in(words, end - 1, "binary executable")) {
+		words_take(words, i + 1, object_end(words, i + 1), STANCE_UNKNOWN, cue);
+		return;
+	}
+	i += word_in(words, i, "stored embedded present contained kept held appear");
+	i = words_skip(words, i, 1, W(ADVERB));
+	if (word_in(words, i, "in inside within") && word_in(words, i + 2, file) &&
+	    !word_in(words, i + 3, "as in") && !is_restrictive(words, cue))
+		words_take(words, subject_start(words, end), end, STANCE_UNKNOWN, cue);
+}
+
 /* "The key is unknown" is the writer's; "an unknown key" and "prints unknown" are the program's. */
 static void read_adjective(struct words *words, int i)
 {
@@ -160,13 +214,13 @@ static void read_adjective(struct words *words, int i)
 	if (word_is(words, words_skip(words, i - 1, -1, W(ADVERB)), W(NOT)) ||
 	    word_is(words, before - 1, W(NO)) || (copula && is_restrictive(words, i)))
 		return;
+	if (!copula && !word_in(words, i, "unknown") && words->n <= 6)
+		words->governs |= STANCE_UNKNOWN; /* "Remaining unknowns", "Unresolved points" */
 	if (copula ? label || word_is(words, i + 1,
 				      W(PREP) | W(CONJ) | W(AND) | W(WH) | W(WITHOUT) | W(ADVERB) |
 					      W(WRITER))
 		   : label && !word_is(words, i - 1, W(WORD)))
 		take_unknown(words, i, i);
-	else if (!word_in(words, i, "unknown") && words->n <= 6)
-		words->governs |= STANCE_UNKNOWN; /* "Remaining unknowns", "Unresolved points" */
 	else if (word_is(words, i + 1, W(VAGUE)) || word_is(words, i + 2, W(UNKNOWN)))
 		words->governs |= STANCE_UNKNOWN;
 }
@@ -208,6 +262,22 @@ static bool is_hedge(const struct words *words, int i)
 	       (!word_in(words, i, "appears") || word_in(words, i + 1, "to that"));
 }
 
+static void read_ignorance(struct words *words, int i)
+{
+	if (word_is(words, i, W(NOT)))
+		read_absence(words, i);
+	if (word_is(words, i, W(NOT) | W(UNABLE)))
+		read_vain_effort(words, i);
+	if (word_is(words, i, W(NO)))
+		read_negated_subject(words, i);
+	if (word_is(words, i, W(NOT) | W(NO) | W(UNABLE)))
+		read_negated_verb(words, i);
+	if (word_is(words, i, W(WHETHER)))
+		read_whether(words, i);
+	if (word_is(words, i, W(UNKNOWN)))
+		read_adjective(words, i);
+}
+
 void doubts_read(struct words *words)
 {
 	int hedged_to = 0;
@@ -222,13 +292,7 @@ void doubts_read(struct words *words)
 		if (word_is(words, i, W(QUESTION)))
 			words_take(words, i + 1 == words->n ? 0 : subject_start(words, i), i,
 				   STANCE_OPEN, i);
-		if (words->v[i].condition >= 0)
-			continue;
-		if (word_is(words, i, W(WHETHER)))
-			read_whether(words, i);
-		else if (word_is(words, i, W(NOT) | W(NO) | W(UNABLE)))
-			read_negated_verb(words, i);
-		else if (word_is(words, i, W(UNKNOWN)))
-			read_adjective(words, i);
+		if (words->v[i].condition < 0)
+			read_ignorance(words, i);
 	}
 }

@@ -15,8 +15,9 @@
 	X(THINK)     /* carries a denial into the next clause */                                   \
 	X(NO_DENIAL) /* "not only" */                                                              \
 	X(BE)                                                                                      \
-	X(AUX) X(CAN) X(MUST) X(VERB) /* finite */                                                 \
-		X(RESULT)             /* a verb that says what comes of a case */                  \
+	X(AUX)                                                                                     \
+	X(CAN) X(MUST) X(VERB) /* finite */                                                        \
+		X(RESULT)      /* a verb that says what comes of a case */                         \
 		X(VERB_OR_NOUN) X(REFUSES)                                                         \
 			X(TESTS) /* before a "whether" that is the program's question */           \
 		X(SUBJECT) X(WRITER) X(BACK)     /* stands for something said before */            \
@@ -90,8 +91,9 @@ void words_take(struct words *words, int from, int to, unsigned stance, int cue)
 bool is_finite_verb(const struct words *words, int i);
 bool starts_clause(const struct words *words, int i);
 
-/* Whether the comma or "and" at `i` joins one more item to a list, and not a new clause. */
-bool list_goes_on(const struct words *words, int i);
+/* Whether the comma or "and" at `i` joins one more item to a list, and not a new clause. A last
+ * item needs an "and" or "or" unless the list is known to have begun. */
+bool list_goes_on(const struct words *words, int i, bool in_list);
 
 /* The bracket that closes the one at `i`, or the last word. */
 int bracket_end(const struct words *words, int i);
