@@ -9,7 +9,7 @@ number THIRD 100000 9999999
 
 # build_with PACKAGE ARCHIVE: links a library that pkg-config knows into the target.
 build_with() {
-	ARCHIVE=$(pkg-config --variable=libdir "$1" 2>/dev/null)/$2
+	ARCHIVE=$(pkg-config --variable=libdir "$1" 2>/dev/null || true)/$2
 	[ -f "$ARCHIVE" ] || missing "the static library $2"
 	CFLAGS="$CFLAGS $(pkg-config --cflags "$1")"
 	build_c "$ARCHIVE" -lm -lpthread -ldl

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 number LEVY 1000 9999
-number REGION 10000 99999
+number REGION 10000 49999
 build_with sqlite3 libsqlite3.a
 
 amount=$((SECOND + LEVY))

@@ -4,7 +4,7 @@
 # shellcheck shell=sh
 
 number LENGTH 21 27
-number REFUSAL 71 119
+number REFUSAL 71 99
 secret PASSPHRASE "$LENGTH"
 define SALT "$(./vary numbers SALT 16 0 0xffffffff | sed 's/ /u, /g')u"
 define MIX chacha_block
