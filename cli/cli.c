@@ -6,6 +6,7 @@
 #include "cli/parse.h"
 #include "core/fs.h"
 #include "core/text.h"
+#include "harness/recover.h"
 
 static const struct given *find(const struct cli *cli, const char *name)
 {
@@ -55,6 +56,13 @@ void cli_list(const struct cli *cli, const char *name, struct strvec *values)
 	}
 }
 
+void cli_each(const struct cli *cli, const char *name, struct strvec *values)
+{
+	for (size_t i = 0; i < cli->given_count; i++)
+		if (strcmp(cli->given[i].option->name, name) == 0)
+			strvec_push(values, cli->given[i].value);
+}
+
 int cli_study(struct cli *cli, struct err *err)
 {
 	const char *given = cli_text(cli, "study");
@@ -79,7 +87,7 @@ int cli_store(struct cli *cli, enum store_mode mode, struct err *err)
 	if (cli_study(cli, err) < 0)
 		return -1;
 	cli->db = store_open(cli->study->store_path, mode, err);
-	return cli->db ? 0 : -1;
+	return cli->db ? recover_runs(cli->db, mode, err) : -1;
 }
 
 int cli_questions(const struct cli *cli, const struct strvec *ids, struct err *err)

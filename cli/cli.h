@@ -63,11 +63,12 @@ const char *cli_text(const struct cli *cli, const char *name); /* or NULL */
 long long cli_integer(const struct cli *cli, const char *name, long long otherwise);
 double cli_number(const struct cli *cli, const char *name, double otherwise);
 void cli_list(const struct cli *cli, const char *name, struct strvec *values);
+void cli_each(const struct cli *cli, const char *name, struct strvec *values); /* not split */
 
 /* Loads cli->study. */
 int cli_study(struct cli *cli, struct err *err);
 
-/* Loads cli->study and opens cli->db. */
+/* Loads cli->study, opens cli->db, and ends any run that a dead harness left in flight. */
 int cli_store(struct cli *cli, enum store_mode mode, struct err *err);
 
 /* Refuses an id that is no question of cli->study. */

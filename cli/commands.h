@@ -8,9 +8,15 @@ COMMAND(prepare, keys_check)
 COMMAND(prepare, scripted_model)
 
 /* run */
+COMMAND(run, sweep)
+COMMAND(run, freeze)
+COMMAND(run, heldout)
+COMMAND(run, status)
 
 /* inspect */
 COMMAND(inspect, runs)
+COMMAND(inspect, show)
+COMMAND(inspect, set_aside)
 COMMAND(inspect, view)
 
 /* mark */
@@ -25,6 +31,8 @@ COMMAND(report, paper)
 /* move */
 COMMAND(move, import)
 COMMAND(move, export)
+COMMAND(move, pack)
+COMMAND(move, merge)
 
 /* hidden */
 COMMAND(hidden, sandbox_launch)

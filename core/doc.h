@@ -11,6 +11,7 @@
 #include <stdbool.h>
 
 #include "core/arena.h"
+#include "core/buf.h"
 
 #define DOC_MAX_BYTES ((size_t)4 << 20)
 #define DOC_MAX_DEPTH 32
@@ -87,6 +88,13 @@ bool doc_is_name(const char *text);
 
 /* The tree as JSON, which the caller frees. Plain numbers, true, false and null keep their type. */
 cJSON *doc_to_json(const struct doc *node);
+
+/* Gives the text to write for a scalar, or NULL to drop it. `field` is the names that lead to it,
+ * such as "setups.agent.command". */
+typedef const char *doc_rewrite_fn(void *context, const char *field, const struct doc *scalar);
+
+/* Appends the tree as YAML. */
+void doc_write(const struct doc *root, doc_rewrite_fn *rewrite, void *context, struct buf *out);
 
 /* Sets an error at a node's line; evaluates to -1. */
 void doc_fail(const struct doc *node, struct err *err, const char *format, ...) PRINTF(3, 4);

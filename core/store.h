@@ -121,6 +121,7 @@ int store_set_aside(struct db *db, long long run, const char *kind, const char *
 /* Adds to the journal, which "runs/journal" reads.
  *
  *   kind         subject              detail
+ *   study        its name             ""
  *   left_out     question             why it could not be run
  *   cli_version  set-up               the change of version that the user accepted
  *   prepared     set-up               the versions of its tools

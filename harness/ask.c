@@ -43,7 +43,7 @@ void asker_close(struct asker *asker)
 const struct ending *asker_ask(struct asker *asker, const char *prompt, struct err *err)
 {
 	const struct question question = { .id = "judge", .prompt = prompt };
-	const struct job job = { asker->kit, &question, .repeat = 1 };
+	struct job job = { asker->kit, &question, .repeat = 1 };
 	struct runner *runner = &asker->runner;
 	int rc = -1;
 
@@ -51,7 +51,7 @@ const struct ending *asker_ask(struct asker *asker, const char *prompt, struct e
 	if (strlen(prompt) > ASK_MAX_PROMPT)
 		err_set(err, ERR_INPUT, "the prompt is over the limit of %d bytes", ASK_MAX_PROMPT);
 	else if ((runner->db = store_scratch(err)) && runner_run(runner, &job, 1, err) == 0)
-		rc = store_run(runner->db, runner->last_run, &asker->last, err);
+		rc = store_run(runner->db, job.run, &asker->last, err);
 	db_close(runner->db);
 	runner->db = NULL;
 	return rc < 0 ? NULL : &asker->last.v->end;

@@ -27,6 +27,7 @@ struct job {
 	const char *fingerprint; /* of a stored shape; may be NULL */
 	int repeat;
 	feedback_fn *feedback; /* for a question with repair rounds */
+	long long run; /* set by the runner: its counted run */
 };
 
 /* How a run ended. Its texts last until attempt_free. */

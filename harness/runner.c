@@ -14,7 +14,7 @@
 #define LONGEST_BACKOFF_SECONDS 120
 
 struct task {
-	const struct job *job;
+	struct job *job;
 	struct attempt *attempt; /* while in flight */
 	double reserved_usd;
 	int failures;
@@ -113,9 +113,9 @@ static void finish(struct loop *l, struct task *task)
 	const struct attempt_result *result = attempt_result(task->attempt);
 
 	account(l, task, &result->end);
-	l->runner->last_run = result->run;
 	task->done = outcome_counts(result->end.outcome);
 	if (task->done) {
+		task->job->run = result->run;
 		l->runner->counted++;
 		l->progress.done++;
 		l->progress.worked_seconds += result->end.seconds;
@@ -251,7 +251,7 @@ static int work(struct loop *l, struct err *err)
 	return -1;
 }
 
-int runner_run(struct runner *runner, const struct job *jobs, size_t count, struct err *err)
+int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err *err)
 {
 	size_t width = count < (size_t)runner->options.jobs ? count : (size_t)runner->options.jobs;
 	struct loop l = {

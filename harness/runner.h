@@ -29,12 +29,11 @@ struct runner {
 	size_t started, counted, answered;
 	double spent_usd;
 	bool cost_known;
-	long long last_run;
 	double resets_at; /* after ERR_PAUSED by a usage limit; 0 if unknown */
 };
 
 /* Fails with ERR_PAUSED (a usage limit or the cap), ERR_MISSING (a login or a set-up), ERR_MACHINE or
  * ERR_INTERRUPTED. */
-int runner_run(struct runner *runner, const struct job *jobs, size_t count, struct err *err);
+int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err *err);
 
 #endif

@@ -28,7 +28,9 @@ INSERT OR IGNORE INTO flags (run, kind, detail) VALUES (:run, :kind, :detail);
 SELECT kind, detail FROM flags WHERE run = :run ORDER BY rowid;
 
 -- name: set_aside
-INSERT INTO asides (run, kind, reason, at) VALUES (:run, :kind, :reason, :at);
+INSERT INTO asides (run, kind, reason, at) VALUES (:run, :kind, :reason, :at)
+-- Only a held-out run that was set aside and is then redone comes twice; both reasons stay.
+ON CONFLICT (run) DO UPDATE SET kind = :kind, reason = reason || '; then redone: ' || :reason;
 
 -- name: note
 INSERT INTO journal (at, kind, subject, detail) VALUES (:at, :kind, :subject, :detail);

@@ -1,0 +1,40 @@
+-- name: add_shape
+INSERT OR IGNORE INTO shapes (fingerprint, shape) VALUES (:fingerprint, :shape);
+
+-- name: shape
+SELECT shape FROM shapes WHERE fingerprint = :fingerprint;
+
+-- Adds to the journal, unless that is already its last word on the subject.
+-- name: note_once
+INSERT INTO journal (at, kind, subject, detail)
+SELECT :at, :kind, :subject, :detail
+WHERE :detail IS NOT (
+	SELECT detail FROM journal WHERE kind = :kind AND subject = :subject ORDER BY id DESC LIMIT 1);
+
+-- The version that a set-up's counted runs last had; for one with none, the same CLI's elsewhere.
+-- name: last_version
+SELECT cli_version FROM counted_runs
+WHERE agent = :agent AND cli_version IS NOT NULL
+ORDER BY setup = :setup DESC, id DESC LIMIT 1;
+
+-- name: is_accepted
+SELECT count(*) FROM journal WHERE kind = 'cli_version' AND subject = :setup AND detail = :change;
+
+-- name: add_frozen
+INSERT INTO frozen (freeze, kind, name, fingerprint, content)
+VALUES (:freeze, :kind, :name, :fingerprint, :content);
+
+-- name: frozen_content
+SELECT content FROM frozen_now WHERE kind = :kind AND name = :name;
+
+-- name: last_freeze
+SELECT subject FROM journal WHERE kind = 'freeze' ORDER BY id DESC LIMIT 1;
+
+-- name: frozen
+SELECT kind, name, fingerprint FROM frozen_now;
+
+-- name: count_heldout
+SELECT count(*) FROM runs WHERE split = 'heldout';
+
+-- name: handed_to
+SELECT subject FROM journal WHERE kind = 'packed' AND detail = 'heldout' LIMIT 1;

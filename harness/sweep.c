@@ -1,0 +1,331 @@
+#include "harness/sweep.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/clock.h"
+#include "core/json.h"
+#include "core/log.h"
+#include "core/signals.h"
+#include "core/text.h"
+#include "harness/agents/agent.h"
+
+char *cell_name(const char *question, const char *setup, int repeat)
+{
+	return xformat("%s %s %d", question, setup, repeat);
+}
+
+static int note_once(struct db *db, const char *kind, const char *subject, const char *detail,
+		     struct err *err)
+{
+	return db_exec(db, "lab/note_once",
+		       ARGS(DB_REAL("at", clock_now()), DB_TEXT("kind", kind),
+			    DB_TEXT("subject", subject), DB_TEXT("detail", detail)),
+		       err);
+}
+
+static int check_splits(const struct sweep *sweep, const struct runs *runs, struct err *err)
+{
+	for (size_t i = 0; runs && i < runs->n; i++) {
+		const struct run *run = &runs->v[i];
+		const struct question *question = study_question(sweep->lab->study, run->question);
+
+		if (question && question->heldout != run->heldout)
+			return err_set(err, ERR_REFUSED,
+				       "%s has been run as a %s question (run %lld), so it cannot "
+				       "change its split",
+				       run->question, run->heldout ? "held-out" : "development",
+				       run->id);
+	}
+	return 0;
+}
+
+/* Builds the plan's questions, and drops those that cannot be built here. */
+static int build(struct sweep *sweep, struct err *err)
+{
+	struct plan *plan = &sweep->plan;
+	size_t kept = 0;
+
+	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
+		const char *id = cell->question->id, *why;
+
+		if (lab_build(sweep->lab, cell->question, &why, err) < 0)
+			return -1;
+		if (!why) {
+			plan->cells[kept++] = *cell;
+		} else if (!list_has(sweep->left_out.v, id)) {
+			log_warn("%s is left out: %s", id, why);
+			strvec_push(&sweep->left_out, id);
+			if (note_once(sweep->lab->db, "left_out", id, why, err) < 0)
+				return -1;
+		}
+	}
+	plan->count = kept;
+	return 0;
+}
+
+static bool is_listed(const cJSON *list, const char *name)
+{
+	const cJSON *item;
+
+	cJSON_ArrayForEach (item, list)
+		if (text_same(item->valuestring, name))
+			return true;
+	return false;
+}
+
+/* Drops the cells that are another store's to run, or that it has run. */
+static void drop_foreign(struct sweep *sweep)
+{
+	struct plan *plan = &sweep->plan;
+	size_t kept = 0;
+
+	if (sweep->elsewhere)
+		plan_fill(plan, sweep->elsewhere);
+	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
+		char *name = cell_name(cell->question->id, cell->setup->name, cell->repeat);
+
+		if (!cell->run && (!sweep->only || list_has(sweep->only, name)) &&
+		    !is_listed(json_get(sweep->lab->pack, "done"), name))
+			plan->cells[kept++] = *cell;
+		free(name);
+	}
+	plan->count = kept;
+}
+
+/* Counts the runs that the study's present form leaves behind, and marks them uncounted in memory. */
+static int find_stale(struct sweep *sweep, struct strvec *lines, size_t *count, struct err *err)
+{
+	for (struct run *run = sweep->runs.v; run < sweep->runs.v + sweep->runs.n; run++) {
+		int stale = run->counted && !run->heldout
+				    ? lab_is_stale(sweep->lab, run, sweep->lab->db, lines, err)
+				    : 0;
+
+		if (stale < 0)
+			return -1;
+		if (stale) {
+			run->counted = false;
+			run->aside_reason = "the study changed"; /* with no `aside` yet */
+			++*count;
+		}
+	}
+	return 0;
+}
+
+static int check_stale(struct sweep *sweep, struct err *err)
+{
+	struct strvec lines = STRVEC_INIT;
+	struct buf list = BUF_INIT;
+	size_t count = 0;
+	int rc = find_stale(sweep, &lines, &count, err);
+
+	lab_list(&list, &lines);
+	if (rc == 0 && count && !sweep->start_over)
+		rc = err_set(err, ERR_REFUSED,
+			     "the study has changed since %zu counted run%s:%s\nUndo that, or give "
+			     "--start-over: those runs are then kept and listed, but not scored",
+			     count, text_plural(count), list.data);
+	else if (rc == 0 && count)
+		log_note("Starting over, with %zu run%s set aside:%s", count, text_plural(count),
+			 list.data);
+	buf_release(&list);
+	strvec_release(&lines);
+	return rc;
+}
+
+int sweep_plan(struct sweep *sweep, struct err *err)
+{
+	struct lab *lab = sweep->lab;
+
+	sweep->left_out = STRVEC_INIT;
+	signals_catch();
+	if (store_runs(lab->db, &sweep->runs, err) < 0 ||
+	    check_splits(sweep, &sweep->runs, err) < 0 ||
+	    check_splits(sweep, sweep->elsewhere, err) < 0)
+		return -1;
+	if (!sweep->spec.repeats)
+		sweep->spec.repeats =
+			plan_repeats_so_far(sweep->elsewhere ? sweep->elsewhere : &sweep->runs);
+	if (plan_make(lab->study, &sweep->spec, &sweep->plan, err) < 0 || build(sweep, err) < 0 ||
+	    (!sweep->spec.heldout && check_stale(sweep, err) < 0))
+		return -1;
+	drop_foreign(sweep);
+	plan_fill(&sweep->plan, &sweep->runs);
+	return 0;
+}
+
+static int check_questions(struct sweep *sweep, struct err *err)
+{
+	const struct study *study = sweep->lab->study;
+	const struct question **list = xcalloc(study->question_count + 1, sizeof(*list));
+	size_t count = 0;
+	int rc;
+
+	for (const struct cell *c = sweep->plan.cells; c < sweep->plan.cells + sweep->plan.count; c++)
+		if (!c->run)
+			list[c->question - study->questions] = c->question;
+	for (size_t i = 0; i < study->question_count; i++)
+		if (list[i])
+			list[count++] = list[i];
+	list[count] = NULL;
+	rc = count && sweep->check ? sweep->check(sweep->lab, list, err) : 0;
+	free(list);
+	return rc;
+}
+
+static int check_version(const struct sweep *sweep, const struct kit *kit, struct err *err)
+{
+	const char *name = kit->setup->name;
+	struct db *db = sweep->lab->db;
+	struct rows rows = db_query(db, "lab/last_version",
+				    ARGS(DB_TEXT("agent", kit->agent.kind), DB_TEXT("setup", name)));
+	char *change = NULL;
+	long long accepted = 0;
+	int rc;
+
+	if (rows_next(&rows) && kit->version && !text_same(rows_text(&rows, "cli_version"), kit->version))
+		change = xformat("%s %s to %s", kit->agent.kind, rows_text(&rows, "cli_version"),
+				 kit->version);
+	rc = rows_end(&rows, err);
+	if (rc == 0 && change)
+		rc = db_integer(db, "lab/is_accepted",
+				ARGS(DB_TEXT("setup", name), DB_TEXT("change", change)), &accepted, err);
+	if (rc == 0 && change && !accepted)
+		rc = sweep->accept_version
+			     ? store_note(db, "cli_version", name, change, err)
+			     : err_set(err, ERR_REFUSED,
+				       "the CLI has changed since the last run, from %s. Install the "
+				       "old one again, or give --accept-version, which the report "
+				       "then says",
+				       change);
+	free(change);
+	return rc;
+}
+
+/* A run shows by itself that a server is missing, but not that it is useless; and a held-out run
+ * must not be the one that shows it. */
+static bool needs_probe(const struct sweep *sweep, const struct kit *kit)
+{
+	bool checks = kit->kind->checks_servers ||
+		      (kit->kind == &agent_command && agent_reader(&kit->agent));
+
+	for (size_t i = 0; i < kit->setup->server_count; i++)
+		if (sweep->spec.heldout || !checks || kit->setup->servers[i].probe ||
+		    kit->setup->servers[i].tools)
+			return true;
+	return false;
+}
+
+static int check_kit(struct sweep *sweep, const struct job *job, struct err *err)
+{
+	const struct kit *kit = job->kit;
+
+	if (check_version(sweep, kit, err) < 0 ||
+	    (kit->prepared &&
+	     note_once(sweep->lab->db, "prepared", kit->setup->name, kit->prepared, err) < 0))
+		return -1;
+	if (!needs_probe(sweep, kit))
+		return 0;
+	log_note("Probing the set-up '%s'", kit->setup->name);
+	if (kit_probe(kit, job->target, NULL, err) < 0)
+		return err_wrap(err, "the set-up '%s' does not work", kit->setup->name);
+	return 0;
+}
+
+static int check_kits(struct sweep *sweep, struct err *err)
+{
+	const struct study *study = sweep->lab->study;
+
+	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++) {
+		const struct job *job = sweep->jobs;
+
+		while (job < sweep->jobs + sweep->job_count && job->kit->setup != s)
+			job++;
+		if (job < sweep->jobs + sweep->job_count && check_kit(sweep, job, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* In the study's order, so that what the baseline lacks (a login) is told before any download. */
+static int ready_kits(struct sweep *sweep, struct err *err)
+{
+	const struct study *study = sweep->lab->study;
+	const struct plan *plan = &sweep->plan;
+
+	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++)
+		for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++)
+			if (cell->setup == s && !cell->run && !lab_ready(sweep->lab, s, err))
+				return -1;
+	return 0;
+}
+
+static int set_stale_aside(struct sweep *sweep, struct err *err)
+{
+	struct db *db = sweep->lab->db;
+	int rc = 0;
+
+	if (db_begin(db, err) < 0)
+		return -1;
+	for (const struct run *run = sweep->runs.v; run < sweep->runs.v + sweep->runs.n; run++)
+		if (rc == 0 && run->aside_reason && !run->aside)
+			rc = store_set_aside(db, run->id, "start_over", run->aside_reason, err);
+	return db_end(db, rc, err);
+}
+
+int sweep_prepare(struct sweep *sweep, struct err *err)
+{
+	struct lab *lab = sweep->lab;
+	const struct plan *plan = &sweep->plan;
+
+	if (note_once(lab->db, "study", lab->study->name, "", err) < 0 ||
+	    (plan_free_count(plan) && !lab->unconfined && sandbox_check(err) < 0) ||
+	    ready_kits(sweep, err) < 0 || check_questions(sweep, err) < 0)
+		return -1;
+	for (const struct cell *c = plan->cells; c < plan->cells + plan->count; c++)
+		if (!c->run && !c->answer &&
+		    lab_job(lab, c->question, c->setup, c->repeat,
+			    PUSH(sweep->jobs, sweep->job_count), err) < 0)
+			return -1;
+	lab_unlock(lab);
+	if (check_kits(sweep, err) < 0 || signals_check(err) < 0)
+		return -1;
+	return set_stale_aside(sweep, err);
+}
+
+int sweep_run(struct sweep *sweep, struct err *err)
+{
+	struct runner *runner = &sweep->runner;
+	struct err ignored;
+	int rc;
+
+	runner->db = sweep->lab->db;
+	for (size_t i = 0; i < sweep->runs.n; i++)
+		if (sweep->runs.v[i].counted)
+			runner->dearest_usd = fmax(runner->dearest_usd, sweep->runs.v[i].end.cost_usd);
+	runs_release(&sweep->runs);
+	rc = runner_run(runner, sweep->jobs, sweep->job_count, err);
+	for (size_t i = 0, job = 0; i < sweep->plan.count; i++)
+		if (!sweep->plan.cells[i].run && !sweep->plan.cells[i].answer)
+			sweep->plan.cells[i].run = sweep->jobs[job++].run;
+	return sweep_flag_slow(runner->db, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
+}
+
+void sweep_release(struct sweep *sweep)
+{
+	runs_release(&sweep->runs);
+	plan_release(&sweep->plan);
+	strvec_release(&sweep->left_out);
+	free(sweep->jobs);
+}
+
+int sweep_flag_slow(struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "slow/flag", NULL);
+
+	while (rows_next(&rows))
+		log_warn("run %lld %s. Read it with `show`; `set-aside` frees a development cell",
+			 rows_int(&rows, "run"), rows_text(&rows, "detail"));
+	return rows_end(&rows, err);
+}
