@@ -3,8 +3,12 @@
  * are prepare, run, inspect, mark, report and move; help leaves out `hidden`. */
 
 /* prepare */
+COMMAND(prepare, init)
+COMMAND(prepare, doctor)
 COMMAND(prepare, build)
 COMMAND(prepare, keys_check)
+COMMAND(prepare, plan)
+COMMAND(prepare, rehearse)
 COMMAND(prepare, scripted_model)
 
 /* run */

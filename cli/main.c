@@ -1,9 +1,12 @@
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/parse.h"
 #include "core/text.h"
+
+#define WANTED_FDS 8192
 
 /* With 0, 1 or 2 closed, the next file opened would receive our output or a child's. */
 static void fill_standard_fds(void)
@@ -14,6 +17,17 @@ static void fill_standard_fds(void)
 		continue;
 	if (fd >= 0)
 		close(fd);
+}
+
+/* Each run in flight holds pipes and the relay's sockets, and the usual soft limit is as low as 256. */
+static void allow_more_fds(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < WANTED_FDS) {
+		limit.rlim_cur = limit.rlim_max < WANTED_FDS ? limit.rlim_max : WANTED_FDS;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
 }
 
 static int dispatch(struct cli *cli, struct err *err)
@@ -74,6 +88,7 @@ int main(int argc, char **argv)
 	if (argc < 1)
 		return ERR_INPUT;
 	fill_standard_fds();
+	allow_more_fds();
 	rc = cli_parse(&cli, argv, &err);
 	if (rc == 0 && cli.json && !cli_flag(&cli, "help"))
 		log_mute_results();

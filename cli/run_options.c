@@ -5,6 +5,7 @@
 #include "core/clock.h"
 #include "core/text.h"
 #include "scorer/marks.h"
+#include "scorer/submission.h"
 
 struct runner_options cli_runner_options(const struct cli *cli)
 {
@@ -76,6 +77,7 @@ int cli_check_all_keys(struct lab *lab, struct err *err)
 
 struct sweep cli_sweep(const struct cli *cli, struct lab *lab)
 {
+	lab->feedback = submission_repair;
 	if (lab->unconfined)
 		log_warn("--no-sandbox: agents can see and change all that you can, the keys too");
 	return (struct sweep){ .lab = lab,

@@ -39,6 +39,21 @@ void expand_slots(struct buf *out, const char *text, const char *const *slots)
 		text = add_next(out, text, slots);
 }
 
+void expand_json(cJSON *value, const char *const *slots)
+{
+	cJSON *item;
+
+	if (cJSON_IsString(value)) {
+		struct buf text = BUF_INIT;
+
+		expand_slots(&text, value->valuestring, slots);
+		mem_need(cJSON_SetValuestring(value, text.data));
+		buf_release(&text);
+	}
+	cJSON_ArrayForEach (item, value)
+		expand_json(item, slots);
+}
+
 static int add_variable(struct buf *out, const char *start, size_t len, struct err *err)
 {
 	char *name = xmemdup(start, len);
@@ -70,4 +85,15 @@ int expand_all(struct buf *out, const char *text, const char *const *slots, stru
 		}
 	}
 	return 0;
+}
+
+void expand_names(const char *text, struct strvec *names)
+{
+	for (const char *at = text; (at = strstr(at, "${")); at++) {
+		char *name = xmemdup(at + 2, name_at(at + 1));
+
+		if (*name && (at == text || at[-1] != '$'))
+			strvec_push_new(names, name);
+		free(name);
+	}
 }

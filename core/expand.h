@@ -3,12 +3,20 @@
 #ifndef CORE_EXPAND_H
 #define CORE_EXPAND_H
 
-#include "core/buf.h"
+#include <cjson/cJSON.h>
+
+#include "core/strvec.h"
 
 /* `slots` is name, value, name, value..., ended by NULL: LIST("target", "/task/target"). */
 void expand_slots(struct buf *out, const char *text, const char *const *slots);
 
+/* Fills the slots of every string in a JSON value, in place. */
+void expand_json(cJSON *value, const char *const *slots);
+
 /* Also takes ${NAME} from the environment; an unset or empty one is ERR_MISSING. $${ gives ${. */
 int expand_all(struct buf *out, const char *text, const char *const *slots, struct err *err);
+
+/* Adds each NAME of a ${NAME} in `text` to a set. */
+void expand_names(const char *text, struct strvec *names);
 
 #endif

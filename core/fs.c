@@ -100,6 +100,17 @@ int fs_mkdir(const char *path, struct err *err)
 	return rc;
 }
 
+int fs_need_empty(const char *dir, struct err *err)
+{
+	struct strvec names = STRVEC_INIT;
+	int rc = fs_exists(dir) ? fs_list(dir, &names, err) : 0;
+
+	if (rc == 0 && names.n)
+		rc = err_set(err, ERR_INPUT, "%s is not empty; name a new folder", dir);
+	strvec_release(&names);
+	return rc;
+}
+
 static int copy_file(const char *from, const char *to, struct err *err)
 {
 	struct buf bytes = BUF_INIT;

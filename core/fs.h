@@ -26,6 +26,9 @@ void fs_close(int *fd);
 /* Makes a folder and its parents. */
 int fs_mkdir(const char *path, struct err *err);
 
+/* ERR_INPUT if the folder exists and holds anything. */
+int fs_need_empty(const char *dir, struct err *err);
+
 /* Copies a file, or a folder's contents into a folder, following links and keeping the x bits. */
 int fs_copy(const char *from, const char *to, struct err *err);
 

@@ -378,7 +378,8 @@ static bool wants_repair(struct attempt *a)
 	struct err err = { ERR_INTERRUPTED };
 
 	buf_set_len(&a->feedback, 0);
-	if (a->result.end.outcome != OUTCOME_ANSWERED || a->repairs >= job->question->repair_rounds)
+	if (a->result.end.outcome != OUTCOME_ANSWERED || !job->feedback ||
+	    a->repairs >= job->question->repair_rounds)
 		return false;
 	if (!a->interrupted && job->feedback(job->kit->study, job->question, job->target,
 					     a->has_file ? &a->file : NULL, &a->feedback, &err) == 0)

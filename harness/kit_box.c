@@ -90,21 +90,6 @@ int kit_run(const struct kit *kit, struct sandbox *box, const struct proc_spec *
 	return rc;
 }
 
-static void fill_target(cJSON *value, const char *target)
-{
-	cJSON *item;
-
-	if (cJSON_IsString(value)) {
-		struct buf text = BUF_INIT;
-
-		expand_slots(&text, value->valuestring, LIST("target", target));
-		cJSON_SetValuestring(value, text.data);
-		buf_release(&text);
-	}
-	cJSON_ArrayForEach(item, value)
-		fill_target(item, target);
-}
-
 static const char *put_request(const struct kit *kit, struct sandbox *box, struct err *err)
 {
 	char *target = path_join(sandbox_dir(box, SANDBOX_TASK), "target");
@@ -119,7 +104,7 @@ static const char *put_request(const struct kit *kit, struct sandbox *box, struc
 		if (server->tools)
 			json_add_number(item, "tools", (double)server->tools);
 		if (server->probe)
-			fill_target(json_add(item, "probe", doc_to_json(server->probe)), target);
+			expand_json(json_add(item, "probe", doc_to_json(server->probe)), LIST("target", target));
 	}
 	json_print(&text, request);
 	path = sandbox_put(box, SANDBOX_TMP, "probe.json", text.data, text.len, false, err);

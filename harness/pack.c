@@ -155,17 +155,6 @@ static int hand_over(struct packer *p, struct freeze *freeze, bool heldout)
 			 freeze->file, p->err);
 }
 
-static int check_dir(const char *dir, struct err *err)
-{
-	struct strvec names = STRVEC_INIT;
-	int rc = fs_exists(dir) ? fs_list(dir, &names, err) : 0;
-
-	if (rc == 0 && names.n)
-		rc = err_set(err, ERR_INPUT, "%s is not empty; a pack needs a new folder", dir);
-	strvec_release(&names);
-	return rc;
-}
-
 int pack_write(struct lab *lab, const char *dir, bool *heldout, struct err *err)
 {
 	const struct study *study = lab->study;
@@ -174,7 +163,7 @@ int pack_write(struct lab *lab, const char *dir, bool *heldout, struct err *err)
 
 	if (lab->pack)
 		return err_set(err, ERR_REFUSED, "this folder is a pack itself");
-	if (check_dir(dir, err) < 0)
+	if (fs_need_empty(dir, err) < 0)
 		return -1;
 	if (freeze_load(&freeze, lab, err) < 0 || freeze_hold(&freeze, false, err) < 0)
 		p.rc = -1;

@@ -188,14 +188,14 @@ static int await(struct array *a, const char *job, struct err *err)
 static void note_failure(struct array *a, size_t task)
 {
 	const char *log = read_text(a, task_file(a, task, ".log"));
-	const char *said = strstr(log, "reastudy: ");
+	const char *last = strstr(log, "reastudy: "), *said = last ? strchr(last, ' ') + 1 : "";
 	long long code;
 
 	if (!text_integer(read_text(a, task_file(a, task, ".exit")), &code) || code > ERR_REFUSED)
 		err_set(&a->failure, ERR_MACHINE, "task %zu was killed, or never ran", task);
 	else if (code)
 		err_set(&a->failure, (enum err_code)code, "task %zu: %.*s", task,
-			said ? (int)strcspn(said += strlen("reastudy: "), "\n") : 0, said ? said : "");
+			(int)strcspn(said, "\n"), said);
 }
 
 /* Waits for the job in the folder, if there is one, merges what it ran and clears the folder. */

@@ -25,3 +25,6 @@ ORDER BY id;
 
 -- name: count_unended
 SELECT (SELECT count(*) FROM runs) - (SELECT count(*) FROM endings);
+
+-- name: calls
+SELECT tool, is_error, result FROM tool_calls WHERE run = :run ORDER BY seq;
