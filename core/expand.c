@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/pattern.h"
 #include "core/text.h"
 
 /* The length of the name in "{name}" at `text`, or 0. */
@@ -96,4 +97,28 @@ void expand_names(const char *text, struct strvec *names)
 			strvec_push_new(names, name);
 		free(name);
 	}
+}
+
+int expand_capture(struct strvec *slots, const char *pattern, const struct buf *text,
+		   struct err *err)
+{
+	struct pattern *compiled = pattern_new(pattern, 0, err);
+	int found = compiled ? pattern_find(compiled, text->data, text->len, 0, NULL, err) : -1;
+	struct strvec all = STRVEC_INIT;
+
+	for (const char *at = pattern; found > 0 && (at = strchr(at, '<')); at++) {
+		char *name = xmemdup(at + 1, strcspn(at + 1, ">"));
+		struct span span;
+
+		if (pattern_group(compiled, name, &span)) {
+			strvec_push(&all, name);
+			strvec_take(&all, xmemdup(text->data + span.start, span.end - span.start));
+		}
+		free(name);
+	}
+	strvec_push_all(&all, slots->v);
+	strvec_release(slots);
+	*slots = all;
+	pattern_free(compiled);
+	return found;
 }

@@ -19,4 +19,8 @@ int expand_all(struct buf *out, const char *text, const char *const *slots, stru
 /* Adds each NAME of a ${NAME} in `text` to a set. */
 void expand_names(const char *text, struct strvec *names);
 
+/* As pattern_test, and puts the name and text of each named group before the other `slots`. */
+int expand_capture(struct strvec *slots, const char *pattern, const struct buf *text,
+		   struct err *err);
+
 #endif

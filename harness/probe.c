@@ -5,7 +5,6 @@
 
 #include "core/clock.h"
 #include "core/expand.h"
-#include "core/pattern.h"
 #include "core/strvec.h"
 #include "core/text.h"
 #include "harness/mcp/mcp.h"
@@ -29,51 +28,6 @@ static double seconds_for(const cJSON *request, const char *name, double otherwi
 	return seconds > 0 ? seconds : otherwise;
 }
 
-static void fill_captured(cJSON *value, const struct strvec *captured)
-{
-	struct buf text = BUF_INIT;
-	cJSON *item;
-
-	cJSON_ArrayForEach (item, value)
-		fill_captured(item, captured);
-	if (!cJSON_IsString(value))
-		return;
-	expand_slots(&text, value->valuestring, captured->v);
-	mem_need(cJSON_SetValuestring(value, text.data));
-	buf_release(&text);
-}
-
-static void capture(struct trial *trial, const char *name, const char *text, struct span span)
-{
-	struct strvec all = STRVEC_INIT;
-
-	/* The first of a name wins, so the newest goes in front. */
-	strvec_push(&all, name);
-	strvec_take(&all, xmemdup(text + span.start, span.end - span.start));
-	strvec_push_all(&all, trial->captured.v);
-	strvec_release(&trial->captured);
-	trial->captured = all;
-}
-
-/* As pattern_test, and keeps what the named groups took. */
-static int match(struct trial *trial, const char *source, const struct buf *text, struct err *err)
-{
-	struct pattern *pattern = pattern_new(source, 0, err);
-	int found = pattern ? pattern_find(pattern, text->data, text->len, 0, NULL, err) : -1;
-
-	for (const char *at = source; found > 0 && (at = strchr(at, '<'));) {
-		char *name = xmemdup(at + 1, strcspn(at + 1, ">"));
-		struct span span;
-
-		if (pattern_group(pattern, name, &span))
-			capture(trial, name, text->data, span);
-		free(name);
-		at++;
-	}
-	pattern_free(pattern);
-	return found;
-}
-
 static int make_call(struct trial *trial, const cJSON *call, struct buf *text, struct err *err)
 {
 	const char *tool = json_text(call, "tool"), *expect = json_text(call, "expect");
@@ -84,13 +38,13 @@ static int make_call(struct trial *trial, const cJSON *call, struct buf *text, s
 		return err_set(err, ERR_MISSING, "it has no such tool; the nearest is '%s'",
 			       trial->tools.n ? text_nearest(tool, trial->tools.v) : "");
 	arguments = cJSON_Duplicate(json_get(call, "arguments"), true);
-	fill_captured(arguments, &trial->captured);
+	expand_json(arguments, trial->captured.v);
 	rc = mcp_call(trial->mcp, tool, arguments, trial->call_seconds, text, err);
 	cJSON_Delete(arguments);
 	if (rc == 0)
 		return err_set(err, ERR_MISSING, "the tool failed: %.*s", SHOWN_BYTES, text->data);
 	if (rc > 0 && expect)
-		rc = match(trial, expect, text, err);
+		rc = expand_capture(&trial->captured, expect, text, err);
 	if (rc == 0)
 		return err_set(err, ERR_MISSING, "the result does not match '%s': %.*s", expect,
 			       SHOWN_BYTES, text->data);

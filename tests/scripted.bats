@@ -33,6 +33,12 @@ http_status() {
 	same "$(jq -sc 'map(.step)' "$REQUESTS")" '[2,1,3]'
 }
 
+@test "what a step captures from the results goes into its calls" {
+	start_model <<<'steps: [{say: a}, {capture: "result (?<n>.)", shell: "echo {n} {m}"}]'
+	ask hello 1
+	same "$(json '.content[0].input.command')" 'echo 0 {m}'
+}
+
 @test "rules are chosen by prompt and tools, and none fitting is an error" {
 	start_model <<-'E'
 		rules:

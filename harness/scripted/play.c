@@ -182,18 +182,27 @@ static bool search_first(struct reply *reply, const struct talk *talk,
 	return needed;
 }
 
-static char *fill_slots(const char *text, const struct talk *talk)
+static void fill_slots(struct reply *reply, const struct script_reply *step,
+		       const struct talk *talk)
 {
 	const char *last = talk->results.data + talk->last_results;
-	struct buf tools = BUF_INIT, out = BUF_INIT;
+	struct buf tools = BUF_INIT, text = BUF_INIT;
+	struct strvec slots = STRVEC_INIT;
+	struct err ignored; /* the slots then stay as they are, for all to see */
 
+	if (step->capture)
+		expand_capture(&slots, step->capture, &talk->results, &ignored);
+	expand_json(reply->calls, slots.v);
 	list_offered(&tools, talk);
-	expand_slots(&out, text,
-		     LIST("result", last + (talk->last_results && *last), "results",
-			  talk->results.data, "tools", tools.data, "prompt", talk->prompt.data,
-			  "system", talk->system.data));
+	strvec_push_all(&slots, LIST("result", last + (talk->last_results && *last), "results",
+				     talk->results.data, "tools", tools.data, "prompt",
+				     talk->prompt.data, "system", talk->system.data));
+	if (step->say) {
+		expand_slots(&text, step->say, slots.v);
+		reply->text = buf_detach(&text);
+	}
+	strvec_release(&slots);
 	buf_release(&tools);
-	return buf_detach(&out);
 }
 
 void play_reply(const struct script_reply *step, const struct talk *talk, unsigned long serial,
@@ -210,9 +219,9 @@ void play_reply(const struct script_reply *step, const struct talk *talk, unsign
 		return;
 	reply->think = step->think;
 	reply->stop = step->stop;
-	reply->text = step->say ? fill_slots(step->say, talk) : NULL;
 	for (size_t i = 0; i < step->call_count; i++)
 		add_step_call(reply, talk, &step->calls[i]);
+	fill_slots(reply, step, talk);
 }
 
 void reply_release(struct reply *reply)

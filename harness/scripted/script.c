@@ -71,6 +71,7 @@ static int read_reply(struct arena *arena, const struct doc *node, struct script
 		{ "think", FIELD_TEXT, &reply->think },
 		CALL_FIELDS(&own),
 		{ "calls", FIELD_LIST, &calls },
+		{ "capture", FIELD_TEXT, &reply->capture },
 		{ "optional", FIELD_BOOL, &reply->optional },
 		{ "stop", FIELD_CHOICE, &reply->stop, .choices = stops },
 		{ "model", FIELD_TEXT, &reply->model },
@@ -84,6 +85,8 @@ static int read_reply(struct arena *arena, const struct doc *node, struct script
 	*reply = (struct script_reply){ .input_tokens = 100, .output_tokens = 50 };
 	if (doc_fields(arena, node, "a step", fields, err) < 0)
 		return -1;
+	if (reply->capture && pattern_test(reply->capture, 0, "", 0, err) < 0)
+		return doc_blame(node, err);
 	reply->calls = arena_alloc(arena, (calls ? calls->count : 0) + 1, sizeof(*reply->calls));
 	if (own.tool || own.shell || own.skill || own.input) {
 		if (check_call(node, &own, err) < 0)

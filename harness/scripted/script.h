@@ -11,7 +11,7 @@ struct script_call {
 };
 
 struct script_reply {
-	const char *think, *say, *stop, *model; /* each may be NULL */
+	const char *think, *say, *stop, *model, *capture; /* each may be NULL */
 	struct script_call *calls;
 	size_t call_count;
 	bool optional; /* left out for an agent that is not offered what it calls */
