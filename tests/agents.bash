@@ -10,7 +10,8 @@ study() {
 	WITH=("STUDY_KEY=$KEY")
 	printf '#!/bin/sh\necho the target ran\n' >program
 	chmod +x program
-	mkdir -p notes
+	mkdir -p keys notes
+	echo '{format: 1, facts: [{id: output, match: [target ran]}, {id: status, match: [exits with 0]}]}' >keys/q.yaml
 	printf -- '---\nname: notes\ndescription: Keeps notes.\n---\nThe body of the skill.\n' >notes/SKILL.md
 	cp "$MCP_SERVER" mcp-server
 	cat >study.yaml <<-E

@@ -34,13 +34,6 @@ all_heard() {
 		  - {when: {api: chat}, steps: [{say: It is a game.}]}
 	E
 	compare
-	mkdir keys
-	cat >keys/q.yaml <<-'E'
-		format: 1
-		facts:
-		  - {id: output, match: [the target ran]}
-		  - {id: status, match: [exits with 0]}
-	E
 	exits 0 doctor
 	exits 0 sweep --repeats 2 --jobs 2
 	exits 0 results --json
