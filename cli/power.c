@@ -11,14 +11,22 @@
 #define POWER 0.8
 #define TESTS_PER_PAIR 4 /* accuracy, seconds, turns and cost */
 
-/* The baseline's accuracy on the development runs that are marked, or NAN. */
-static int measure_baseline(struct cli *cli, double *share, struct err *err)
+/* Fills in what was not given from the baseline's marked development runs, if there are any. */
+static int measure(struct cli *cli, struct power_plan *plan, struct err *err)
 {
 	struct analysis *analysis = analysis_new(cli->db, cli->study, err);
+	const struct setup_result *baseline;
 
 	if (!analysis)
 		return -1;
-	*share = analysis->splits[0].setups[0].accuracy[BY_READER];
+	baseline = &analysis->splits[0].setups[0];
+	if (isnan(plan->baseline))
+		plan->baseline = baseline->accuracy[BY_READER];
+	if (isnan(plan->repeats))
+		plan->repeats =
+			baseline->questions
+				? ceil((double)baseline->all.n / (double)baseline->questions)
+				: 1;
 	analysis_free(analysis);
 	return 0;
 }
@@ -69,7 +77,7 @@ static void print_plan(cJSON *json, const struct power_plan *plan, size_t tests,
 	char *text =
 		xformat("Questions needed for a chance of %.0f%% that the paired test finds a "
 			"difference in accuracy, at %.0f%% over %zu tests. This assumes a "
-			"baseline of %.0f%% (%s), and %.0f repeat%s that correlate at %g.",
+			"baseline of %.0f%% (%s), and %.0f repeat%s with a correlation of %g.",
 			100 * plan->power, 100 * plan->alpha, tests, 100 * plan->baseline, origin,
 			plan->repeats, text_plural((size_t)plan->repeats), plan->correlation);
 
@@ -93,12 +101,12 @@ int cli_power(struct cli *cli, struct err *err)
 	size_t tests = TESTS_PER_PAIR * setups * (setups - 1) / 2;
 	struct power_plan single = { cli_number(cli, "baseline", NAN),
 				     cli_number(cli, "correlation", 0.5),
-				     cli_number(cli, "repeats", 1), STATS_ALPHA, POWER };
+				     cli_number(cli, "repeats", NAN), STATS_ALPHA, POWER };
 	struct power_plan corrected;
 	const char *origin = isnan(single.baseline) ? "measured" : "given";
 	cJSON *json;
 
-	if (isnan(single.baseline) && measure_baseline(cli, &single.baseline, err) < 0)
+	if (measure(cli, &single, err) < 0)
 		return -1;
 	if (isnan(single.baseline)) {
 		single.baseline = 0.5;

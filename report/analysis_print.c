@@ -313,6 +313,26 @@ static void print_accuracy(const struct analysis *analysis, const struct split_r
 	free(rule);
 }
 
+/* Otherwise "no clear difference" would read as a finding, where no result could have been clear.
+ */
+static void say_if_too_few(const struct split_result *split)
+{
+	size_t tests = 0, most = 0, needed;
+
+	for (size_t i = 0; i < split->comparison_count; i++)
+		tests += split->comparisons[i].questions > 0;
+	for (size_t i = 0; i < split->accuracy_count; i++) {
+		tests += split->accuracy[i].questions > 0;
+		if (split->accuracy[i].questions > most)
+			most = split->accuracy[i].questions;
+	}
+	needed = tests ? (size_t)ceil(log2(2 * (double)tests / STATS_ALPHA)) : 0;
+	if (most < needed)
+		say("No corrected test can be significant on %zu question%s; that takes at least "
+		    "%zu. The intervals are not corrected.",
+		    most, text_plural(most), needed);
+}
+
 static void print_calibration(const struct split_result *split)
 {
 	const struct calibration *calibration = &split->calibration;
@@ -368,6 +388,7 @@ static void print_split(const struct analysis *analysis, const struct split_resu
 	if (split->accuracy_count) {
 		print_accuracy(analysis, split);
 		print_metrics(analysis, split);
+		say_if_too_few(split);
 	}
 	print_calibration(split);
 }

@@ -82,3 +82,18 @@ setup() {
 	exits 0 export
 	has "$stderr" warning
 }
+
+@test "a private export holds the keys made from a seed, but not the seed" {
+	mkdir seeded && cd seeded
+	cat >study.yaml <<-EOF
+		extends: $ROOT/hard-controls.yaml
+		setups: [{name: strings}]
+		questions: [{id: tally-clean, target: tally-clean}]
+	EOF
+	exits 0 build --seed 918273645546372
+	exits 0 sweep --no-sandbox
+	exits 0 export --into out
+	[[ -s out/keys/tally-clean.v1.yaml ]]
+	grep -rq 918273645546372 runs
+	run -1 grep -r 918273645546372 out
+}

@@ -62,6 +62,8 @@ empty_study() {
 	exits 0 results --json
 	same "$(json '.data.splits.heldout.comparisons[0] | [.sign_p, .holm_p, .verdict]')" \
 		'[0.03125,0.0625,"no clear difference"]'
+	exits 0 results
+	has "$output" "No corrected test can be significant on 6 questions; that takes at least 7."
 }
 
 @test "with rules, verdicts are the rules', the tests stand beside, and held-out gets none" {
