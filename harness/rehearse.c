@@ -91,7 +91,8 @@ static void add_probe_call(cJSON *steps, const struct mcp_server *server, const 
 
 	json_add_text(step, "call", tool);
 	if (arguments)
-		expand_json(json_add(step, "input", doc_to_json(arguments)), LIST("target", target));
+		expand_json(json_add(step, "input", doc_to_json(arguments)),
+			    LIST("target", target));
 	free(tool);
 }
 
@@ -107,8 +108,9 @@ static void write_script(const struct kit *kit, struct buf *out)
 	for (size_t i = 0; i < kit->setup->server_count; i++)
 		if (kit->setup->servers[i].probe && kit->setup->servers[i].probe->count)
 			add_probe_call(steps, &kit->setup->servers[i],
-				       sandbox_moves_paths(kit->unconfined) ? "/task/target" : "target");
-	json_add_text(json_add_object(steps, NULL), "say", "This was a rehearsal.");
+				       sandbox_moves_paths(kit->unconfined) ? "/task/target"
+									    : "target");
+	json_add_text(json_add_object(steps, NULL), "say", "This was a rehearsal, with:\n{tools}");
 	json_print(out, script);
 	cJSON_Delete(script);
 }
@@ -117,6 +119,19 @@ static void set_state(cJSON *report, const char *state, const char *detail)
 {
 	json_add_text(report, "state", state);
 	json_add_text(report, "detail", detail);
+}
+
+/* For an agent that does not say what it has: the scripted model's answer lists it. */
+static void add_seen_tools(cJSON *offered, const char *answer)
+{
+	cJSON *tools = json_add_array(offered, "tools");
+
+	for (const char *end = answer; (end = strchr(end, '\n')); end++) {
+		char *name = xmemdup(end + 1, strcspn(end + 1, "\n"));
+
+		json_add_text(tools, NULL, name);
+		free(name);
+	}
 }
 
 static int play_setup(struct scene *scene, cJSON *report, struct err *err)
@@ -141,11 +156,14 @@ static int play_setup(struct scene *scene, cJSON *report, struct err *err)
 	end = &scene->runs.v->end;
 	if (end->offered)
 		json_add(report, "offered", json_parse(end->offered, strlen(end->offered)));
+	else if (end->scripted && end->answer)
+		add_seen_tools(json_add_object(report, "offered"), end->answer);
 	cJSON_ArrayForEach (call, calls)
 		if (end->scripted && json_number(call, "is_error") != 0)
 			failure = "a call failed";
 	json_add_text(report, "outcome", outcome_name(end->outcome));
-	set_state(report, failure || end->detail ? "failed" : "ok", end->detail ? end->detail : failure);
+	set_state(report, failure || end->detail ? "failed" : "ok",
+		  end->detail ? end->detail : failure);
 	return 0;
 }
 
@@ -177,27 +195,35 @@ static void judge_fault(const struct scene *scene, const struct fault *fault, cJ
 	bool handled = run->end.outcome == fault->outcome && scene->runs.n == 1;
 
 	json_add_text(report, "outcome", outcome_name(run->end.outcome));
-	set_state(report, handled ? "ok" : "failed", handled ? fault->handled : run->end.detail);
+	if (fault->outcome == OUTCOME_TIME_LIMIT && run->end.outcome == OUTCOME_PROVIDER_ERROR)
+		set_state(report, "ok",
+			  "the agent saw that its provider was silent; the cell stayed free");
+	else
+		set_state(report, handled ? "ok" : "failed",
+			  handled ? fault->handled : run->end.detail);
 }
 
 static bool can_meet(const struct agent *agent, const struct fault *fault)
 {
 	return !text_same(agent->kind, "command") &&
-	       (fault->outcome != OUTCOME_CRASHED || !agent->tools.v || list_has(agent->tools.v, "Bash"));
+	       (fault->outcome != OUTCOME_CRASHED || !agent->tools.v ||
+		list_has(agent->tools.v, "Bash"));
 }
 
 int rehearse_faults(struct lab *lab, const struct setup *setup, cJSON *reports, struct err *err)
 {
 	int rc = 0;
 
-	for (const struct fault *fault = faults; rc == 0 && fault < faults + COUNT(faults); fault++) {
+	for (const struct fault *fault = faults; rc == 0 && fault < faults + COUNT(faults);
+	     fault++) {
 		cJSON *report = json_add_object(reports, NULL);
 		struct scene scene = { 0 };
 
 		json_add_text(report, "fault", fault->name);
 		json_add_text(report, "agent", setup->agent.kind);
 		if (!can_meet(&setup->agent, fault)) {
-			set_state(report, "not run", "the scripted model cannot cause it in this agent");
+			set_state(report, "not run",
+				  "the scripted model cannot cause it in this agent");
 			continue;
 		}
 		rc = scene_set(&scene, lab, setup, fault->script, err);

@@ -37,7 +37,10 @@ all_heard() {
 	exits 0 doctor
 	exits 0 sweep --repeats 2 --jobs 2
 	exits 0 results --json
-	echo "$output" >/tmp/model-w/results.json
+	same "$(json '.data.splits.dev.setups | [.claude.right, .codex.partial, .api.wrong]')" '[2,2,2]'
+	same "$(json '.data.splits.dev.setups | map([.cost_usd.n, .cost_estimated_usd.n])')" \
+		'[[2,0],[0,2],[0,2]]'
+	same "$(json .data.runs.scripted)" 6
 	exits 0 results
 	has "$output$stderr" scripted
 	exits 0 paper
@@ -49,6 +52,7 @@ all_heard() {
 	compare 'skills: [notes], mcp: {test: {command: [./mcp-server]}}'
 	WITH=()
 	exits 0 rehearse
+	same "$(grep -c 'tools .*mcp__test__t2' <<<"$output")" 3
 	same "$(<"$REQUESTS")" ''
 }
 

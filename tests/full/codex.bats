@@ -42,7 +42,7 @@ setup() {
 	echo planted | tee AGENTS.md >"$home/.codex/AGENTS.md"
 	exits 0 sweep
 	lacks "$(<"$REQUESTS")" planted
-	lacks "$(<"$REQUESTS")" SKILL.md
+	lacks "$(<"$REQUESTS")" 'Available skills'
 	same "$(last_run .flags)" '[]'
 }
 

@@ -48,3 +48,23 @@ sweep_each() {
 	PROMPT=$(seq -s ' ' 500) sweep_each 'max_tokens: 10' '[.outcome, (.detail | contains("context"))]' \
 		'["no_answer",true]'
 }
+
+# A model this small never calls a tool, so the scripted one supplies the first turn.
+@test "a conversation with calls and their results is accepted" {
+	local api path scripted
+	start_model <<<'steps: [{say: Looking., shell: ./target}, {say: Done.}]'
+	scripted=$MODEL
+	start_llama --ctx-size 2048
+	for api in openai:chat/completions anthropic:messages; do
+		mkdir "${api%:*}"
+		cd "${api%:*}"
+		path=/v1/${api#*:}
+		MODEL=$scripted study "kind: api, api: ${api%:*}, model: small, max_tokens: 5" \
+			'name: tools, skills: [notes], mcp: {test: {command: [./mcp-server]}}'
+		exits 0 sweep
+		jq -sc last.request "$REQUESTS" >request.json
+		has "$(<request.json)" 'the target ran'
+		curl -fsS --noproxy '*' -H "Authorization: Bearer $KEY" -d @request.json "$MODEL$path"
+		cd ..
+	done
+}
