@@ -4,7 +4,6 @@
 #include "core/log.h"
 #include "core/strvec.h"
 #include "scorer/audit/audit.h"
-#include "scorer/marks.h"
 
 static int first_fault(const struct audit *audit, const char *profile, struct err *err)
 {
@@ -30,7 +29,7 @@ static int check_question(struct audit *audit, struct builds *builds, const stru
 		if (audit->faults)
 			return first_fault(audit, *profile, err);
 	}
-	if (!audit->checks)
+	if (!audit->checks && !audit->key->submission)
 		log_warn("the key of %s has no checks, so nothing shows that its builds behave "
 			 "alike",
 			 audit->question->id);
