@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/profiles.h"
 #include "core/clock.h"
 #include "core/text.h"
 #include "scorer/marks.h"
@@ -50,10 +51,17 @@ int cli_with_lab(struct cli *cli, int (*work)(struct cli *, struct lab *, struct
 	return rc;
 }
 
+static int need_keys(struct lab *lab, const struct question *const *questions, struct err *err)
+{
+	if (marks_need_keys(lab->study, questions, err) < 0)
+		return -1;
+	return profiles_check(lab->study, lab->builds, questions, lab->unconfined, err);
+}
+
 static int check_keys(struct lab *lab, const struct question *const *questions, struct err *err)
 {
 	if (!lab->pack)
-		return marks_need_keys(lab->study, questions, err);
+		return need_keys(lab, questions, err);
 	for (; *questions; questions++)
 		if ((*questions)->repair_rounds)
 			return err_set(err, ERR_MISSING,
@@ -69,7 +77,7 @@ int cli_check_all_keys(struct lab *lab, struct err *err)
 		const char *left_out;
 
 		if (lab_build(lab, *question, &left_out, err) < 0 ||
-		    (!left_out && marks_need_keys(lab->study, question, err) < 0))
+		    (!left_out && need_keys(lab, question, err) < 0))
 			return -1;
 	}
 	return 0;

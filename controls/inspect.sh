@@ -64,9 +64,9 @@ report_probes() {
 }
 
 report_constants() {
-	# Immediates are written $0x1f on x86, and #0x1f or #31 on Arm. Small ones are mostly offsets.
-	# shellcheck disable=SC2016 # as above
-	call objdump 'objdump -d "$TARGET" | head -n 20000 | grep -Eo "[$#](0x[0-9a-f]{2,}|[0-9]{2,})" | cut -c 2- | sort -u'
+	# Prints "MNEMONIC CONSTANT". An immediate is $0x1f on x86, and #0x1f or #31 on Arm.
+	immediates='s/^[^:]*:[[:space:]]*([a-z]+)[^$#]*[$#](0x[0-9a-f]{2,}|[0-9]{2,}).*/\1 \2/p'
+	call objdump "objdump -d --no-show-raw-insn \"\$TARGET\" | head -n 20000 | sed -En '$immediates' | sort -u"
 	quote "Its code uses these constants:"
 }
 

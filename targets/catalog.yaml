@@ -57,7 +57,7 @@ targets:
         GOFLAGS: -trimpath -buildvcs=false -mod=readonly -modcacherw
         GOTOOLCHAIN: local
         GOWORK: 'off'
-        GO_LDFLAGS: -s -w
+        GO_LDFLAGS: -s -w -buildid=
       command: [sh, build.sh]
     third_party:
       - {name: Go runtime and standard library, licence: BSD-3-Clause, source: 'https://go.dev'}

@@ -357,3 +357,16 @@ setup() {
 	has "$output" 'vendor/tool: its SHA-256 is not the one in the catalog'
 	has "$output" 'is not the file that build.json describes'
 }
+
+@test "a freeze, pack or export holds no seed, and a pack no generated key" {
+	seeded
+	study '' '{id: quiz, target: maze}, {id: final, target: maze, split: heldout, key: keys/quiz.yaml}'
+	exits 0 build --seed 8675309123
+	exits 0 sweep --repeats 1
+	exits 0 freeze
+	exits 0 pack packed
+	reastudy export >exported
+	same "$(grep -rl 8675309123 .)" ./runs/targets/.seed
+	same "$(cd packed && find runs/targets -type f ! -name .lock | sort | xargs)" \
+		'runs/targets/maze/build.json runs/targets/maze/target'
+}
