@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2034,SC2154 # the helpers share these variables
 load helpers
 load paper_helpers
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016,SC2034,SC2154 # texts are literal; the helpers share variables
 load helpers
 load paper_helpers
 
