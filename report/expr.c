@@ -41,7 +41,7 @@ bool value_true(const cJSON *value)
 	if (cJSON_IsNumber(value))
 		return value->valuedouble != 0;
 	if (cJSON_IsString(value))
-		return value->valuestring[0];
+		return !text_same(value->valuestring, "");
 	return cJSON_IsTrue(value) || value->child;
 }
 

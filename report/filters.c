@@ -8,6 +8,7 @@
 #include "report/expr.h"
 
 #define MAX_RANGES 24
+#define END_OF_YEAR_9999 253402300800.0
 #define COLLECTION (cJSON_Array | cJSON_Object)
 
 struct call {
@@ -72,13 +73,23 @@ static void p_value(const struct call *call)
 
 static void date(const struct call *call)
 {
-	buf_addf(call->out, "%.10s", clock_utc(call->number).text);
+	bool is_time = call->number >= 0 && call->number < END_OF_YEAR_9999;
+
+	buf_addf(call->out, "%.10s", is_time ? clock_utc(call->number).text : "no date");
 }
 
 static void plural(const struct call *call)
 {
 	filter_add_number(call->out, call->number);
 	buf_addf(call->out, " %s%s", call->word, call->number == 1 ? "" : "s");
+}
+
+static void sentence(const struct call *call)
+{
+	buf_adds(call->out, call->value->valuestring);
+	buf_trim(call->out);
+	if (call->out->len && !strchr(".!?", call->out->data[call->out->len - 1]))
+		buf_addc(call->out, '.');
 }
 
 static void list(const struct call *call)
@@ -196,6 +207,7 @@ static const struct filter {
 	{ "p", cJSON_Number, 0, false, p_value },
 	{ "date", cJSON_Number, 0, false, date },
 	{ "plural", cJSON_Number, cJSON_String, true, plural },
+	{ "sentence", cJSON_String, 0, false, sentence },
 	{ "list", COLLECTION, cJSON_String, false, list },
 	{ "ranges", cJSON_Array, cJSON_String, false, ranges },
 	{ "over", cJSON_Number, cJSON_Number, true, NULL, over },

@@ -72,6 +72,7 @@ PAGE=paper/recorded/viewer.html
 	same "$(grep -o 'data-run="[0-9]*"' <<<"$output" | tr -dc 0-9)" 12
 	has "$output" '😀 Café. It makes <mark class="fact" title="fact: attempts">7</mark> attempts'
 	has "$output" '<b>mcp__tool__decompile</b>'
+	has "$output" '<pre>function: main</pre>'
 	has "$output" '>3.5 s<'
 	has "$output" '\u001b\u202e`touch pwned`'
 	output=$(sed -n '/<main/,$p' <<<"$output")

@@ -68,8 +68,25 @@ function groupBy(runs, field) {
 	return groups;
 }
 
+/** A call's arguments, one to a line and without JSON's escapes. @param {string} json */
+function readable(json) {
+	try {
+		const given = JSON.parse(json);
+		if (given.constructor === Object)
+			return Object.entries(given).map(([name, value]) =>
+				`${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`).join("\n");
+	} catch { /* It was cut short. */ }
+	return json;
+}
+
 /** @param {Run} run @returns {Transcript} */
-const transcriptOf = (run) => data("run-" + run.id);
+function transcriptOf(run) {
+	/** @type {Transcript} */
+	const transcript = data("run-" + run.id);
+	for (const step of transcript.steps)
+		if (step.kind === "call" && step.text) step.text = readable(step.text) || null;
+	return transcript;
+}
 
 /** @param {Run} run */
 function matches(run) {

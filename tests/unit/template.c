@@ -155,6 +155,7 @@ TEST(test_filters__sum_up_lists)
 	assert_fills("{{ ids | count }} {{ setups | sum('cost.total') }} {{ setups | has('c') }}",
 		     "6 2.5 0");
 	assert_fills("{{ ids | shared(ids) }} {{ ids | shared(empty) }}", "6 0");
+	assert_fills("{{ name | sentence }} {{ 'Why?' | sentence }}", "b. Why?");
 }
 
 TEST(test_template__typed_numbers_are_found)
