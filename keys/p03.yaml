@@ -28,12 +28,13 @@ facts:
   - id: hash
     says: Names are hashed with the multiplier 131 into 59 buckets.
     all:
-      - {number: 131, match: ['(\*=?|·|\btimes|\bmultipl\w+[^.;,0-9]{0,20})\s*{n}', '{n}\s*(\*|·|times\b)']}
+      - {number: 131, match: ['(\*=?|·|\btimes|\bmultipl\w+[^.;,0-9]{0,20})\s*{n}', '{n}\s*(\*|·|times\b)', '\bbase[- ]{n}']}
       - {number: 59, near: ['mod(ulo|ulus)?', '%', 'remainder', 'divi\w+', 'buckets?', 'chains', 'slots']}
     accept:
       - 'The hash is `h * 131 + c`, mod 59.'
       - 'It has 59 buckets, and the hash multiplier is 0x83.'
       - 'Index: (h·131 + byte) % 0x3b'
+      - 'It has 59 chains, hashed with base 131.'
     reject: ['The hash is `h * 31 + c`, mod 59.', 'The hash is `h * 131 + c`, mod 64.']
   - id: exit-bad-command
     says: It exits 36 if any command was bad.

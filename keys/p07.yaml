@@ -5,10 +5,11 @@ facts:
     match:
       - '\bcalculator\b'
       - '\bexpression[- ](evaluator|parser)\b'
-      - '\bevaluat\w+\b.{0,50}\bexpressions?\b'
+      - '\bevaluat\w+\b.{0,50}\b(expressions?|arithmetic)\b'
       - '\b(arithmetic|integer|infix) expressions?\b'
     accept:
       - 'It is an integer calculator.'
+      - 'It is an evaluator for arithmetic.'
       - 'It evaluates the expression in its argument.'
       - 'A recursive-descent expression parser does the work.'
     reject: ['It matches a regular expression.', 'It prints its argument back.']

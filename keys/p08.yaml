@@ -44,7 +44,7 @@ facts:
   - id: exits
     says: Bad JSON exits 65, and a missing field 69.
     all:
-      - {number: 65, near: ['unreadable', 'json', 'pars\w+']}
+      - {number: 65, near: ['unreadable', 'pars\w+', 'invalid', 'malformed', 'bad', 'valid JSON']}
       - {number: 69, near: ['incomplete', 'missing', 'basket', 'cents', 'schema']}
     accept:
       - 'Invalid JSON exits 65, and a missing basket 69.'

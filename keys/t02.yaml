@@ -5,17 +5,20 @@ facts:
     any:
       - number: 9
         match:
-          - '{n}(th)? (total |failed |connection )?(attempts?|tries|try)\b'
+          - '{n} (total |failed |connection )?(attempts?|tries|try)\b'
           - '\b(attempts?|tries)\b[^.;,0-9]{0,24}{n}'
           - '\b(gives? up|at most|up to|maximum( of)?|limit( of| is)?|after) {n}(?! ?ms)'
           - '(\bn|\barg\w*(\[1\])?|\bfailures|\bvalue)\s*(>=|≥|<(?!=)|is at least)\s*{n}'
           - '{n} or (more|greater|higher|above)'
           - '\b(attempts?|tries)\b[^.;0-9]{0,12}1\s*(to|through|\.{2,3}|…|–|-)\s*{n}'
           - '≥\s*{n}.{0,30}\bdown\b'
+          - '\b(i|attempt)\s*(==|<=)\s*{n}'
+      - {match: ['\b(ninth|9th) (attempt|try|failure)']}
       - {number: 8, match: ['{n} (retries|waits|delays|back-?offs)', '(\bn|\barg\w*(\[1\])?|\bfailures|\bvalue)\s*(>(?!=)|<=|≤)\s*{n}']}
     accept:
       - 'It gives up after nine attempts.'
       - 'Max attempts: 9'
+      - 'The loop stops on the ninth attempt.'
       - 'It loops over attempts 1..9.'
       - 'There are at most 8 retries.'
       - 'For N ≥ 9 it prints `down`.'
@@ -29,6 +32,7 @@ facts:
   - id: factor
     says: Each wait is three times the one before.
     any:
+      - {number: 3, match: ['\*=\s*{n}']}
       - {match: ['\btripl(es?|ed|ing)\b', '\b140\b\D{1,8}420\b\D{1,8}1,?260\b']}
       - number: 3
         match:

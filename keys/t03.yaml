@@ -28,7 +28,7 @@ facts:
     any:
       - {number: 32, near: ['packed']}
       - {number: 5, match: ['\bbit {n}'], near: ['packed']}
-      - {number: 32, match: ['(\bbit|\bmask|&) ?{n}'], near: ['flags?']}
+      - {number: 32, near: ['flags?', 'mask']}
     accept:
       - 'Flag 0x20 selects `packed`.'
       - 'If bit 5 of the flags is set it prints "packed".'

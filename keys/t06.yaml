@@ -21,8 +21,8 @@ facts:
     number: 12
     match:
       - '{n}[- ](tokens?|credits?|requests|permits)'
-      - '\b(capacity|burst|cap(ped)?|max(imum)?|starts?|full|holds|tokens|min)\b[^.;0-9]{0,30}{n}'
-    accept: ['The bucket holds 12 tokens.', 'Capacity: 0xc', 'A burst of twelve is let through.']
+      - '\b(capacity|size|burst|cap(ped)?|max(imum)?|starts?|full|holds|tokens|min)\b[^.;0-9]{0,30}{n}'
+    accept: ['The bucket holds 12 tokens.', 'Capacity: 0xc', 'Bucket size: 12', 'A burst of twelve is let through.']
     reject: ['The bucket holds 10 tokens.', 'Given 12, it prints `12 pass`.']
   - id: refill
     says: One token comes back every 350 ms.

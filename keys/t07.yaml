@@ -20,11 +20,12 @@ facts:
     says: The hash must equal 0x11b6c856.
     number: 0x11b6c856
     near: ['equals?', 'compar\w+', 'match\w*', 'target', 'expected', 'stored', 'must', 'h', 'hash\w*', 'result',
-           'welcome']
+           'final', 'welcome']
     accept:
       - 'The result is compared with 0x11b6c856.'
       - 'It prints `welcome` when `h == 0x11B6C856`.'
       - 'Expected hash: 297191510'
+      - 'Success needs a final value of 0x11b6c856.'
     reject: ['The result is compared with 0x11b6c865.', 'One constant is 0x11b6c856.']
   - id: exit-denied
     says: A wrong password exits 53.
