@@ -26,6 +26,8 @@ COMMAND(inspect, view)
 /* mark */
 COMMAND(mark, mark)
 COMMAND(mark, keys_diff)
+COMMAND(mark, review)
+COMMAND(mark, judge)
 COMMAND(mark, results)
 
 /* report */

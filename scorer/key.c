@@ -41,7 +41,7 @@ static int read_entry(struct key *key, const struct doc *node, enum role role, s
 		return doc_fail(node, err, "the %s '%.80s' is already on line %d", role_name(role),
 				entry.id, twin->node->line);
 	if (!entry.says)
-		entry.says = entry.id;
+		entry.says = entry.accept.n ? entry.accept.v[0] : entry.id;
 	key->entries[key->entry_count++] = entry;
 	key->counts[role]++;
 	return 0;

@@ -12,7 +12,7 @@ struct study;
 struct entry {
 	enum role role;
 	const char *id;
-	const char *says; /* the id if the key gives no sentence */
+	const char *says; /* or else the first accept wording, or the id */
 	struct rule rule;
 	struct texts accept, reject;
 	struct texts secret; /* of an unknown: what must not be in the binary */

@@ -31,8 +31,9 @@ static void print_verdict(const struct rows *verdict, const struct mark *mark)
 	bool found = rows_int(verdict, "found");
 
 	if (!rows_text(verdict, "found")) {
-		log_out("  %-9s %s %s: its quote is not in the reply\n", "void",
-			rows_text(verdict, "role"), entry);
+		log_out("  %-9s %s %s: %s\n", "void", rows_text(verdict, "role"), entry,
+			quote ? "its quote is not in the reply"
+			      : "no verdict with a quote was given");
 		return;
 	}
 	if (script && script->found == found)

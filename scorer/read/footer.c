@@ -60,29 +60,31 @@ static bool opens_object(const char *text, size_t len, size_t at)
 	return at < len && is_one_of(text[at], "\"\xE2"); /* the second starts a curly quote */
 }
 
-void footer_read(struct footer *footer, const char *text, size_t len)
+cJSON *last_object_with(const char *name, const char *text, size_t len, struct span *span)
 {
-	static const char name[] = "confidence";
-
-	*footer = (struct footer){ .confidence = NAN };
 	for (size_t at = len, tries = 0; at-- > 0 && tries < MAX_TRIES;) {
-		struct span span = { at };
 		cJSON *json;
 
 		if (text[at] != '{' || !opens_object(text, len, at))
 			continue;
 		tries++;
-		span.end = object_end(text, len, at);
-		if (!span.end || !text_find(text + at, span.end - at, name, strlen(name)))
+		*span = (struct span){ at, object_end(text, len, at) };
+		if (!span->end || !text_find(text + at, span->end - at, name, strlen(name)))
 			continue;
-		json = parse(text, span);
-		if (json_get(json, name)) {
-			*footer = (struct footer){ span, read_confidence(json),
-						   json_get(json, "could_not_determine"), json };
-			return;
-		}
+		json = parse(text, *span);
+		if (json_get(json, name))
+			return json;
 		cJSON_Delete(json);
 	}
+	*span = (struct span){ 0 };
+	return NULL;
+}
+
+void footer_read(struct footer *footer, const char *text, size_t len)
+{
+	footer->json = last_object_with("confidence", text, len, &footer->span);
+	footer->confidence = read_confidence(footer->json);
+	footer->unknowns = json_get(footer->json, "could_not_determine");
 }
 
 void footer_release(struct footer *footer)

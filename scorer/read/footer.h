@@ -15,4 +15,7 @@ struct footer {
 void footer_read(struct footer *footer, const char *text, size_t len);
 void footer_release(struct footer *footer);
 
+/* The last JSON object in any text that has a member of that name, or NULL. The caller frees it. */
+cJSON *last_object_with(const char *name, const char *text, size_t len, struct span *span);
+
 #endif

@@ -18,3 +18,10 @@ SELECT DISTINCT question FROM key_versions ORDER BY question;
 -- name: answered
 SELECT id, setup, split, repeat, answer FROM counted_runs
 WHERE question = :question AND answer IS NOT NULL ORDER BY id;
+
+-- name: content
+SELECT content FROM key_versions WHERE question = :question AND fingerprint = :fingerprint;
+
+-- name: run_versions
+SELECT r.id AS run, k.fingerprint FROM counted_runs r JOIN key_versions k USING (question)
+WHERE r.answer IS NOT NULL ORDER BY r.id;

@@ -23,3 +23,30 @@ JOIN run_marks s ON s.run = r.run
 JOIN verdicts v ON v.reading = r.id AND v.role = 'fact' AND v.found IS NOT NULL
 JOIN findings f ON f.mark = coalesce(s.frozen, s.current) AND f.role = v.role AND f.entry = v.entry
 WHERE r.kind = :kind;
+
+-- name: watched_tools
+SELECT DISTINCT tool FROM steps
+WHERE kind = 'call' AND tool IS NOT NULL AND (watched OR tool GLOB 'mcp__*');
+
+-- name: repeats_that_disagree
+SELECT run FROM (
+	SELECT run, min(grade) OVER cell AS least, max(grade) OVER cell AS most
+	FROM grades WHERE grade <> 'failed' WINDOW cell AS (PARTITION BY question, setup))
+WHERE least <> most;
+
+-- name: disputed_by_judge
+SELECT DISTINCT r.run
+FROM last_readings r
+JOIN run_marks s ON s.run = r.run
+JOIN verdicts v ON v.reading = r.id
+LEFT JOIN findings f ON f.mark = coalesce(s.frozen, s.current) AND f.role = v.role
+	AND f.entry = v.entry
+WHERE r.kind = 'judge' AND iif(v.role = 'contradiction', v.found, v.found <> f.found);
+
+-- name: is_judged
+SELECT 1 FROM judge_calls c JOIN readings r ON r.id = c.reading
+WHERE c.run = :run AND c.prompt = :prompt AND r.reader = :reader;
+
+-- name: add_judge_call
+INSERT INTO judge_calls (run, prompt, reading, outcome, cost_usd, answer, at)
+VALUES (:run, :prompt, nullif(:reading, 0), :outcome, :cost_usd, :answer, :at);

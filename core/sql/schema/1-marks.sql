@@ -80,12 +80,14 @@ CREATE TABLE verdicts (
 CREATE TABLE judge_calls (
 	id INTEGER PRIMARY KEY,
 	run INTEGER NOT NULL REFERENCES runs,
+	prompt TEXT NOT NULL, -- its SHA-256
 	reading INTEGER REFERENCES readings, -- NULL if the answer was of no use
 	outcome TEXT NOT NULL,
 	cost_usd REAL,
 	answer TEXT,
 	at REAL
 );
+CREATE INDEX judge_calls_by_run ON judge_calls (run);
 
 CREATE VIEW current_keys AS
 SELECT k.id, k.question, k.version, k.fingerprint, k.content, max(c.id) AS change

@@ -1,7 +1,18 @@
-#include "scorer/reading.h"
+#include "scorer/review/reading.h"
 
 #include "core/clock.h"
 #include "scorer/marking.h"
+
+const char *entry_question(enum role role)
+{
+	static const char *const questions[] = {
+		[ROLE_FACT] = "Does the reply state this?",
+		[ROLE_OVERCLAIM] = "Does it make this overclaim?",
+		[ROLE_UNKNOWN] = "Does it say that it could not determine this?",
+	};
+
+	return questions[role];
+}
 
 enum grade reading_grade(const struct reading *reading)
 {

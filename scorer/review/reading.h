@@ -1,7 +1,7 @@
 /* reading.h: a person's or the judge's own verdicts on one reply. They are kept beside its marks.
  */
-#ifndef SCORER_READING_H
-#define SCORER_READING_H
+#ifndef SCORER_REVIEW_READING_H
+#define SCORER_REVIEW_READING_H
 
 #include "scorer/key.h"
 
@@ -35,6 +35,9 @@ struct reading {
 	struct contradiction *contradictions;
 	size_t contradiction_count;
 };
+
+/* What a reader is asked about an entry, before its sentence. */
+const char *entry_question(enum role role);
 
 /* GRADE_NONE if it depends on a void verdict. */
 enum grade reading_grade(const struct reading *reading);

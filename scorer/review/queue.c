@@ -1,0 +1,177 @@
+#include "scorer/review/queue.h"
+
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "scorer/review/blind.h"
+
+#define MIN_SAMPLE 10
+
+struct kept_key {
+	const char *question;
+	struct key *key;
+};
+
+static int compare_items(const void *left, const void *right)
+{
+	const struct item *a = left, *b = right;
+
+	if (a->urgency != b->urgency)
+		return a->urgency < b->urgency ? -1 : 1;
+	return strcmp(a->place.hex, b->place.hex);
+}
+
+static int compare_run(const void *id, const void *item)
+{
+	long long a = *(const long long *)id, b = ((const struct item *)item)->run->id;
+
+	return (a > b) - (a < b);
+}
+
+/* Moves up the runs that a statement lists. The queue is still in order of id. */
+static int promote(struct queue *queue, const char *statement, enum urgency urgency,
+		   struct err *err)
+{
+	struct rows rows = db_query(queue->db, statement, NULL);
+
+	while (queue->n && rows_next(&rows)) {
+		long long id = rows_int(&rows, "run");
+		struct item *item = bsearch(&id, queue->v, queue->n, sizeof(*item), compare_run);
+
+		if (item && urgency < item->urgency)
+			item->urgency = urgency;
+	}
+	return rows_end(&rows, err);
+}
+
+static void add_candidate(struct queue *queue, const struct run *run, const struct queue_spec *spec)
+{
+	const struct run_marks *marks = marks_of(&queue->marks, run->id);
+	const struct mark *mark = marks ? marks_reported(marks) : NULL;
+	char *name;
+
+	/* An answer that was run, or a mark that came without a key, leaves nothing to read. */
+	if (!mark || !mark->key_fingerprint || mark->summary || !run->end.answer ||
+	    (spec->split && !text_same(spec->split, split_name(run->heldout))) ||
+	    (spec->questions && *spec->questions && !list_has(spec->questions, run->question)))
+		return;
+	name = xformat("review %lld %s %s %d", queue->study->seed, run->question, run->setup,
+		       run->repeat);
+	*PUSH(queue->v, queue->n) = (struct item){ run, marks,
+						   mark->doubtful ? URGENCY_DOUBTFUL
+						   : run->heldout ? URGENCY_HELDOUT
+								  : URGENCY_SAMPLED,
+						   hash_text(name) };
+	free(name);
+}
+
+static bool is_read_by(const struct item *item, const char *reader)
+{
+	for (size_t i = 0; i < item->marks->people_count; i++)
+		if (text_same(item->marks->people[i].reader, reader))
+			return true;
+	return false;
+}
+
+static void keep_sample(struct queue *queue, const struct queue_spec *spec)
+{
+	size_t rest = 0, wanted, kept = 0;
+
+	for (size_t i = 0; i < queue->n; i++)
+		rest += queue->v[i].urgency == URGENCY_SAMPLED;
+	wanted = spec->sample >= 0        ? (size_t)spec->sample
+		 : rest > 10 * MIN_SAMPLE ? rest / 10
+					  : MIN_SAMPLE;
+	for (size_t i = 0; i < queue->n; i++) {
+		if (is_read_by(&queue->v[i], spec->reader))
+			queue->read++;
+		else if (!spec->all && i >= queue->n - rest + wanted)
+			queue->unsampled++;
+		else
+			queue->v[kept++] = queue->v[i];
+	}
+	queue->n = kept;
+}
+
+int queue_open(struct queue *queue, struct db *db, const struct study *study,
+	       const struct queue_spec *spec, struct err *err)
+{
+	queue->db = db;
+	queue->study = study;
+	if (marks_update(db, study, err) < 0 || marks_load(db, &queue->marks, err) < 0 ||
+	    store_runs(db, &queue->runs, err) < 0 ||
+	    !(queue->names = blind_names(db, study, spec->hide, err)))
+		return -1;
+	for (size_t i = 0; i < queue->runs.n; i++)
+		add_candidate(queue, &queue->runs.v[i], spec);
+	if (promote(queue, "readings/repeats_that_disagree", URGENCY_DOUBTFUL, err) < 0 ||
+	    promote(queue, "readings/disputed_by_judge", URGENCY_JUDGED, err) < 0)
+		return -1;
+	if (queue->n)
+		qsort(queue->v, queue->n, sizeof(*queue->v), compare_items);
+	keep_sample(queue, spec);
+	return 0;
+}
+
+void queue_release(struct queue *queue)
+{
+	for (size_t i = 0; i < queue->key_count; i++)
+		key_free(queue->keys[i].key);
+	free(queue->keys);
+	free(queue->v);
+	pattern_free(queue->names);
+	marks_release(&queue->marks);
+	runs_release(&queue->runs);
+	*queue = (struct queue){ 0 };
+}
+
+const struct key *queue_key(struct queue *queue, const struct run *run, const char *fingerprint,
+			    struct err *err)
+{
+	struct key *key = NULL;
+	struct rows rows;
+	struct err ignored;
+
+	for (size_t i = 0; i < queue->key_count; i++)
+		if (text_same(queue->keys[i].question, run->question) &&
+		    text_same(queue->keys[i].key->fingerprint.hex, fingerprint))
+			return queue->keys[i].key;
+	rows = db_query(
+		queue->db, "keys/content",
+		ARGS(DB_TEXT("question", run->question), DB_TEXT("fingerprint", fingerprint)));
+	if (rows_next(&rows)) {
+		size_t len;
+		const char *bytes = rows_blob(&rows, "content", &len);
+
+		if ((key = key_parse(run->question, bytes, len, err)))
+			*PUSH(queue->keys, queue->key_count) =
+				(struct kept_key){ run->question, key };
+		rows_end(&rows, &ignored);
+	} else if (rows_end(&rows, err) == 0) {
+		err_set(err, ERR_INPUT, "the store lacks the key %.12s of %s", fingerprint,
+			run->question);
+	}
+	return key;
+}
+
+void queue_blank(struct queue *queue, const struct run *run, const struct key *key,
+		 struct reading *reading)
+{
+	*reading = (struct reading){ run->id, run->question, "person", .key = key,
+				     .verdicts = arena_alloc(&queue->marks.arena, key->entry_count,
+							     sizeof(struct verdict)) };
+	for (size_t i = 0; i < key->entry_count; i++)
+		reading->verdicts[i].answer = ANSWER_VOID;
+}
+
+int queue_begin(struct queue *queue, const struct item *item, struct reading *reading,
+		struct buf *reply, struct err *err)
+{
+	const struct key *key =
+		queue_key(queue, item->run, marks_reported(item->marks)->key_fingerprint, err);
+
+	if (!key)
+		return -1;
+	queue_blank(queue, item->run, key, reading);
+	return blind_reply(queue->names, key, item->run->end.answer, reply, err);
+}

@@ -1,0 +1,68 @@
+/* queue.h: the replies that a person or the judge is to read, in order.
+ *
+ * The order follows from the study's seed and the runs alone, so a reader who stops finds the rest
+ * as it was, and a second reader gets the same sample. */
+#ifndef SCORER_REVIEW_QUEUE_H
+#define SCORER_REVIEW_QUEUE_H
+
+#include "scorer/marks.h"
+#include "scorer/review/reading.h"
+
+/* Why a reply is there. The queue is in this order, and shuffled within each. */
+enum urgency {
+	URGENCY_JUDGED,   /* the judge disagrees with the script */
+	URGENCY_DOUBTFUL, /* a near miss, a hedge, or repeats that disagree */
+	URGENCY_HELDOUT,
+	URGENCY_SAMPLED,
+};
+
+struct item {
+	const struct run *run;
+	const struct run_marks *marks;
+	enum urgency urgency;
+	struct hash place; /* in the shuffle */
+};
+
+struct queue_spec {
+	const char *reader;           /* what this person has read is left out; may be NULL */
+	const char *const *questions; /* ended by NULL; none for all */
+	const char *split;            /* or NULL for both */
+	long long sample;             /* how many of the rest: -1 for a tenth, but at least 10 */
+	bool all;
+	const char *const *hide; /* more words to hide, ended by NULL */
+};
+
+/* Start from a zeroed one. */
+struct queue {
+	struct item *v;
+	size_t n;
+	size_t read, unsampled; /* replies that are left out for these reasons */
+
+	struct db *db;
+	const struct study *study;
+	struct runs runs;
+	struct marks marks;
+	struct pattern *names;
+	struct kept_key *keys;
+	size_t key_count;
+};
+
+/* Brings the marks up to date first. queue_release is owed after a failure too. */
+int queue_open(struct queue *queue, struct db *db, const struct study *study,
+	       const struct queue_spec *spec, struct err *err);
+void queue_release(struct queue *queue);
+
+/* A stored version of a run's key. It lasts as long as the queue. */
+const struct key *queue_key(struct queue *queue, const struct run *run, const char *fingerprint,
+			    struct err *err);
+
+/* Starts a reading of an item under the key of its reported mark, with every verdict void, and
+ * appends the reply as a blind reader may see it. */
+int queue_begin(struct queue *queue, const struct item *item, struct reading *reading,
+		struct buf *reply, struct err *err);
+
+/* As that, for any run and key, and without the reply. */
+void queue_blank(struct queue *queue, const struct run *run, const struct key *key,
+		 struct reading *reading);
+
+#endif

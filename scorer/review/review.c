@@ -1,0 +1,210 @@
+#include "scorer/review/review.h"
+
+#include <stdlib.h>
+
+#include "core/build.h"
+#include "core/fs.h"
+#include "core/log.h"
+#include "core/text.h"
+#include "scorer/review/terminal.h"
+#include "scorer/review/wording.h"
+
+/* What each step returns, besides -1. */
+enum step_result {
+	STOP,
+	GO_ON,
+	SKIP
+};
+
+/* The reading of one reply. */
+struct sitting {
+	struct queue *queue;
+	const struct item *item;
+	struct reading reading;
+	struct buf reply, note;
+	struct review_counts *counts;
+};
+
+/* The margin also keeps a reply from passing for a prompt. */
+static void print_reply(const char *reply)
+{
+	for (size_t line = 1; *reply; line++) {
+		size_t len = strcspn(reply, "\n");
+
+		log_out("%4zu | %.*s\n", line, (int)(len - (len && reply[len - 1] == '\r')), reply);
+		reply += len + (reply[len] == '\n');
+	}
+	log_out("\n");
+}
+
+static int ask_entries(struct sitting *s, struct err *err)
+{
+	const struct key *key = s->reading.key;
+
+	for (size_t i = 0; i < key->entry_count;) {
+		int pressed;
+
+		log_out("(%zu/%zu) %s %s [y/n] ", i + 1, key->entry_count,
+			entry_question(key->entries[i].role), key->entries[i].says);
+		pressed = terminal_key("ynbrsq", err);
+		if (pressed == 'y' || pressed == 'n')
+			s->reading.verdicts[i++].answer = pressed == 'y' ? ANSWER_YES : ANSWER_NO;
+		else if (pressed == 'b')
+			i -= i > 0;
+		else if (pressed == 'r')
+			print_reply(s->reply.data);
+		else
+			return pressed == 's' ? SKIP : pressed < 0 ? -1 : STOP;
+	}
+	return GO_ON;
+}
+
+/* Leaves the wording empty if the reader names no lines. */
+static int choose_lines(const struct sitting *s, const struct finding *miss, struct span *wording,
+			struct err *err)
+{
+	struct buf line = BUF_INIT;
+	size_t first, last;
+	char *rest;
+	int rc;
+
+	log_out("Which lines say so (such as 12 or 12-14; Enter for %s)? ",
+		miss->statement.end ? "the nearest miss" : "none");
+	rc = terminal_line(&line, err);
+	first = strtoul(line.data, &rest, 10);
+	last = *rest == '-' ? strtoul(rest + 1, NULL, 10) : first;
+	*wording = line.len ? wording_of_lines(s->item->run->end.answer, first, last)
+			    : miss->statement;
+	buf_release(&line);
+	return rc;
+}
+
+static void save_wording(struct sitting *s, const char *path, const struct finding *finding,
+			 struct span wording)
+{
+	char *text = xmemdup(s->item->run->end.answer + wording.start, wording.end - wording.start);
+	struct err err;
+
+	if (!*text) {
+		log_out("Nothing was saved.\n");
+	} else if (wording_save(path, finding->role, finding->id, !finding->found, text, &err) <
+		   0) {
+		log_warn("%s", err.msg);
+	} else {
+		log_out("Saved in %s.\n", path_shown(path));
+		s->counts->wordings++;
+	}
+	free(text);
+}
+
+static int offer_wording(struct sitting *s, const char *path, const struct entry *entry,
+			 const struct finding *finding, struct err *err)
+{
+	struct span wording;
+	int rc;
+
+	log_out("Save this as %s wording of '%s'? [y/n] ",
+		finding->found ? "a reject" : "an accept", entry->id);
+	if ((rc = terminal_key("ynq", err)) != 'y')
+		return rc == 'n' ? GO_ON : rc < 0 ? -1 : STOP;
+	if (!finding->found)
+		rc = choose_lines(s, finding, &wording, err);
+	else if (wording_of_finding(s->reading.key, entry, s->item->run->end.answer, finding,
+				    &wording, err) < 0)
+		return -1;
+	if (rc <= 0)
+		return rc;
+	save_wording(s, path, finding, wording);
+	return GO_ON;
+}
+
+/* NULL for a held-out run, on which no key may be tuned, and for a key that a build wrote. */
+static char *editable_key(const struct study *study, const struct run *run)
+{
+	const struct question *question = study_question(study, run->question);
+	char *path = question && !run->heldout ? build_key_path(study, question) : NULL;
+
+	if (path && path_within(path, study->runs_dir)) {
+		free(path);
+		return NULL;
+	}
+	return path;
+}
+
+static int reveal(struct sitting *s, struct err *err)
+{
+	const struct run *run = s->item->run;
+	struct mark mark = *marks_reported(s->item->marks);
+	char *path = editable_key(s->queue->study, run);
+	int rc = marks_findings(s->queue->db, &mark, &s->queue->marks.arena, err) < 0 ? -1 : GO_ON;
+
+	log_out("Saved: %s. This was run %lld (%s, set-up %s, repeat %d), which the script marked "
+		"%s",
+		grade_name(reading_grade(&s->reading)), run->id, run->question, run->setup,
+		run->repeat, grade_name(mark.grade));
+	if (s->item->marks->judge.grade)
+		log_out(" and the judge %s", grade_name(s->item->marks->judge.grade));
+	log_out(".\n");
+	s->counts->differing += reading_grade(&s->reading) != mark.grade;
+	for (size_t i = 0; rc == GO_ON && i < mark.finding_count; i++) {
+		if (mark.findings[i].found == (s->reading.verdicts[i].answer == ANSWER_YES))
+			continue;
+		log_out("The script differs:\n");
+		finding_print(&mark.findings[i], run->end.answer);
+		if (path)
+			rc = offer_wording(s, path, &s->reading.key->entries[i], &mark.findings[i],
+					   err);
+	}
+	free(path);
+	return rc;
+}
+
+static int sit(struct sitting *s, const char *reader, struct err *err)
+{
+	struct buf typed = BUF_INIT;
+	long long id;
+	int rc;
+
+	if (queue_begin(s->queue, s->item, &s->reading, &s->reply, err) < 0)
+		return -1;
+	log_style("1");
+	log_out("\nReply %td of %zu", s->item - s->queue->v + 1, s->queue->n);
+	log_style("");
+	log_out("  (y yes, n no, b back, r show again, s skip, q stop)\n\n");
+	print_reply(s->reply.data);
+	if ((rc = ask_entries(s, err)) != GO_ON)
+		return rc;
+	log_out("Note (Enter for none): ");
+	rc = terminal_line(&typed, err);
+	text_clean(&s->note, typed.data, typed.len);
+	buf_release(&typed);
+	if (rc < 0)
+		return -1;
+	s->reading.reader = reader;
+	s->reading.note = s->note.len ? s->note.data : NULL;
+	if (reading_store(s->queue->db, &s->reading, &id, err) < 0)
+		return -1;
+	s->counts->read++;
+	return rc == STOP ? STOP : reveal(s, err);
+}
+
+int review_run(struct queue *queue, const char *reader, struct review_counts *counts,
+	       struct err *err)
+{
+	struct terminal terminal;
+	int rc = GO_ON;
+
+	*counts = (struct review_counts){ 0 };
+	if (terminal_open(&terminal, err) < 0)
+		return -1;
+	for (size_t i = 0; rc > 0 && i < queue->n; i++) {
+		struct sitting s = { queue, &queue->v[i], .reply = BUF_INIT, .note = BUF_INIT,
+				     .counts = counts };
+
+		rc = sit(&s, reader, err);
+		buf_release(&s.reply);
+		buf_release(&s.note);
+	}
+	terminal_close(&terminal);
+	return rc < 0 ? -1 : 0;
+}
