@@ -180,10 +180,12 @@ setup() {
 	same "$(runs/targets/maze/target)" north
 }
 
-@test "a stale binary among the sources does not pass for a result" {
+@test "neither a stale binary among the sources nor an empty file passes for a result" {
 	echo old >targets/maze/target
 	scripted true
 	refuses 2 "left no file called 'target'"
+	scripted 'touch target'
+	refuses 2 'an empty one'
 }
 
 @test "a bad catalog names its file, line and cause" {

@@ -1,5 +1,7 @@
 #include "core/targets/job.h"
 
+#include <sys/stat.h>
+
 #include "core/fs.h"
 #include "core/http.h"
 #include "core/json.h"
@@ -293,6 +295,7 @@ static int fetch_pinned(struct build_job *job, const char *target, struct err *e
 int build_job_run(struct build_job *job, const char *dir, struct err *err)
 {
 	char *target = path_join(dir, "target");
+	struct stat info;
 	int rc = -1;
 
 	if (copy_sources(job, dir, err) < 0 ||
@@ -301,8 +304,9 @@ int build_job_run(struct build_job *job, const char *dir, struct err *err)
 	    run_step(job, job->command, dir, err) < 0 ||
 	    run_step(job, job->profile->after.v, dir, err) < 0)
 		goto out;
-	if (!job->left_out.len && !fs_is_file(target)) {
-		err_set(err, ERR_INPUT, "its recipe left no file called 'target'");
+	if (!job->left_out.len &&
+	    (stat(target, &info) < 0 || !S_ISREG(info.st_mode) || !info.st_size)) {
+		err_set(err, ERR_INPUT, "its recipe left no file called 'target', or an empty one");
 		goto out;
 	}
 	rc = 0;
