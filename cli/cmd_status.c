@@ -7,7 +7,7 @@
 #include "harness/freeze.h"
 
 struct tally {
-	size_t cells, done, running, uncounted, aside;
+	size_t cells, done, running, uncounted, aside, imported;
 	double usd;
 };
 
@@ -41,12 +41,15 @@ static struct tally count(const struct plan *plan, const struct runs *runs, bool
 	for (const struct run *run = runs->v; run < runs->v + runs->n; run++) {
 		if (run->heldout != heldout)
 			continue;
+		tally.imported += text_same(run->source, "imported");
 		tally.running += !run->end.outcome;
 		tally.aside += run->aside != NULL;
 		tally.uncounted += run->end.outcome && !run->counted && !run->aside;
 		if (!isnan(run->end.cost_usd))
 			tally.usd = fmax(tally.usd, 0) + run->end.cost_usd;
 	}
+	if (tally.imported)
+		tally.cells = tally.done; /* nothing more can be run here */
 	return tally;
 }
 

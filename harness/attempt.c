@@ -270,11 +270,14 @@ static void judge_exit(struct attempt *a)
 	struct transcript *t = &a->round.transcript;
 	const char *said = a->intake.last_error.data, *colon = *said ? ": " : "";
 	int status = a->round.proc.status;
+	/* Only a command may work without a word; a shell says 126 or 127 for what it cannot run. */
+	bool cannot_run = !text_same(a->job.kit->agent.kind, "command") ||
+			  ((status == 126 || status == 127) && !t->reply.len);
 
 	if (!sandbox_launched(a->round.box))
 		transcript_verdict(t, OUTCOME_HARNESS_ERROR, "the sandbox failed or was killed%s%s",
 				   colon, said);
-	else if (!t->began && !text_same(a->job.kit->agent.kind, "command"))
+	else if (!t->began && cannot_run)
 		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
 				   "the agent exited with %d before it began%s%s", status, colon, said);
 	else if (status)

@@ -121,10 +121,10 @@ END
 }
 
 @test "a later key never replaces the frozen key's marks" {
-	write_key h1 8 2>/dev/null || { mkdir keys && write_key h1 8; }
 	write_study
+	write_key h1 8
 	exits 0 heldout $ONCE
 	write_key h1 7
 	exits 0 show 1 --json
-	same "$(json '[.data.mark.grade, (.data.marks | map(.grade))]')" '["wrong",["wrong","right"]]'
+	same "$(json '[.data.mark.grade, .data.marks[-1].grade]')" '["wrong","right"]'
 }

@@ -92,20 +92,20 @@ ONCE=--run-held-out-once
 }
 
 @test "shards run whole blocks into their own databases, and merge joins them" {
-	local i
+	local share
 	write_study
 	exits 2 sweep --shard 0/3
 	exits 2 sweep --shard 4/3
-	for i in 1 2 3; do
-		exits 0 sweep --repeats 4 --shard $i/3
-		same "$(sqlite3 "runs/s.shard-$i-of-3.sqlite" \
+	for share in 1 2 3; do
+		exits 0 sweep --repeats 4 --shard $share/3
+		same "$(sqlite3 "runs/s.shard-$share-of-3.sqlite" \
 			'SELECT DISTINCT count(*) FROM runs GROUP BY question, repeat')" 2
 	done
 	[[ ! -e runs/s.sqlite ]]
 	exits 0 merge runs/s.shard-*.sqlite
 	exits 0 set-aside 1 --reason odd
-	for i in 1 2 3; do
-		exits 0 sweep --repeats 4 --shard $i/3
+	for share in 1 2 3; do
+		exits 0 sweep --repeats 4 --shard $share/3
 	done
 	exits 0 merge runs/s.shard-*.sqlite
 	exits 0 runs --json

@@ -15,11 +15,11 @@ sees() {
 @test "an agent has its target, empty folders, no input, no terminal and nothing of the caller's" {
 	WITH=(PRIVATE=mine)
 	sees 'echo $PWD $(ls -A) / $(ls -A ~ /tmp) / $(id -un); cat; tty; : </dev/tty
-		env | cut -d= -f1 | sort | xargs; ls /proc/$$/fd | xargs; ./target && echo ran'
+		env | cut -d= -f1 | sort | xargs; ls /proc/self/fd | xargs; ./target && echo ran'
 	same "$(sed 3d <<<"$answer")" '/task target / /home/agent: /tmp: / agent
 not a tty
 HOME LANG PATH PWD SHELL SHLVL TMPDIR TZ USER _
-0 1 10 11 2 255 3
+0 1 2 3
 ran'
 	has "$answer" '/dev/tty: No such device'
 }

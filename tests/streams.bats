@@ -78,7 +78,7 @@ broken() {
 	broken 'model is claude-sonnet-5-5, not claude-sonnet-5'
 	as_claude recommended 'mcp: {mini: {command: ["true"]}, more: {command: ["true"]}}'
 	broken "lacks the MCP server 'more'"
-	as_claude perm-default "$MINI"
+	as_claude perm-default "$MINI" 'model: claude-opus-5-5'
 	broken 'permission mode is auto'
 }
 

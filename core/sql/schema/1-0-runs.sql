@@ -149,7 +149,8 @@ FROM steps c
 LEFT JOIN steps r ON r.run = c.run AND r.seq = (
 	SELECT min(seq) FROM steps
 	WHERE run = c.run AND seq > c.seq AND kind = 'result' AND call = c.call)
-WHERE c.kind = 'call';
+WHERE c.kind = 'call'
+ORDER BY c.run, c.seq;
 
 CREATE TRIGGER one_counted_run_per_cell BEFORE INSERT ON endings
 WHEN new.counted AND new.run NOT IN (SELECT run FROM asides) AND EXISTS (
