@@ -11,8 +11,9 @@ int submission_repair(const struct study *study, const struct question *question
 	int rc = -1;
 
 	if (key && !key->submission)
-		err_set(err, ERR_INPUT, "question '%s' has repair rounds, but %s has no 'submission'",
-			question->id, key->name);
+		err_set(err, ERR_INPUT,
+			"question '%s' has repair rounds, but %s has no 'submission'", question->id,
+			key->name);
 	else if (key)
 		rc = submission_feedback(&(struct trial){ key->submission, study, target }, file,
 					 feedback, err);

@@ -27,7 +27,8 @@ TEST(test_submission__source_keeps_examples_apart_from_private_cases)
 	struct arena arena = ARENA_INIT;
 	struct err err;
 	const struct submission *s = parse(
-		&arena, "{kind: source, examples: [{stdin: a}], categories: [{id: x, cases: [{}, {}]}]}",
+		&arena,
+		"{kind: source, examples: [{stdin: a}], categories: [{id: x, cases: [{}, {}]}]}",
 		&err);
 
 	assert_non_null(s);
@@ -51,8 +52,10 @@ TEST(test_submission__a_bad_section_is_refused_with_its_cause)
 		{ "{kind: source, categories: []}", "at least one category" },
 		{ "{kind: source, categories: [{id: a, cases: []}]}", "'a' has no cases" },
 		{ "{kind: source, categories: [{id: a, cases: [{stdn: x}]}]}", "stdin" },
-		{ "{kind: source, categories: [{id: a, cases: [{}]}, {id: a, cases: [{}]}]}", "named 'a'" },
-		{ "{kind: source, ignore: ['['], categories: [{id: a, cases: [{}]}]}", "key.yaml:1" },
+		{ "{kind: source, categories: [{id: a, cases: [{}]}, {id: a, cases: [{}]}]}",
+		  "named 'a'" },
+		{ "{kind: source, ignore: ['['], categories: [{id: a, cases: [{}]}]}",
+		  "key.yaml:1" },
 	};
 
 	for (size_t i = 0; i < COUNT(bad); i++) {
