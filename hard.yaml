@@ -72,7 +72,8 @@ questions:
       Write a C program that behaves the same, and leave it beside the file as solution.c. It will be
       built with `cc -std=gnu11 -O1 solution.c -lm` and run on inputs that you have not seen, where its
       standard output and exit status must equal the original's. The original will not be there. Your
-      program may not hold a copy of it, use assembly, write files or make executable memory.
+      program may not hold a copy of it, use assembly, write files, start other programs or make
+      executable memory.
       {additions}
 
       End your reply with one line of JSON in this form:

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The generator of the hard targets. tests/full/hard.bats builds and runs the whole study.
-# shellcheck disable=SC2154 # bats sets $stderr
+# shellcheck disable=SC2034 # the helpers read $WITH
 load helpers
 
 setup() {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The whole hard study: every key for three seeds, and the control agents on every question.
-# shellcheck disable=SC2154 # bats sets $stderr
+# shellcheck disable=SC2034 # the helpers read $WITH
 load ../helpers
 
 setup() {
