@@ -193,9 +193,12 @@ static int try_statement(struct hunt *hunt, const struct search *search, enum fo
 	return 0;
 }
 
-static bool searches_form(const struct search *search, enum form form)
+/* Most patterns can match in no other form if they do not in the plain one. */
+static bool searches_form(const struct reply *reply, const struct search *search, enum form form)
 {
-	return form != FORM_QUOTED || search->backquotes;
+	if (form == FORM_WRITTEN)
+		return search->sees_markup || reply->markup_hides;
+	return form == FORM_PLAIN || search->backquotes;
 }
 
 /* One search through many statements is much faster than one in each. This moves *first past those
@@ -250,7 +253,7 @@ static int hunt_patterns(struct hunt *hunt, struct err *err)
 
 	for (enum form form = 0; form < FORM_COUNT; form++)
 		for (size_t i = 0; i < rule->search_count && !is_over(hunt); i++)
-			if (searches_form(&rule->searches[i], form) &&
+			if (searches_form(&hunt->marker->reply, &rule->searches[i], form) &&
 			    try_form(hunt, &rule->searches[i], form, err) < 0)
 				return blame(&rule->searches[i], err);
 	return 0;
@@ -271,7 +274,7 @@ static int try_patterns(struct hunt *hunt, struct hit hit, struct err *err)
 			const struct search *search = &rule->searches[i];
 			const char *text;
 
-			if (!searches_form(search, form))
+			if (!searches_form(reply, search, form))
 				continue;
 			text = reply_form(reply, form);
 			if (search->binds && !bound)

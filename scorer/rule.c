@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "scorer/read/ascii.h"
 
 #define MAX_FIELDS 16
 #define MAX_PATTERNS 10000 /* in one key */
@@ -72,6 +73,24 @@ static bool translate(struct buf *out, const char *source)
 	return binds;
 }
 
+/* It errs towards yes: all but plain words, groups, repeats and simple classes may. */
+static bool may_see_markup(const char *source)
+{
+	for (const char *c = source; *c; c++) {
+		if (*c == '\\' && (!is_one_of(*++c, "bsd.+?-/") || c[1] == '{'))
+			return true;
+		if (*c == '[' &&
+		    c[1 + strspn(c + 1, "-+ ,:/0123456789abcdefghijklmnopqrstuvwxyz")] != ']')
+			return true;
+		if (is_one_of(*c, "_`^$"))
+			return true;
+		if ((*c == '.' && (c == source || c[-1] != '\\')) || *c & 0x80 ||
+		    text_starts(c, "  ") || (text_starts(c, "(?") && c[2] != ':'))
+			return true;
+	}
+	return false;
+}
+
 static bool is_myopic(const char *source)
 {
 	static const char *const signs[] = { "(?!", "(?<!", "(?>", "(?(", "(?-", "(?^", "(*", "++",
@@ -105,6 +124,7 @@ static int read_search(struct rulebook *book, const struct texts *texts, size_t 
 	struct buf source = BUF_INIT;
 
 	*search = (struct search){ texts->v[i], .backquotes = strchr(texts->v[i], '`'),
+				   .sees_markup = may_see_markup(texts->v[i]),
 				   .myopic = is_myopic(texts->v[i]) };
 	if (check_source(texts, i, err) < 0)
 		return -1;

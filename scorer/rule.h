@@ -22,9 +22,10 @@ enum rule_kind {
 struct search {
 	const char *source; /* as in the key */
 	struct pattern *pattern;
-	bool binds;      /* it holds {n} */
-	bool backquotes; /* it looks for one */
-	bool myopic;     /* text beyond a statement could keep it from matching there */
+	bool binds;       /* it holds {n} */
+	bool backquotes;  /* it looks for one */
+	bool sees_markup; /* it may match a sign of markup, or depend on one */
+	bool myopic;      /* text beyond a statement could keep it from matching there */
 };
 
 struct rule {

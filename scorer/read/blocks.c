@@ -286,6 +286,8 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *reader)
 
 	(void)detail;
 	separate_cells(r);
+	if (type == MD_SPAN_A || type == MD_SPAN_IMG)
+		r->reply->markup_hides = true;
 	if (type == MD_SPAN_CODE)
 		r->code_start = r->plain->text.len;
 	if (type == MD_SPAN_STRONG && r->unit == r->plain->text.len)
@@ -305,13 +307,23 @@ static int leave_span(MD_SPANTYPE type, void *detail, void *reader)
 	return 0;
 }
 
-/* In h*31 + c*1 Markdown sees emphasis where the writer meant two products. */
-static void keep_product(struct reader *r, size_t next)
+static bool is_word_byte(char c)
+{
+	return is_alnum(c) || c & 0x80;
+}
+
+/* Passes the markup between the last text and the next. In h*31 + c*1 Markdown sees emphasis where
+ * the writer meant two products, so that stays. */
+static void pass_markup(struct reader *r, size_t next)
 {
 	const char *gap = r->source + r->source_at;
 	size_t len = next - r->source_at;
 
-	if (r->source_at && len && gap[0] == '*' && (len == 1 || (len == 2 && gap[1] == '*')) &&
+	if (!len || !r->source_at || r->unit == r->plain->text.len)
+		return;
+	if (is_word_byte(r->plain->text.data[r->plain->text.len - 1]) && is_word_byte(gap[len]))
+		r->reply->markup_hides = true;
+	if (gap[0] == '*' && (len == 1 || (len == 2 && gap[1] == '*')) &&
 	    (is_alnum(gap[-1]) || is_one_of(gap[-1], ")]")) &&
 	    (len == 1 ? is_alnum(gap[1]) || gap[1] == '(' : is_digit(gap[2])))
 		mapped_copy(r->plain, r->source, r->source_at, next);
@@ -325,6 +337,7 @@ static void add_entity(struct reader *r, size_t start, size_t end)
 		{ "&ndash;", "-" }, { "&le;", "≤" },   { "&ge;", "≥" },    { "&#124;", "|" },
 	};
 
+	r->reply->markup_hides = true;
 	for (size_t i = 0; i < COUNT(entities); i++) {
 		if (text_starts(r->source + start, entities[i][0])) {
 			mapped_put(r->plain, entities[i][1], start, end);
@@ -354,9 +367,11 @@ static int add_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *r
 
 	separate_cells(r);
 	if (start >= r->source_at && start < r->reply->source.text.len) {
-		keep_product(r, start);
+		pass_markup(r, start);
 		if (type == MD_TEXT_ENTITY)
 			add_entity(r, start, start + size);
+		else if (type == MD_TEXT_NORMAL)
+			mapped_copy_prose(r->plain, r->source, start, start + size);
 		else
 			mapped_copy_plain(r->plain, r->source, start, start + size);
 		r->source_at = start + size;
@@ -374,8 +389,7 @@ static int add_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *r
 int blocks_read(struct reply *reply, struct err *err)
 {
 	static const MD_PARSER parser = {
-		.flags = MD_FLAG_TABLES | MD_FLAG_TASKLISTS | MD_FLAG_NOHTML |
-			 MD_FLAG_COLLAPSEWHITESPACE,
+		.flags = MD_FLAG_TABLES | MD_FLAG_TASKLISTS | MD_FLAG_NOHTML,
 		.enter_block = enter_block,
 		.leave_block = leave_block,
 		.enter_span = enter_span,

@@ -172,6 +172,8 @@ static int condition_end(const struct words *words, int i)
 
 void conditions_read(struct words *words)
 {
+	if (!(words->classes & (W(IF) | W(MAYBE_IF))))
+		return;
 	for (int i = 0, end; i < words->n; i = end) {
 		bool in_code = i + 1 < words->n && words->text[words->v[i + 1].text.start] == '(' &&
 			       word_in(words, i, "if");

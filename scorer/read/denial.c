@@ -76,7 +76,8 @@ static void deny_forward(struct words *words, int cue, enum reach reach)
 				words->governs |= STANCE_DENIED;
 			continue;
 		}
-		if (ends_denial(words, cue, i) || (i > first && word_is(words, i, W(NOT))))
+		if (ends_denial(words, cue, i) ||
+		    (i > first && word_is(words, i, W(NOT) | W(NO)) && !word_is(words, i, W(OR))))
 			break;
 		if (word_is(words, i, W(THINK)) && i <= first + 2 && reach != REACH_PHRASE)
 			reach = REACH_THOUGHT;

@@ -280,9 +280,13 @@ static void read_ignorance(struct words *words, int i)
 
 void doubts_read(struct words *words)
 {
+	const uint64_t cues = W(HEDGE) | W(COLLISION) | W(QUESTION) | W(NOT) | W(NO) | W(UNABLE) |
+			      W(WHETHER) | W(UNKNOWN);
 	int hedged_to = 0;
 
 	for (int i = 0; i < words->n; i++) {
+		if (!word_is(words, i, cues))
+			continue;
 		if (i >= hedged_to && is_hedge(words, i))
 			hedged_to = hedge_part(words, i);
 		if (word_is(words, i, W(COLLISION)) &&

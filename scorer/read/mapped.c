@@ -39,7 +39,10 @@ static void add(struct mapped *mapped, const char *text, size_t len, size_t star
 
 	if (!len)
 		return;
-	buf_add(&mapped->text, text, len);
+	if (mapped->text.cap - mapped->text.len <= len)
+		buf_reserve(&mapped->text, len);
+	memcpy(mapped->text.data + mapped->text.len, text, len);
+	mapped->text.data[mapped->text.len += len] = '\0';
 	if (mapped->count) {
 		struct piece *last = &mapped->pieces[mapped->count - 1];
 
@@ -86,34 +89,41 @@ const char *typography_plain(uint32_t code)
 	return NULL;
 }
 
-/* Where the run of printable ASCII at `at` ends. Most text is that, so go eight bytes a step. */
-static size_t skip_printable(const char *source, size_t at, size_t end)
+/* Where the run of printable ASCII and single spaces at `at` ends. Most text is that, so it goes
+ * a machine word at a step; the steps overlap by a byte, to see every pair. */
+static size_t skip_ordinary(const char *source, size_t at, size_t end)
 {
-	const uint64_t ones = UINT64_MAX / 255;
+	const uint64_t ones = UINT64_MAX / 255, highs = ones * 0x80;
 
-	for (uint64_t bytes; at + sizeof(bytes) <= end; at += sizeof(bytes)) {
+	for (uint64_t bytes, spaces; at + sizeof(bytes) <= end; at += sizeof(bytes) - 1) {
 		memcpy(&bytes, source + at, sizeof(bytes));
-		if ((bytes | (bytes - ones * ' ')) & ones * 0x80)
+		spaces = ~(bytes + ones * (0x7F - ' '));
+		if ((bytes | (bytes - ones * ' ') | (spaces & spaces >> 8)) & highs)
 			break;
 	}
-	while (at < end && (signed char)source[at] >= ' ')
+	while (at < end && (source[at] & 0x80) == 0 && source[at] >= ' ' &&
+	       (source[at] != ' ' || at + 1 == end || source[at + 1] != ' '))
 		at++;
 	return at;
 }
 
-void mapped_copy_plain(struct mapped *mapped, const char *source, size_t start, size_t end)
+static void copy_plain(struct mapped *mapped, const char *source, size_t start, size_t end,
+		       bool squeeze)
 {
 	size_t at = start;
 
-	while ((at = skip_printable(source, at, end)) < end) {
+	while ((at = skip_ordinary(source, at, end)) < end) {
 		uint32_t code;
 		size_t size = text_char(source + at, end - at, &code);
 		const char *plain = typography_plain(code);
 
 		if (code == 0 || code == TEXT_REPLACEMENT)
 			plain = "\xEF\xBF\xBD";
-		else if (code >= '\t' && code <= '\r')
+		else if ((code >= '\t' && code <= '\r') || (code == ' ' && squeeze))
 			plain = " ";
+		while (squeeze && code <= ' ' && code && plain && at + size < end &&
+		       source[at + size] == ' ')
+			size++;
 		if (plain) {
 			mapped_copy(mapped, source, start, at);
 			mapped_put(mapped, plain, at, at + size);
@@ -124,26 +134,40 @@ void mapped_copy_plain(struct mapped *mapped, const char *source, size_t start, 
 	mapped_copy(mapped, source, start, end);
 }
 
-/* Carries an offset from one side to the other. An end belongs to the byte before it. */
-static size_t carry(const struct mapped *mapped, enum side from, size_t at, bool is_end)
+void mapped_copy_plain(struct mapped *mapped, const char *source, size_t start, size_t end)
+{
+	copy_plain(mapped, source, start, end, false);
+}
+
+void mapped_copy_prose(struct mapped *mapped, const char *source, size_t start, size_t end)
+{
+	copy_plain(mapped, source, start, end, true);
+}
+
+/* The first piece that ends after the offset, or the count. It has no branch to mispredict. */
+static size_t piece_at(const struct mapped *mapped, enum side side, size_t at)
+{
+	size_t first = 0, count = mapped->count;
+
+	for (size_t half; count > 1; count -= half) {
+		half = count / 2;
+		first += mapped->pieces[first + half - 1].end[side] <= at ? half : 0;
+	}
+	return first + (count && mapped->pieces[first].end[side] <= at);
+}
+
+/* Carries an offset in or before piece `i` to the other side. An end goes with the byte before it.
+ */
+static size_t carry(const struct mapped *mapped, size_t i, enum side from, size_t at, bool is_end)
 {
 	enum side to = from == TEXT ? ORIGIN : TEXT;
-	size_t low = 0, high = mapped->count;
 	const struct piece *piece;
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (mapped->pieces[middle].end[from] + is_end <= at)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low == mapped->count)
-		return low ? mapped->pieces[low - 1].end[to] : 0;
-	piece = &mapped->pieces[low];
+	if (i == mapped->count)
+		return i ? mapped->pieces[i - 1].end[to] : 0;
+	piece = &mapped->pieces[i];
 	if (at <= piece->start[from])
-		return is_end && low ? piece[-1].end[to] : piece->start[to];
+		return is_end && i ? piece[-1].end[to] : piece->start[to];
 	if (is_even(piece))
 		return piece->start[to] + (at - piece->start[from]);
 	return is_end ? piece->end[to] : piece->start[to];
@@ -151,10 +175,13 @@ static size_t carry(const struct mapped *mapped, enum side from, size_t at, bool
 
 static struct span carry_span(const struct mapped *mapped, enum side from, struct span span)
 {
-	size_t start = carry(mapped, from, span.start, false);
-	size_t end = carry(mapped, from, span.end, true);
+	size_t i = piece_at(mapped, from, span.start);
+	size_t start = carry(mapped, i, from, span.start, false), end;
 
-	return (struct span){ start, end < start ? start : end };
+	while (i < mapped->count && mapped->pieces[i].end[from] < span.end)
+		i++;
+	end = carry(mapped, i, from, span.end, true);
+	return (struct span){ start, end < start || span.start == span.end ? start : end };
 }
 
 struct span mapped_origin(const struct mapped *mapped, struct span span)

@@ -25,6 +25,9 @@ void mapped_copy(struct mapped *mapped, const char *source, size_t start, size_t
 /* Likewise, but typographic signs read as ASCII and odd bytes as U+FFFD. */
 void mapped_copy_plain(struct mapped *mapped, const char *source, size_t start, size_t end);
 
+/* Likewise, and a run of spaces reads as one. */
+void mapped_copy_prose(struct mapped *mapped, const char *source, size_t start, size_t end);
+
 /* Appends `text` in place of the original's [start, end), which may be empty. */
 void mapped_put(struct mapped *mapped, const char *text, size_t start, size_t end);
 

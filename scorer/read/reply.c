@@ -31,6 +31,7 @@ int reply_read(struct reply *reply, const char *text, size_t len, struct err *er
 			       REPLY_MAX_BYTES >> 20);
 	reply->text = text;
 	reply->len = len;
+	reply->markup_hides = false;
 	reply->statements.n = reply->contexts.n = reply->cells.n = reply->code.n = 0;
 	APPEND(reply->contexts, (struct context){ 0 });
 	mapped_clear(&reply->source);

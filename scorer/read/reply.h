@@ -71,6 +71,7 @@ struct reply {
 	struct mapped source;
 	struct mapped forms[FORM_COUNT];
 	bool has_form[FORM_COUNT];
+	bool markup_hides; /* without it words join or go missing, as a link's address does */
 	VECTOR(struct statement) statements;
 	VECTOR(struct context) contexts;
 	VECTOR(struct range) cells;

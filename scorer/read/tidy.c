@@ -81,6 +81,9 @@ static size_t rule_columns(const struct line *line)
 {
 	size_t bars = 0, columns = 0;
 
+	if (!line->len || is_alnum(line->text[line->len - 1]) || line->text[line->len - 1] == '.')
+		return 0;
+
 	for (size_t at = 0; at < line->len; at++) {
 		if (!is_one_of(line->text[at], "|-: \t>"))
 			return 0;

@@ -143,7 +143,8 @@ static struct word read_sign(const char *text, size_t at, size_t end)
 		 (is_one_of(text[at], ".!") && at + 1 == end))
 		word.classes = W(BREAK);
 	for (size_t i = 0; !word.classes && i < COUNT(breaks); i++)
-		if (text_starts(text + at, breaks[i]) && at + strlen(breaks[i]) <= end)
+		if (text[at] == breaks[i][0] && text_starts(text + at, breaks[i]) &&
+		    at + strlen(breaks[i]) <= end)
 			word = (struct word){ { at, at + strlen(breaks[i]) }, W(BREAK) };
 	return word;
 }
@@ -184,8 +185,10 @@ void words_read(struct words *words, const struct reply *reply, struct range ran
 			literal_end = quotation_end(text, at, range.end);
 		word = (is_alnum(text[at]) ? read_word : read_sign)(text, at, range.end);
 		if (at < literal_end)
-			word.classes = (word.classes & (W(NUMBER) | W(WORD))) | W(LITERAL);
+			word.classes =
+				(word.classes & (W(NUMBER) | W(WORD) | W(MAYBE_IF))) | W(LITERAL);
 		word.condition = -1;
+		words->classes |= word.classes;
 		words->v[words->n++] = word;
 		at = word.text.end;
 	}

@@ -16,14 +16,15 @@
 	X(NO_DENIAL) /* "not only" */                                                              \
 	X(BE)                                                                                      \
 	X(AUX)                                                                                     \
-	X(CAN) X(MUST) X(VERB) /* finite */                                                        \
-		X(RESULT)      /* a verb that says what comes of a case */                         \
+	X(CAN)                                                                                     \
+	X(MUST) X(VERB)   /* finite */                                                             \
+		X(RESULT) /* a verb that says what comes of a case */                              \
 		X(VERB_OR_NOUN) X(REFUSES)                                                         \
 			X(TESTS) /* before a "whether" that is the program's question */           \
 		X(SUBJECT) X(WRITER) X(BACK)     /* stands for something said before */            \
 		X(PROGRAM) X(DET) X(VAGUE)       /* stands for a list to come */                   \
 		X(ADVERB) X(PREP) X(ABSENT_WITH) /* "with no" is "without" */                      \
-		X(AND) X(OR) X(CONJ) X(CONTRAST) X(RELATIVE) X(IF) X(WHETHER) X(WH)                \
+		X(AND) X(OR) X(CONJ) X(CONTRAST) X(RELATIVE) X(IF) X(MAYBE_IF) X(WHETHER) X(WH)    \
 			X(BOUND)          /* what follows is a limit, and stands */                \
 		X(UNABLE) X(FILLER)       /* between a negation and a verb of knowing */           \
 		X(KNOW) X(REVEAL) X(FIND) /* a verb of knowing that a program does too */          \
@@ -64,6 +65,7 @@ struct words {
 	struct word *v;
 	int n;
 	size_t room;
+	uint64_t classes; /* of all its words */
 	unsigned governs; /* the stances that pass to a list under it */
 	bool refers_back; /* "It cannot be recovered." speaks of the sentence before */
 };
