@@ -197,3 +197,28 @@ accuracy_runs() {
 	exits 0 --study heir.yaml paper
 	same "$(head -n 1 paper/heir/report.md)" "# Study report: heir"
 }
+
+@test "answers that are run reach the report and the viewer" {
+	mkdir keys
+	printf '#!/bin/sh\ngrep -q sesame && echo open\n' >lock && chmod +x lock
+	echo "{format: 1, submission: {kind: input, stdout: open}}" >keys/unlock.yaml
+	cat >study.yaml <<-'EOF'
+		format: 1
+		name: locks
+		prompt: Open {target}.
+		agent: {kind: command, control: true, command: [sh, -c, 'echo sesame >input.txt; echo done']}
+		setups:
+		  - name: knows
+		  - name: guesses
+		    agent: {kind: command, control: true, command: [sh, -c, 'echo barley >input.txt; echo done']}
+		questions: [{id: unlock, file: lock, split: dev, submit: input.txt}]
+	EOF
+	exits 0 sweep --repeats 1
+	exits 0 paper
+	has "$(cat paper/locks/report.md)" "A pass covers the tested inputs only."
+	has "$(cat paper/locks/report.md)" "| knows | pass | 1 |"
+	has "$(cat paper/locks/report.md)" "| guesses | not reached | 1 |"
+	exits 0 view
+	has "$(cat paper/locks/viewer.html)" '"Submission: not reached: '
+	has "$(cat paper/locks/viewer.html)" '{"name":"input.txt","text":"barley\n"}'
+}

@@ -34,6 +34,7 @@ const HIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 let state = new URLSearchParams();
 /** @type {?RegExp} */
 let search = null;
+let typing = 0; // the timer that applies the form once the keys rest
 
 /** Spells out the characters that would hide or reorder text. @param {string} text */
 const visible = (text) =>
@@ -286,7 +287,10 @@ for (const name of FILTERS)
 		form[name].append(el("option", { value }, value));
 study.runs.sort((a, b) => a.repeat - b.repeat || a.id - b.id);
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("input", () => location.replace(address(Object.fromEntries(
-	[...FILTERS, "search", "deep"].map((name) => [name, String(new FormData(form).get(name) ?? "")])))));
+form.addEventListener("input", () => {
+	clearTimeout(typing);
+	typing = setTimeout(() => location.replace(address(Object.fromEntries([...FILTERS, "search", "deep"]
+		.map((name) => [name, String(new FormData(form).get(name) ?? "")])))), 150);
+});
 addEventListener("hashchange", render);
 render();
