@@ -222,3 +222,23 @@ accuracy_runs() {
 	has "$(cat paper/locks/viewer.html)" '"Submission: not reached: '
 	has "$(cat paper/locks/viewer.html)" '{"name":"input.txt","text":"barley\n"}'
 }
+
+@test "estimates, model labels, stray runs and equivalence are each called what they are" {
+	enter_import < <(made_up_runs 2 200 1 1 | sed 's/partial$/right/')
+	sed -i.old '/^rules:/,$d; /id: "q1"/d' study.yaml
+	echo 'rules: {equivalence_margin: 0.2}' >>study.yaml
+	sql "DROP TRIGGER fix_endings; UPDATE endings SET cost_estimated = 1;
+		INSERT INTO readings (run, kind, reader, grade) VALUES (3, 'judge', 'a-model', 'wrong');
+		INSERT INTO flags VALUES (3, 'model_changed', 'another replied');
+		INSERT INTO journal VALUES (9, 0, 'prepared', 's2', 'tool 1.2'), (10, 0, 'freeze', 'f', '');
+		INSERT INTO frozen VALUES (10, 'rules', 'rules', 'f', '{\"equivalence_margin\": 0.2}')"
+	exits 0 paper
+	has "$(claim 3)" "another model answered: 1 (run 3)"
+	has "$(claim 8)" "*s2* was as accurate as *s1*, within the frozen margin of 20.0%"
+	has "$(claim 15)" "No clear difference in estimated cost"
+	has "$(claim 26)" "No data: no person has read"
+	has "$(claim 32)" "Prepared for *s2*: tool 1.2"
+	has "$(cat $OUT/report.md)" "model-labelled, which changes no grade: the same grade on 0 of 1"
+	has "$(cat $OUT/report.md)" "no longer in the study file: 1–2."
+	has "$(svg_texts figures/imported/6-cost.svg)" "estimated from the study's price"
+}
