@@ -31,7 +31,8 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 	const cJSON *check;
 
 	doctor_add(checks, "figures", gnuplot ? "ok" : "note", "%s",
-		   gnuplot ? "gnuplot" : "`figures` and `paper` need gnuplot, which is not on the PATH");
+		   gnuplot ? "gnuplot"
+			   : "`figures` and `paper` need gnuplot, which is not on the PATH");
 	free(gnuplot);
 	if (doctor_examine(lab, checks, err) < 0 || check_keys(lab, checks, err) < 0)
 		return -1;
@@ -55,8 +56,9 @@ static int run(struct cli *cli, struct err *err)
 const struct command cmd_doctor = {
 	.name = "doctor",
 	.summary = "list what the study still lacks on this machine",
-	.details = "Checks the sandbox, the targets, the keys, the login, and each set-up's programs, "
-		   "variables and MCP servers. It calls no model and downloads no tools.",
+	.details =
+		"Checks the sandbox, the targets, the keys, the login, and each set-up's programs, "
+		"variables and MCP servers. It calls no model and downloads no tools.",
 	.example = "reastudy doctor",
 	.options = options,
 	.run = run,

@@ -34,8 +34,9 @@ static int run(struct cli *cli, struct err *err)
 const struct command cmd_freeze = {
 	.name = "freeze",
 	.summary = "fix the prompt, set-ups, targets, keys and rules before the held-out set",
-	.details = "Writes NAME.freeze.json beside the study; commit it. On a frozen study it checks "
-		   "that nothing has changed.",
+	.details =
+		"Writes NAME.freeze.json beside the study; commit it. On a frozen study it checks "
+		"that nothing has changed.",
 	.example = "reastudy freeze",
 	.options = options,
 	.run = run,

@@ -29,9 +29,10 @@ static int run(struct cli *cli, struct err *err)
 	if (cli_flag(cli, "redo") != cli_flag(cli, "reason"))
 		return err_set(err, ERR_INPUT, "--redo RUN and --reason TEXT go together");
 	if (!cli_flag(cli, "run-held-out-once"))
-		return err_set(err, ERR_INPUT,
-			       "the held-out set runs once, and freezes the prompt, set-ups, targets, "
-			       "keys and rules. When those are final, give --run-held-out-once");
+		return err_set(
+			err, ERR_INPUT,
+			"the held-out set runs once, and freezes the prompt, set-ups, targets, "
+			"keys and rules. When those are final, give --run-held-out-once");
 	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_lab(cli, work, err);
 }
 

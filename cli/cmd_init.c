@@ -36,14 +36,16 @@ struct shipped {
 /* The chosen study becomes study.yaml, and each other one NAME.yaml. */
 static const char *new_name(struct arena *arena, const struct shipped *study, const char *chosen)
 {
-	return text_same(study->name, chosen) ? "study.yaml" : arena_format(arena, "%s.yaml", study->name);
+	return text_same(study->name, chosen) ? "study.yaml"
+					      : arena_format(arena, "%s.yaml", study->name);
 }
 
 static int copy_study(struct arena *arena, const char *data, const char *dir,
 		      const struct shipped *studies, size_t at, const char *chosen, struct err *err)
 {
 	struct buf text = BUF_INIT, out = BUF_INIT;
-	int rc = fs_read(arena_format(arena, "%s/%s", data, studies[at].file), DOC_MAX_BYTES, &text, err);
+	int rc = fs_read(arena_format(arena, "%s/%s", data, studies[at].file), DOC_MAX_BYTES, &text,
+			 err);
 
 	for (const char *line = text.data; *line;) {
 		size_t len = strcspn(line, "\n");
@@ -51,13 +53,15 @@ static int copy_study(struct arena *arena, const char *data, const char *dir,
 
 		for (const struct shipped *other = studies; other->file; other++)
 			if (text_starts(line, arena_format(arena, "extends: %s\n", other->file)))
-				copy = arena_format(arena, "extends: %s", new_name(arena, other, chosen));
+				copy = arena_format(arena, "extends: %s",
+						    new_name(arena, other, chosen));
 		buf_addf(&out, "%s\n", copy);
 		line += len + (line[len] == '\n');
 	}
 	if (rc == 0)
-		rc = fs_write(arena_format(arena, "%s/%s", dir, new_name(arena, &studies[at], chosen)),
-			      out.data, out.len, err);
+		rc = fs_write(
+			arena_format(arena, "%s/%s", dir, new_name(arena, &studies[at], chosen)),
+			out.data, out.len, err);
 	buf_release(&out);
 	buf_release(&text);
 	return rc;
@@ -75,8 +79,9 @@ static struct shipped *list_shipped(struct arena *arena, const char *data, struc
 		studies = arena_alloc(arena, files.n + 1, sizeof(*studies));
 	for (size_t i = 0; studies && i < files.n; i++) {
 		const char *path = arena_format(arena, "%s/%s", data, files.v[i]);
-		const struct doc *name =
-			text_ends(path, ".yaml") ? doc_get(doc_load(arena, path, err), "name") : NULL;
+		const struct doc *name = text_ends(path, ".yaml")
+						 ? doc_get(doc_load(arena, path, err), "name")
+						 : NULL;
 
 		if (name && name->text) {
 			studies[count++] = (struct shipped){ path_base(path), name->text };
@@ -96,9 +101,10 @@ static int copy_shipped(struct arena *arena, const char *data, const char *dir, 
 
 	strvec_push(&names, "starter");
 	if (rc == 0 && !list_has(names.v, chosen))
-		rc = err_set(err, ERR_INPUT, "there is no template '%s'; the nearest is '%s'", chosen,
-			     text_nearest(chosen, names.v));
-	for (const char *const *name = LIST("targets", "keys", "controls"); rc == 0 && *name; name++)
+		rc = err_set(err, ERR_INPUT, "there is no template '%s'; the nearest is '%s'",
+			     chosen, text_nearest(chosen, names.v));
+	for (const char *const *name = LIST("targets", "keys", "controls"); rc == 0 && *name;
+	     name++)
 		rc = fs_copy(arena_format(arena, "%s/%s", data, *name),
 			     arena_format(arena, "%s/%s", dir, *name), err);
 	for (size_t i = 0; rc == 0 && studies[i].file; i++)

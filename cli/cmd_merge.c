@@ -52,8 +52,9 @@ const struct command cmd_merge = {
 	.name = "merge",
 	.operands = "FILE...",
 	.summary = "bring home the runs of packs and shards",
-	.details = "Takes databases, or the folders of packs. Merging a file twice adds nothing. It "
-		   "refuses another study's runs, and a second attempt at the held-out set.",
+	.details =
+		"Takes databases, or the folders of packs. Merging a file twice adds nothing. It "
+		"refuses another study's runs, and a second attempt at the held-out set.",
 	.example = "reastudy merge runs/rea.shard-*.sqlite",
 	.run = run,
 };

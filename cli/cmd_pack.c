@@ -18,7 +18,8 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 	log_out("%s holds the study, without keys or sources. %s\n", dir,
 		heldout ? "The held-out set can now be run only there."
 			: "It cannot run the held-out set.");
-	log_note("Run `reastudy sweep` there, then bring its runs/%s.sqlite to `reastudy merge` here",
+	log_note("Run `reastudy sweep` there, then bring its runs/%s.sqlite to `reastudy merge` "
+		 "here",
 		 cli->study->name);
 	return 0;
 }

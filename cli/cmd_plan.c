@@ -92,7 +92,8 @@ static int print_plan(struct cli *cli, const struct runs *runs, struct err *err)
 		counted += runs->v[i].counted;
 	json_add_count(cli->data, "runs_to_go_by", counted);
 	if (counted)
-		log_out("\"Likely\" goes by %zu earlier runs, and \"at most\" by the limits.\n", counted);
+		log_out("\"Likely\" goes by %zu earlier runs, and \"at most\" by the limits.\n",
+			counted);
 	else
 		log_out("There are no runs to go by yet; \"at most\" follows from the limits.\n");
 	return 0;
@@ -106,9 +107,11 @@ static int run(struct cli *cli, struct err *err)
 	if (rc == 0 && cli_flag(cli, "power"))
 		return cli_power(cli, err);
 	if (rc == 0) {
-		struct builds *builds = builds_open(cli->study, err); /* checks the targets' names */
+		struct builds *builds =
+			builds_open(cli->study, err); /* checks the targets' names */
 
-		rc = builds && store_runs(cli->db, &runs, err) == 0 ? print_plan(cli, &runs, err) : -1;
+		rc = builds && store_runs(cli->db, &runs, err) == 0 ? print_plan(cli, &runs, err)
+								    : -1;
 		builds_close(builds);
 	}
 	runs_release(&runs);

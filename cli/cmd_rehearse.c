@@ -45,7 +45,8 @@ static void print_setup(const cJSON *report)
 		struct buf result = BUF_INIT;
 
 		text_brief(&result, json_text_or(item, "result", "(no result)"), 70);
-		log_out("  %-12s %s: %s\n", json_number(item, "is_error") != 0 ? "call FAILED" : "called",
+		log_out("  %-12s %s: %s\n",
+			json_number(item, "is_error") != 0 ? "call FAILED" : "called",
 			json_text(item, "tool"), result.data);
 		buf_release(&result);
 	}
@@ -89,9 +90,10 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 	cJSON_ArrayForEach (item, setups)
 		failed += json_is(item, "state", "failed");
 	cJSON_ArrayForEach (item, faults) {
-		log_out("A %s in %s: %s: %s%s%s\n", json_text(item, "fault"), json_text(item, "agent"),
-			json_text(item, "state"), json_text_or(item, "outcome", ""),
-			json_text(item, "outcome") ? "; " : "", json_text_or(item, "detail", ""));
+		log_out("A %s in %s: %s: %s%s%s\n", json_text(item, "fault"),
+			json_text(item, "agent"), json_text(item, "state"),
+			json_text_or(item, "outcome", ""), json_text(item, "outcome") ? "; " : "",
+			json_text_or(item, "detail", ""));
 		failed += json_is(item, "state", "failed");
 	}
 	log_out("No model was called, and nothing was added to the study's runs.\n");
@@ -112,9 +114,10 @@ static int run(struct cli *cli, struct err *err)
 const struct command cmd_rehearse = {
 	.name = "rehearse",
 	.summary = "try the study against the scripted model, with no login and no cost",
-	.details = "Runs your CLI, MCP servers, skills and sandbox on one development question, and "
-		   "reports what the agent could see and call under each set-up. Then it causes a "
-		   "usage limit, a stall and a crash, and checks that each is handled.",
+	.details =
+		"Runs your CLI, MCP servers, skills and sandbox on one development question, and "
+		"reports what the agent could see and call under each set-up. Then it causes a "
+		"usage limit, a stall and a crash, and checks that each is handled.",
 	.example = "reastudy rehearse",
 	.options = options,
 	.run = run,

@@ -11,8 +11,9 @@ static int set_aside(struct cli *cli, const struct run *run, struct err *err)
 		return err_set(err, ERR_INPUT, "run %lld is set aside already: %s", run->id,
 			       run->aside_reason);
 	if (!run->counted)
-		return err_set(err, ERR_INPUT, "run %lld is not counted as it is: its outcome is %s",
-			       run->id, outcome_name(run->end.outcome));
+		return err_set(err, ERR_INPUT,
+			       "run %lld is not counted as it is: its outcome is %s", run->id,
+			       outcome_name(run->end.outcome));
 	if (store_set_aside(cli->db, run->id, "set_aside", cli_text(cli, "reason"), err) < 0)
 		return -1;
 	json_add_number(cli->data, "run", (double)run->id);
@@ -30,8 +31,10 @@ static int run(struct cli *cli, struct err *err)
 	int rc = -1;
 
 	if (!cli_flag(cli, "reason"))
-		return err_set(err, ERR_INPUT, "set-aside needs --reason TEXT, which the report lists");
-	if (cli_store(cli, STORE_WRITE, err) == 0 && cli_run(cli, cli->operands.v[0], &runs, err) == 0)
+		return err_set(err, ERR_INPUT,
+			       "set-aside needs --reason TEXT, which the report lists");
+	if (cli_store(cli, STORE_WRITE, err) == 0 &&
+	    cli_run(cli, cli->operands.v[0], &runs, err) == 0)
 		rc = set_aside(cli, runs.v, err);
 	runs_release(&runs);
 	return rc;

@@ -21,8 +21,9 @@ static void print_heading(const struct run *run, const cJSON *json)
 
 	log_out("Run %lld: %s under %s, %s, repeat %d\n", run->id, run->question, run->setup,
 		run->heldout ? "held out" : "development", run->repeat);
-	log_out("Outcome: %s%s%s%s\n", outcome_name(end->outcome), run->counted ? "" : " (not counted)",
-		end->detail ? ": " : "", end->detail ? end->detail : "");
+	log_out("Outcome: %s%s%s%s\n", outcome_name(end->outcome),
+		run->counted ? "" : " (not counted)", end->detail ? ": " : "",
+		end->detail ? end->detail : "");
 	if (run->aside)
 		log_out("Set aside (%s): %s\n", run->aside, run->aside_reason);
 	log_out("Source: %s", run->source);
@@ -38,7 +39,8 @@ static void print_heading(const struct run *run, const cJSON *json)
 	cJSON_ArrayForEach (item, json_get(json, "flags"))
 		log_out("Flag %s: %s\n", json_text(item, "kind"), json_text(item, "detail"));
 	cJSON_ArrayForEach (item, json_get(json, "files"))
-		log_out("File %s: %.0f bytes\n", json_text(item, "name"), json_number(item, "bytes"));
+		log_out("File %s: %.0f bytes\n", json_text(item, "name"),
+			json_number(item, "bytes"));
 }
 
 static void print_step(const cJSON *step, bool full)
@@ -68,8 +70,8 @@ static int print_messages(struct cli *cli, const struct run *run, struct err *er
 
 		buf_set_len(&safe, 0);
 		text_clean(&safe, line ? line : "", len);
-		log_out("%9.3f %s %s\n", rows_real(&rows, "at_ms") / 1000, rows_text(&rows, "stream"),
-			safe.data);
+		log_out("%9.3f %s %s\n", rows_real(&rows, "at_ms") / 1000,
+			rows_text(&rows, "stream"), safe.data);
 		if (cli->json) {
 			cJSON *item = json_add_object(lines, NULL);
 
@@ -111,7 +113,8 @@ static int run(struct cli *cli, struct err *err)
 	struct runs runs = { 0 };
 	int rc = -1;
 
-	if (cli_store(cli, STORE_READ, err) == 0 && cli_run(cli, cli->operands.v[0], &runs, err) == 0)
+	if (cli_store(cli, STORE_READ, err) == 0 &&
+	    cli_run(cli, cli->operands.v[0], &runs, err) == 0)
 		rc = show(cli, runs.v, err);
 	runs_release(&runs);
 	return rc;

@@ -85,7 +85,8 @@ static int print_splits(struct cli *cli, struct tally *tallies, struct err *err)
 					     ">running", ">not counted", ">set aside", ">usd"));
 	struct strvec left_out = STRVEC_INIT;
 	struct runs runs = { 0 };
-	int rc = store_runs(cli->db, &runs, err) < 0 ? -1 : list_left_out(cli, &runs, &left_out, err);
+	int rc = store_runs(cli->db, &runs, err) < 0 ? -1
+						     : list_left_out(cli, &runs, &left_out, err);
 
 	for (int heldout = 0; rc == 0 && heldout <= 1; heldout++) {
 		struct plan_spec spec = { heldout, heldout ? 1 : plan_repeats_so_far(&runs) };
@@ -132,7 +133,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 			writing ? " A sweep is running." : "");
 	}
 	if (rc == 0 && !writing)
-		cli_next(cli, text_same(state, "started")	 ? "heldout --run-held-out-once"
+		cli_next(cli, text_same(state, "started")          ? "heldout --run-held-out-once"
 			      : tallies[0].done < tallies[0].cells ? "sweep"
 								   : "results");
 	freeze_release(&freeze);

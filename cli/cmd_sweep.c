@@ -9,7 +9,8 @@ static const struct option options[] = {
 	  "set aside the runs that a change of the study has left behind" },
 	{ "shard", OPTION_TEXT, "I/N", "run the Ith of N shares into a database of its own" },
 	{ "slurm", OPTION_FLAG, NULL, "run the shares as a Slurm job array, and merge them" },
-	{ "tasks", OPTION_INTEGER, "N", "with --slurm: the size of the array (default: 4)", 1, 1000 },
+	{ "tasks", OPTION_INTEGER, "N", "with --slurm: the size of the array (default: 4)", 1,
+	  1000 },
 	{ "sbatch", OPTION_LIST, "OPTION", "with --slurm: for sbatch, as in --sbatch=--time=60" },
 	{ "cells", OPTION_TEXT, "FILE", "for Slurm's tasks: run FILE's cells into FILE.sqlite" },
 	{ 0 },
@@ -74,7 +75,8 @@ static int run(struct cli *cli, struct err *err)
 	bool shard = cli_flag(cli, "shard") || cli_flag(cli, "cells");
 
 	if (shard && (cli_flag(cli, "slurm") || cli_flag(cli, "start-over")))
-		return err_set(err, ERR_INPUT, "--shard goes with neither --slurm nor --start-over");
+		return err_set(err, ERR_INPUT,
+			       "--shard goes with neither --slurm nor --start-over");
 	if (!cli_flag(cli, "slurm") && (cli_flag(cli, "tasks") || cli_flag(cli, "sbatch")))
 		return err_set(err, ERR_INPUT, "--tasks and --sbatch need --slurm");
 	if (shard)
@@ -85,9 +87,10 @@ static int run(struct cli *cli, struct err *err)
 const struct command cmd_sweep = {
 	.name = "sweep",
 	.summary = "run the development questions",
-	.details = "Builds the targets and prepares the set-ups if need be, then runs each cell that "
-		   "has no counted run. However it stops, the same command goes on from there. It "
-		   "never runs a held-out question.",
+	.details =
+		"Builds the targets and prepares the set-ups if need be, then runs each cell that "
+		"has no counted run. However it stops, the same command goes on from there. It "
+		"never runs a held-out question.",
 	.example = "reastudy sweep --repeats 3 --jobs 2 --wait",
 	.options = options,
 	.run = run,

@@ -41,6 +41,7 @@ COMMAND(move, pack)
 COMMAND(move, merge)
 
 /* hidden */
+COMMAND(hidden, manual)
 COMMAND(hidden, sandbox_launch)
 COMMAND(hidden, sandbox_seal)
 COMMAND(hidden, mcp_probe)

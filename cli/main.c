@@ -19,7 +19,8 @@ static void fill_standard_fds(void)
 		close(fd);
 }
 
-/* Each run in flight holds pipes and the relay's sockets, and the usual soft limit is as low as 256. */
+/* Each run in flight holds pipes and the relay's sockets, and the usual soft limit is as low as
+ * 256. */
 static void allow_more_fds(void)
 {
 	struct rlimit limit;

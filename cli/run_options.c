@@ -64,9 +64,10 @@ static int check_keys(struct lab *lab, const struct question *const *questions, 
 		return need_keys(lab, questions, err);
 	for (; *questions; questions++)
 		if ((*questions)->repair_rounds)
-			return err_set(err, ERR_MISSING,
-				       "%s has repair rounds, which need its key, and a pack has none",
-				       (*questions)->id);
+			return err_set(
+				err, ERR_MISSING,
+				"%s has repair rounds, which need its key, and a pack has none",
+				(*questions)->id);
 	return 0;
 }
 
@@ -132,7 +133,8 @@ int cli_sweep_end(struct cli *cli, struct sweep *sweep, int rc, struct err *err)
 	    (rc == 0 || err->code == ERR_PAUSED) && marks_update(cli->db, cli->study, &problem) < 0)
 		log_warn("the runs are stored, but not marked: %s", problem.msg);
 	if (rc == 0 && (sweep->lab->pack || sweep->spec.shards))
-		log_note("To bring these runs home, run there: reastudy merge %s", db_path(cli->db));
+		log_note("To bring these runs home, run there: reastudy merge %s",
+			 db_path(cli->db));
 	else if (rc == 0)
 		cli_next(cli, "results");
 	sweep_release(sweep);

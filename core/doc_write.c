@@ -14,7 +14,7 @@ struct writer {
 
 static int add_scalar(struct writer *w, const char *text, bool plain)
 {
-	yaml_scalar_style_t style = plain		  ? YAML_PLAIN_SCALAR_STYLE
+	yaml_scalar_style_t style = plain                ? YAML_PLAIN_SCALAR_STYLE
 				    : strchr(text, '\n') ? YAML_LITERAL_SCALAR_STYLE
 							 : YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 
@@ -32,15 +32,17 @@ static int add_node(struct writer *w, const char *field, const struct doc *node)
 
 		return text ? add_scalar(w, text, node->plain) : 0;
 	}
-	id = node->type == DOC_MAP ? yaml_document_add_mapping(document, NULL, YAML_ANY_MAPPING_STYLE)
-				   : yaml_document_add_sequence(document, NULL, YAML_ANY_SEQUENCE_STYLE);
+	id = node->type == DOC_MAP
+		     ? yaml_document_add_mapping(document, NULL, YAML_ANY_MAPPING_STYLE)
+		     : yaml_document_add_sequence(document, NULL, YAML_ANY_SEQUENCE_STYLE);
 	for (const struct doc *item = node->items; item < node->items + node->count; item++) {
 		const char *name = node->type == DOC_MAP ? item->name : "";
 		char *inner = xformat("%s%s%s", field, *field && *name ? "." : "", name);
 		int value = add_node(w, inner, item);
 
 		if (value && node->type == DOC_MAP)
-			yaml_document_append_mapping_pair(document, id, add_scalar(w, name, true), value);
+			yaml_document_append_mapping_pair(document, id, add_scalar(w, name, true),
+							  value);
 		else if (value)
 			yaml_document_append_sequence_item(document, id, value);
 		free(inner);

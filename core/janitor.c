@@ -28,7 +28,8 @@ static void clear_folder(const char *folder)
 {
 	char *home = xformat("%s/home", folder), *mark = xformat("HOME=%s", home);
 
-	for (int round = 0; round < 100 && fs_exists(home) && os_signal_marked(mark, SIGKILL); round++)
+	for (int round = 0; round < 100 && fs_exists(home) && os_signal_marked(mark, SIGKILL);
+	     round++)
 		clock_sleep(0.01);
 	for (int round = 0; round < 20 && fs_remove(folder) < 0; round++)
 		clock_sleep(0.05); /* a dying process may still be writing */
@@ -45,7 +46,8 @@ static _Noreturn void serve(void)
 		if (!chore.done)
 			*PUSH(chores, count) = chore;
 		for (size_t i = count; chore.done && i--;)
-			if (chores[i].group == chore.group && !strcmp(chores[i].folder, chore.folder))
+			if (chores[i].group == chore.group &&
+			    !strcmp(chores[i].folder, chore.folder))
 				chores[i] = chores[--count];
 	}
 	for (size_t i = 0; i < count; i++)

@@ -63,7 +63,9 @@ static int arrange(int *fds, int count)
 
 static _Noreturn void become(const char *program, const struct proc_spec *spec, int *fds, int count)
 {
-	static const int changed[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ, SIGCHLD };
+	static const int changed[] = {
+		SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ, SIGCHLD
+	};
 	sigset_t none;
 	int cause;
 
@@ -219,10 +221,12 @@ int proc_collect(struct proc *proc, const struct proc_spec *spec, const char *(*
 	while (!result->stopped && (rc = signals_check(err)) == 0) {
 		struct pollfd fds[3] = { { proc->out, POLLIN }, { proc->err, POLLIN } };
 		bool ended = proc_ended(proc); /* asked first, so that no last output is missed */
-		size_t got = proc_read(&proc->out, &result->out) + proc_read(&proc->err, &result->err);
+		size_t got =
+			proc_read(&proc->out, &result->out) + proc_read(&proc->err, &result->err);
 		double now = clock_awake();
 
-		if (cut_at(&result->out, spec->max_output) || cut_at(&result->err, spec->max_output)) {
+		if (cut_at(&result->out, spec->max_output) ||
+		    cut_at(&result->err, spec->max_output)) {
 			result->stopped = "output";
 		} else if (ended && !got) {
 			break;

@@ -56,7 +56,8 @@ void sandbox_private_paths(const struct study *study, struct strvec *paths)
 	for (const char *const *dir = LIST(prefix, "/usr", "/usr/local"); *dir; dir++)
 		add_real(paths, *dir, "share/reastudy");
 	for (size_t i = 0; study && study->dirs[i]; i++)
-		for (const char *const *name = LIST("keys", "targets", "runs", ".git"); *name; name++)
+		for (const char *const *name = LIST("keys", "targets", "runs", ".git"); *name;
+		     name++)
 			add_real(paths, study->dirs[i], *name); /* any of them may be a link */
 	for (size_t i = 0; study && i < study->question_count; i++)
 		if (study->questions[i].key)
@@ -198,8 +199,8 @@ const char *sandbox_share(struct sandbox *box, const char *host, const char *ins
 {
 	struct share share = { arena_strdup(&box->arena, host) };
 
-	share.inside = inside && box->backend->own_root ? arena_strdup(&box->arena, inside)
-							: share.host;
+	share.inside =
+		inside && box->backend->own_root ? arena_strdup(&box->arena, inside) : share.host;
 	for (size_t i = 0; i < box->share_count; i++)
 		if (strcmp(box->shares[i].inside, share.inside) == 0)
 			return share.inside;
@@ -332,7 +333,8 @@ int sandbox_take(struct sandbox *box, const char *name, size_t max, struct buf *
 	if (fd < 0 && errno == ENOENT)
 		return 0;
 	if (fd < 0 || fstat(fd, &info) < 0 || !S_ISREG(info.st_mode))
-		rc = err_set(err, ERR_INPUT, "%s is a link, or no plain file that can be read", name);
+		rc = err_set(err, ERR_INPUT, "%s is a link, or no plain file that can be read",
+			     name);
 	else
 		rc = fs_read_fd(fd, name, max, out, err) < 0 ? -1 : 1;
 	fs_close(&fd);

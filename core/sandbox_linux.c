@@ -18,8 +18,8 @@
 #include "core/text.h"
 
 /* The system's programs, and enough of /etc for them to work. */
-#define SYSTEM_PATHS                                                                            \
-	"/{usr,bin,sbin,lib,lib32,lib64,libx32,etc/{alternatives,ld.so.cache,ssl/certs,"        \
+#define SYSTEM_PATHS                                                                         \
+	"/{usr,bin,sbin,lib,lib32,lib64,libx32,etc/{alternatives,ld.so.cache,ssl/certs,"     \
 	"ssl/cert.pem,pki/tls/certs,pki/ca-trust,ca-certificates/extracted,crypto-policies," \
 	"java,java-*,fonts}}"
 
@@ -144,8 +144,9 @@ static void add_shares(struct line *line, struct sandbox *box)
 	for (const struct share *s = box->shares; s < box->shares + box->share_count; s++) {
 		bool in_place = s->host == s->inside;
 
-		if (in_place && (is_below_any(s->host, &shown) ||
-				 (sandbox_is_system(s->host) && !is_below_any(s->host, &box->hidden))))
+		if (in_place &&
+		    (is_below_any(s->host, &shown) ||
+		     (sandbox_is_system(s->host) && !is_below_any(s->host, &box->hidden))))
 			continue;
 		strvec_push_all(&line->steps, LIST("--ro-bind", s->host, s->inside));
 		if (in_place)
@@ -260,7 +261,8 @@ static int start(struct sandbox *box, const struct proc_spec *spec, struct proc 
 		*PUSH(line.fds, line.fd_count) = spec->fds[i];
 	if (box->port_count || box->spec.keep_task)
 		rc = add_launcher(&line, box, &launcher, &socket, err);
-	if (rc < 0 || add_steps(&line, box, err) < 0 || add_command(&line, box, spec, &argv, err) < 0)
+	if (rc < 0 || add_steps(&line, box, err) < 0 ||
+	    add_command(&line, box, spec, &argv, err) < 0)
 		rc = -1;
 	strvec_push_all(&argv, launcher.v);
 	strvec_push_all(&argv, spec->argv);
@@ -290,7 +292,8 @@ static int open_root(struct sandbox *box)
 	char *path;
 	int root;
 
-	if (!box->pid && proc_read(&box->status_fd, &box->status) && strchr(box->status.data, '\n')) {
+	if (!box->pid && proc_read(&box->status_fd, &box->status) &&
+	    strchr(box->status.data, '\n')) {
 		cJSON *first = json_parse(box->status.data, strcspn(box->status.data, "\n"));
 		double pid = json_number(first, "child-pid");
 
@@ -388,7 +391,8 @@ static const char *remedy(void)
 		       "kernel.apparmor_restrict_unprivileged_userns=0`, or for bwrap alone as "
 		       "docs/sandbox.md shows";
 	if (sysctl_is("kernel/unprivileged_userns_clone", "0\n"))
-		return "Allow user namespaces with `sudo sysctl kernel.unprivileged_userns_clone=1`";
+		return "Allow user namespaces with `sudo sysctl "
+		       "kernel.unprivileged_userns_clone=1`";
 	if (sysctl_is("user/max_user_namespaces", "0\n"))
 		return "Allow user namespaces with `sudo sysctl user.max_user_namespaces=10000`";
 	return "It needs user namespaces; start a container with `--security-opt "

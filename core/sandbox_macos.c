@@ -4,7 +4,8 @@
 
 bool sandbox_is_system(const char *path)
 {
-	return path_within(path, "/usr") || path_within(path, "/bin") || path_within(path, "/System");
+	return path_within(path, "/usr") || path_within(path, "/bin") ||
+	       path_within(path, "/System");
 }
 
 static int start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,

@@ -28,7 +28,8 @@ void sandbox_profile(const struct sandbox *box, struct buf *out)
 		add_rule(out, "allow file-read-data file-read-xattr file-map-executable",
 			 box->shares[i].host);
 	for (int place = 0; place < SANDBOX_PLACES; place++)
-		add_rule(out, "allow file-read-data file-read-xattr file-map-executable file-write*",
+		add_rule(out,
+			 "allow file-read-data file-read-xattr file-map-executable file-write*",
 			 box->dirs[place]);
 	for (size_t i = 0; i < box->port_count; i++)
 		buf_addf(out, "(allow network-outbound (remote tcp \"localhost:%d\"))\n",

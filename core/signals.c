@@ -24,7 +24,8 @@ static void on_signal(int signal)
 
 static void handle(int signal)
 {
-	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART | SA_NOCLDSTOP };
+	struct sigaction action = { .sa_handler = on_signal,
+				    .sa_flags = SA_RESTART | SA_NOCLDSTOP };
 
 	sigaction(signal, &action, NULL);
 }
@@ -40,7 +41,8 @@ void signals_watch_children(void)
 	fcntl(wake[0], F_SETFL, O_NONBLOCK);
 	fcntl(wake[1], F_SETFL, O_NONBLOCK);
 	handle(SIGCHLD);
-	/* A child that closes its input, or a full disk, is an error to handle and no way to die. */
+	/* A child that closes its input, or a full disk, is an error to handle and no way to die.
+	 */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }

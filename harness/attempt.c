@@ -12,8 +12,8 @@
 #include "harness/intake.h"
 #include "harness/relay.h"
 
-#define HANG_SECONDS 3	     /* for an agent to exit after its result */
-#define STOP_SECONDS 2	     /* for one to report its cost after SIGINT */
+#define HANG_SECONDS 3       /* for an agent to exit after its result */
+#define STOP_SECONDS 2       /* for one to report its cost after SIGINT */
 #define EXCESS_SECONDS 0.05  /* between looks at its processes and folders */
 #define CHECKPOINT_SECONDS 2 /* a run this long is worth forcing onto the disk */
 
@@ -76,11 +76,13 @@ static void make_prompt(const struct attempt *a, const char *target, struct buf 
 {
 	study_prompt(a->job.kit->study, a->job.question, a->job.kit->setup, target, prompt);
 	if (a->repairs) {
-		buf_addf(prompt,
-			 "\n\nThis is repair round %d of %lld. Your last attempt at %s, if you left "
-			 "one, is in the working folder. It was checked, with this result:\n\n",
-			 a->repairs, a->job.question->repair_rounds, a->job.question->submit);
-		text_clean(prompt, a->feedback.data, text_cut(a->feedback.data, a->feedback.len, 20000));
+		buf_addf(
+			prompt,
+			"\n\nThis is repair round %d of %lld. Your last attempt at %s, if you left "
+			"one, is in the working folder. It was checked, with this result:\n\n",
+			a->repairs, a->job.question->repair_rounds, a->job.question->submit);
+		text_clean(prompt, a->feedback.data,
+			   text_cut(a->feedback.data, a->feedback.len, 20000));
 	}
 }
 
@@ -109,7 +111,8 @@ static int start_process(struct attempt *a, struct launch *launch, struct err *e
 
 static int start_agent(struct attempt *a, struct err *err)
 {
-	struct launch launch = { a->job.kit, a->round.box, .argv = STRVEC_INIT, .env = STRVEC_INIT };
+	struct launch launch = { a->job.kit, a->round.box, .argv = STRVEC_INIT,
+				 .env = STRVEC_INIT };
 	char *target = path_join(sandbox_dir(launch.box, SANDBOX_TASK), "target");
 	struct buf prompt = BUF_INIT;
 	int rc;
@@ -118,7 +121,8 @@ static int start_agent(struct attempt *a, struct err *err)
 	launch.prompt = prompt.data;
 	launch.target = target;
 	rc = start_process(a, &launch, err);
-	transcript_step(&a->round.transcript, (struct step){ .kind = "prompt", .text = prompt.data });
+	transcript_step(&a->round.transcript,
+			(struct step){ .kind = "prompt", .text = prompt.data });
 	strvec_release(&launch.env);
 	strvec_release(&launch.argv);
 	buf_release(&prompt);
@@ -134,15 +138,17 @@ void attempt_start(struct attempt *a)
 
 	if (!a->repairs)
 		a->began = now;
-	*round = (struct round){ .proc = PROC_INIT, .began = now, .last_output = now, .last_look = now };
+	*round = (struct round){
+		.proc = PROC_INIT, .began = now, .last_output = now, .last_look = now
+	};
 	transcript_init(&round->transcript, a->job.kit, a->db, a->result.run);
 	round->transcript.at_ms = floor((now - a->began) * 1000);
 	round->box = kit_box(a->job.kit, a->job.target, a->job.question->submit != NULL, &err);
 	if (round->box && start_agent(a, &err) == 0)
 		return;
 	transcript_verdict(&round->transcript,
-			   err.code == ERR_MISSING ? OUTCOME_SETUP_BROKEN : OUTCOME_HARNESS_ERROR, "%s",
-			   err.msg);
+			   err.code == ERR_MISSING ? OUTCOME_SETUP_BROKEN : OUTCOME_HARNESS_ERROR,
+			   "%s", err.msg);
 	round->proc.ended = true;
 }
 
@@ -184,7 +190,8 @@ static void stop(struct attempt *a, bool gently, enum outcome outcome, const cha
 
 	if (!round->transcript.finished)
 		transcript_verdict(&round->transcript, outcome, "%s", detail);
-	/* Should the harness die now, this keeps recover.c from believing the agent's own result. */
+	/* Should the harness die now, this keeps recover.c from believing the agent's own result.
+	 */
 	if (!round->stopped_at && (!round->transcript.finished || outcome == OUTCOME_SETUP_BROKEN))
 		transcript_flag(&round->transcript, "stopped", "the harness ended the run");
 	if (gently && !round->stopped_at && agent_reader(&a->job.kit->agent) &&
@@ -270,7 +277,8 @@ static void judge_exit(struct attempt *a)
 	struct transcript *t = &a->round.transcript;
 	const char *said = a->intake.last_error.data, *colon = *said ? ": " : "";
 	int status = a->round.proc.status;
-	/* Only a command may work without a word; a shell says 126 or 127 for what it cannot run. */
+	/* Only a command may work without a word; a shell says 126 or 127 for what it cannot run.
+	 */
 	bool cannot_run = !text_same(a->job.kit->agent.kind, "command") ||
 			  ((status == 126 || status == 127) && !t->reply.len);
 
@@ -279,9 +287,11 @@ static void judge_exit(struct attempt *a)
 				   colon, said);
 	else if (!t->began && cannot_run)
 		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
-				   "the agent exited with %d before it began%s%s", status, colon, said);
+				   "the agent exited with %d before it began%s%s", status, colon,
+				   said);
 	else if (status)
-		transcript_verdict(t, OUTCOME_CRASHED, "it exited with %d%s%s", status, colon, said);
+		transcript_verdict(t, OUTCOME_CRASHED, "it exited with %d%s%s", status, colon,
+				   said);
 	else if (t->reply_calls)
 		transcript_verdict(t, OUTCOME_NO_ANSWER, "it exited in the middle of its work");
 	else
@@ -339,7 +349,9 @@ static void conclude_round(struct attempt *a, double now)
 	note_refusals(a);
 	transcript_conclude(t);
 	t->end.seconds = rint((fmin(worked_until, round->stopped_at ? round->stopped_at : now) -
-			       round->began) * 1000) / 1000;
+			       round->began) *
+			      1000) /
+			 1000;
 	t->end.ended_at = clock_now();
 	if (isnan(t->end.cost_usd))
 		estimate_cost(&a->job.kit->agent.price, &t->end);
@@ -374,7 +386,8 @@ static int store_file(struct attempt *a, bool final, struct err *err)
 	return rc;
 }
 
-/* A run that is due a repair round and cannot have it would be judged unfairly, so is not counted. */
+/* A run that is due a repair round and cannot have it would be judged unfairly, so is not counted.
+ */
 static bool wants_repair(struct attempt *a)
 {
 	const struct job *job = &a->job;
@@ -384,12 +397,14 @@ static bool wants_repair(struct attempt *a)
 	if (a->result.end.outcome != OUTCOME_ANSWERED || !job->feedback ||
 	    a->repairs >= job->question->repair_rounds)
 		return false;
-	if (!a->interrupted && job->feedback(job->kit->study, job->question, job->target,
-					     a->has_file ? &a->file : NULL, &a->feedback, &err) == 0)
+	if (!a->interrupted &&
+	    job->feedback(job->kit->study, job->question, job->target,
+			  a->has_file ? &a->file : NULL, &a->feedback, &err) == 0)
 		return a->feedback.len > 0;
 	buf_set_len(&a->feedback, 0);
 	buf_addf(&a->feedback, "the submitted file was not checked for repair. %s", err.msg);
-	a->result.end.outcome = err.code == ERR_INTERRUPTED ? OUTCOME_INTERRUPTED : OUTCOME_HARNESS_ERROR;
+	a->result.end.outcome =
+		err.code == ERR_INTERRUPTED ? OUTCOME_INTERRUPTED : OUTCOME_HARNESS_ERROR;
 	a->result.end.detail = a->feedback.data;
 	a->result.end.answer = NULL;
 	return false;
@@ -426,7 +441,9 @@ static int advance(struct attempt *a, struct err *err)
 	t->at_ms = floor((now - a->began) * 1000);
 	while (intake_read(&a->intake, &round->proc, t) && !t->failure.code) {
 		round->last_output = now;
-		round->finished_at = !t->finished ? 0 : round->finished_at ? round->finished_at : now;
+		round->finished_at = !t->finished         ? 0
+				     : round->finished_at ? round->finished_at
+							  : now;
 		if (!ended)
 			break;
 	}

@@ -23,11 +23,11 @@ struct job {
 	const struct kit *kit;
 	const struct question *question;
 	const char *tier;
-	const char *target;	 /* the file; may be NULL */
+	const char *target;      /* the file; may be NULL */
 	const char *fingerprint; /* of a stored shape; may be NULL */
 	int repeat;
 	feedback_fn *feedback; /* for a question with repair rounds */
-	long long run; /* set by the runner: its counted run */
+	long long run;         /* set by the runner: its counted run */
 };
 
 /* How a run ended. Its texts last until attempt_free. */

@@ -52,8 +52,8 @@ static int check_targets(struct lab *lab, cJSON *checks, const struct question *
 			if (lacks(checks, "targets", err) < 0)
 				return -1;
 		} else if (left_out) {
-			doctor_add(checks, "targets", "note", "%s will be left out: %s", question->id,
-				   left_out);
+			doctor_add(checks, "targets", "note", "%s will be left out: %s",
+				   question->id, left_out);
 		} else if (!ready++ || (*sample)->heldout) {
 			*sample = question;
 		}
@@ -114,15 +114,17 @@ static int check_login(const struct lab *lab, const struct setup *setup, cJSON *
 static void check_unprepared(const struct setup *setup, cJSON *checks)
 {
 	for (const struct setup *s = setup; s; s = s->parent) {
-		char *program = s->prepare.n ? mounts_locate(s->prepare.v[0], s->node->dir, true) : NULL;
+		char *program =
+			s->prepare.n ? mounts_locate(s->prepare.v[0], s->node->dir, true) : NULL;
 
 		if (s->prepare.n && !program && !strpbrk(s->prepare.v[0], "{$"))
 			doctor_add(checks, s->name, "missing", "'prepare' needs the program %s",
 				   s->prepare.v[0]);
 		free(program);
 	}
-	doctor_add(checks, setup->name, "note",
-		   "its tools are not installed yet; `rehearse` and `sweep` install and probe them");
+	doctor_add(
+		checks, setup->name, "note",
+		"its tools are not installed yet; `rehearse` and `sweep` install and probe them");
 }
 
 static int check_servers(struct lab *lab, const struct kit *kit, const struct question *sample,
@@ -157,15 +159,16 @@ static int check_setup(struct lab *lab, const struct setup *setup, const struct 
 		return 0;
 	}
 	if (!can_run) {
-		doctor_add(checks, setup->name, "note", "it cannot be tried until the above is mended");
+		doctor_add(checks, setup->name, "note",
+			   "it cannot be tried until the above is mended");
 		return 0;
 	}
 	kit->made_up_credential = "made-up-credential";
 	if (kit_ready(kit, err) < 0)
 		return lacks(checks, setup->name, err);
-	doctor_add(checks, setup->name, "ok", "its agent is %s%s%s, with %zu skill%s", kit->agent.kind,
-		   kit->version ? " " : "", kit->version ? kit->version : "", kit->skill_count,
-		   text_plural(kit->skill_count));
+	doctor_add(checks, setup->name, "ok", "its agent is %s%s%s, with %zu skill%s",
+		   kit->agent.kind, kit->version ? " " : "", kit->version ? kit->version : "",
+		   kit->skill_count, text_plural(kit->skill_count));
 	return setup->server_count ? check_servers(lab, kit, sample, checks, err) : 0;
 }
 

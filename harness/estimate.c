@@ -47,12 +47,14 @@ struct estimate estimate_plan(const struct study *study, const struct plan *plan
 			continue;
 		add(&all, &run->end);
 		add(&by_setup[setup - study->setups], &run->end);
-		add(&by_cell[(question - study->questions) * width + (setup - study->setups)], &run->end);
+		add(&by_cell[(question - study->questions) * width + (setup - study->setups)],
+		    &run->end);
 	}
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
 		size_t s = (size_t)(cell->setup - study->setups);
 		size_t q = (size_t)(cell->question - study->questions);
-		const struct sums *const nearest[] = { &by_cell[q * width + s], &by_setup[s], &all };
+		const struct sums *const nearest[] = { &by_cell[q * width + s], &by_setup[s],
+						       &all };
 		const struct limits *limits = &cell->setup->limits;
 		double rounds = (double)(1 + cell->question->repair_rounds);
 

@@ -43,7 +43,8 @@ static void add_item(struct snapshot *now, const char *kind, const char *name, s
 {
 	struct hash hash = hash_bytes(content.data, content.len);
 	struct item item = { kind, arena_strdup(&now->arena, name),
-			     arena_strdup(&now->arena, fingerprint ? fingerprint : hash.hex), content };
+			     arena_strdup(&now->arena, fingerprint ? fingerprint : hash.hex),
+			     content };
 
 	json_add_text(member(now->frozen, kind), name, item.fingerprint);
 	*PUSH(now->items, now->count) = item;
@@ -68,13 +69,15 @@ static int add_key(const struct freeze *freeze, const struct question *question,
 	int rc;
 
 	if (freeze->lab->pack) {
-		add_item(now, "key", question->id, bytes, json_text_or(keys, question->id, "unknown"));
+		add_item(now, "key", question->id, bytes,
+			 json_text_or(keys, question->id, "unknown"));
 		return 0;
 	}
 	path = build_key_path(freeze->lab->study, question);
 	rc = path && fs_exists(path)
 		     ? fs_read(path, DOC_MAX_BYTES, &bytes, err)
-		     : err_set(err, ERR_MISSING, "the question %s has no key to freeze", question->id);
+		     : err_set(err, ERR_MISSING, "the question %s has no key to freeze",
+			       question->id);
 	add_item(now, "key", question->id, bytes, NULL);
 	free(path);
 	return rc;
@@ -114,8 +117,9 @@ static int add_question(const struct freeze *freeze, const struct question *ques
 		return -1;
 	if (left_out)
 		return 0;
-	return add_targets(freeze->lab, question, now, err) < 0 ? -1
-								: add_key(freeze, question, now, err);
+	return add_targets(freeze->lab, question, now, err) < 0
+		       ? -1
+		       : add_key(freeze, question, now, err);
 }
 
 static int take_snapshot(const struct freeze *freeze, struct snapshot *now, struct err *err)
@@ -190,7 +194,8 @@ static int compare(const struct freeze *freeze, const struct snapshot *now, stru
 	}
 	cJSON_ArrayForEach (kind, frozen)
 		cJSON_ArrayForEach (old, kind)
-			if (old->string && !json_get(json_get(now->frozen, kind->string), old->string))
+			if (old->string &&
+			    !json_get(json_get(now->frozen, kind->string), old->string))
 				strvec_pushf(lines, "%s %s: it is gone", kind->string, old->string);
 	return 0;
 }
@@ -217,10 +222,12 @@ static int store_items(struct db *db, const char *fingerprint, const struct snap
 	int rc = store_note(db, "freeze", fingerprint, "", err);
 	long long id = db_last_id(db);
 
-	for (const struct item *item = now->items; rc == 0 && item < now->items + now->count; item++)
+	for (const struct item *item = now->items; rc == 0 && item < now->items + now->count;
+	     item++)
 		rc = db_exec(db, "lab/add_frozen",
 			     ARGS(DB_INT("freeze", id), DB_TEXT("kind", item->kind),
-				  DB_TEXT("name", item->name), DB_TEXT("fingerprint", item->fingerprint),
+				  DB_TEXT("name", item->name),
+				  DB_TEXT("fingerprint", item->fingerprint),
 				  DB_BLOB("content", item->content.len ? item->content.data : NULL,
 					  item->content.len)),
 			     err);
@@ -284,7 +291,8 @@ int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 		log_note("Freezing the study in %s; commit that file", path_shown(freeze->path));
 		buf_release(&text);
 	}
-	if (rc == 0 && (store_snapshot(freeze, &now, err) < 0 || freeze_save(freeze, false, err) < 0))
+	if (rc == 0 &&
+	    (store_snapshot(freeze, &now, err) < 0 || freeze_save(freeze, false, err) < 0))
 		rc = -1;
 	snapshot_release(&now);
 	strvec_release(&lines);
@@ -368,8 +376,8 @@ const char *freeze_fingerprint(const struct freeze *freeze)
 
 long long freeze_runs_started(const struct freeze *freeze)
 {
-	return (long long)fmin(fmax(json_number(json_get(freeze->file, "heldout"), "runs_started"), 0),
-			       1e9);
+	return (long long)fmin(
+		fmax(json_number(json_get(freeze->file, "heldout"), "runs_started"), 0), 1e9);
 }
 
 bool freeze_is_complete(const struct freeze *freeze)

@@ -13,10 +13,11 @@ static int check_custody(const struct freeze *freeze, struct err *err)
 	if (lab->pack && !json_true(lab->pack, "heldout"))
 		return err_set(err, ERR_REFUSED, "this pack was made without the held-out set");
 	if (freeze_pack(freeze))
-		return err_set(err, ERR_REFUSED,
-			       "the held-out set was handed to the pack %s; run it there, and bring "
-			       "the runs home with `merge`",
-			       freeze_pack(freeze));
+		return err_set(
+			err, ERR_REFUSED,
+			"the held-out set was handed to the pack %s; run it there, and bring "
+			"the runs home with `merge`",
+			freeze_pack(freeze));
 	if (db_integer(lab->db, "lab/count_heldout", NULL, &stored, err) < 0)
 		return -1;
 	if (stored < freeze_runs_started(freeze))
@@ -46,10 +47,12 @@ static int check_open(struct sweep *sweep, const struct run *redo, struct err *e
 	if (redo)
 		return free_cell(&sweep->plan, redo, err);
 	if (!sweep->plan.count)
-		return err_set(err, ERR_INPUT, "the study has no held-out question that can be run");
+		return err_set(err, ERR_INPUT,
+			       "the study has no held-out question that can be run");
 	if (!plan_free_count(&sweep->plan))
-		return err_set(err, ERR_REFUSED,
-			       "the held-out set has been run, and runs only once; `results` shows it");
+		return err_set(
+			err, ERR_REFUSED,
+			"the held-out set has been run, and runs only once; `results` shows it");
 	return 0;
 }
 
@@ -57,10 +60,11 @@ static int check_complete(const struct plan *plan, struct err *err)
 {
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++)
 		if (cell->answer)
-			return err_set(err, ERR_REFUSED,
-				       "run %lld is not counted, but it gave an answer. Its cell is run "
-				       "again only with --redo %lld --reason TEXT, which the report shows",
-				       cell->answer, cell->answer);
+			return err_set(
+				err, ERR_REFUSED,
+				"run %lld is not counted, but it gave an answer. Its cell is run "
+				"again only with --redo %lld --reason TEXT, which the report shows",
+				cell->answer, cell->answer);
 	return 0;
 }
 
@@ -76,8 +80,8 @@ static int run(struct sweep *sweep, struct freeze *freeze, const struct run *red
 	 * whatever the checks find can still be mended. */
 	if (freeze_load(freeze, sweep->lab, err) < 0 || check_custody(freeze, err) < 0 ||
 	    sweep_plan(sweep, err) < 0 || check_open(sweep, redo, err) < 0 ||
-	    (freeze->file && freeze_hold(freeze, false, err) < 0) || sweep_prepare(sweep, err) < 0 ||
-	    (!freeze->file && freeze_hold(freeze, false, err) < 0))
+	    (freeze->file && freeze_hold(freeze, false, err) < 0) ||
+	    sweep_prepare(sweep, err) < 0 || (!freeze->file && freeze_hold(freeze, false, err) < 0))
 		return -1;
 	lab_unlock(sweep->lab);
 	if (redo && store_set_aside(sweep->lab->db, redo->id, "redo", reason, err) < 0)

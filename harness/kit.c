@@ -20,7 +20,7 @@ struct kit *kit_new(const struct study *study, const struct setup *setup, bool u
 {
 	struct kit *kit = xmalloc(sizeof(*kit));
 
-	*kit = (struct kit){ study,	   setup,	  agent_kind_named(setup->agent.kind),
+	*kit = (struct kit){ study,        setup,         agent_kind_named(setup->agent.kind),
 			     setup->agent, setup->limits, unconfined };
 	kit->argv = kit->env = kit->secrets = STRVEC_INIT;
 	kit->tools_dir = prepare_dir(study, setup, &kit->arena);
@@ -72,7 +72,8 @@ static int find_skill(struct kit *kit, const char *text, struct skill *skill, st
 	if (rc < 0)
 		return -1;
 	if (!fs_is_file(arena_format(&kit->arena, "%s/SKILL.md", path))) {
-		err_set(err, ERR_MISSING, "the skill %s is no folder with a SKILL.md", path_shown(path));
+		err_set(err, ERR_MISSING, "the skill %s is no folder with a SKILL.md",
+			path_shown(path));
 		return doc_blame(node, err);
 	}
 	for (const struct skill *other = kit->skills; other < skill; other++)
@@ -107,7 +108,7 @@ int kit_describe(struct kit *kit, struct err *err)
 
 bool kit_is_secret(const char *name)
 {
-	static const char *const endings[] = { "KEY",	     "TOKEN",	      "SECRET", "PASSWORD",
+	static const char *const endings[] = { "KEY",        "TOKEN",         "SECRET", "PASSWORD",
 					       "CREDENTIAL", "AUTHORIZATION", "COOKIE" };
 	char *upper = xstrdup(name);
 	bool secret = false;
@@ -123,7 +124,8 @@ bool kit_is_secret(const char *name)
 bool kit_credential(struct kit *kit, const char *const *names)
 {
 	for (; *names; names++) {
-		const char *given = kit->made_up_credential ? kit->made_up_credential : getenv(*names);
+		const char *given =
+			kit->made_up_credential ? kit->made_up_credential : getenv(*names);
 		struct buf value = BUF_INIT;
 
 		buf_adds(&value, given ? given : "");

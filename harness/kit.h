@@ -38,11 +38,11 @@ struct kit {
 	/* From kit_ready, with variables expanded and paths as the agent sees them. */
 	bool ready;
 	struct strvec argv, env;
-	cJSON *mcp;	      /* {"mcpServers": {NAME: {command, args, env} or {type, url, headers}}} */
-	const char *endpoint; /* the model's URL, or NULL */
+	cJSON *mcp; /* {"mcpServers": {NAME: {command, args, env} or {type, url, headers}}} */
+	const char *endpoint;                     /* the model's URL, or NULL */
 	const char *credential, *credential_name; /* or NULL */
-	const char *version;			  /* of a known CLI, or NULL */
-	struct strvec secrets;			  /* to mask in whatever is stored or shown */
+	const char *version;                      /* of a known CLI, or NULL */
+	struct strvec secrets;                    /* to mask in whatever is stored or shown */
 	struct mounts mounts;
 	struct relay_policy *policy; /* NULL if it needs no network */
 	struct pattern **watch;
@@ -71,7 +71,8 @@ struct sandbox *kit_box(const struct kit *kit, const char *target, bool keep_tas
 int kit_start(const struct kit *kit, struct sandbox *box, const struct proc_spec *spec,
 	      struct proc *proc, struct relay **relay, struct err *err);
 
-/* As sandbox_run, likewise, with secrets masked. It frees the box; NULL passes on kit_box's error. */
+/* As sandbox_run, likewise, with secrets masked. It frees the box; NULL passes on kit_box's error.
+ */
 int kit_run(const struct kit *kit, struct sandbox *box, const struct proc_spec *spec,
 	    struct proc_result *result, struct err *err);
 

@@ -26,7 +26,8 @@ struct sandbox *kit_box(const struct kit *kit, const char *target, bool keep_tas
 	return box;
 }
 
-static int open_ports(const struct kit *kit, struct sandbox *box, struct strvec *env, struct err *err)
+static int open_ports(const struct kit *kit, struct sandbox *box, struct strvec *env,
+		      struct err *err)
 {
 	int ports[RELAY_MAX_PORTS];
 	size_t count = kit->policy ? relay_policy_ports(kit->policy, ports) : 0;
@@ -93,7 +94,8 @@ int kit_run(const struct kit *kit, struct sandbox *box, const struct proc_spec *
 static const char *put_request(const struct kit *kit, struct sandbox *box, struct err *err)
 {
 	char *target = path_join(sandbox_dir(box, SANDBOX_TASK), "target");
-	cJSON *request = cJSON_Duplicate(kit->mcp, true), *expect = json_add_object(request, "expect");
+	cJSON *request = cJSON_Duplicate(kit->mcp, true),
+	      *expect = json_add_object(request, "expect");
 	struct buf text = BUF_INIT;
 	const char *path;
 
@@ -104,7 +106,8 @@ static const char *put_request(const struct kit *kit, struct sandbox *box, struc
 		if (server->tools)
 			json_add_number(item, "tools", (double)server->tools);
 		if (server->probe)
-			expand_json(json_add(item, "probe", doc_to_json(server->probe)), LIST("target", target));
+			expand_json(json_add(item, "probe", doc_to_json(server->probe)),
+				    LIST("target", target));
 	}
 	json_print(&text, request);
 	path = sandbox_put(box, SANDBOX_TMP, "probe.json", text.data, text.len, false, err);

@@ -11,7 +11,8 @@
 #include "harness/kit.h"
 #include "harness/relay.h"
 
-static const char *expand(struct kit *kit, const struct doc *node, const char *text, struct err *err)
+static const char *expand(struct kit *kit, const struct doc *node, const char *text,
+			  struct err *err)
 {
 	struct buf out = BUF_INIT;
 	int rc = kit_expand(kit, node, text, &out, err);
@@ -144,12 +145,13 @@ static int add_agent(struct kit *kit, struct err *err)
 	int rc = add_pairs(kit, agent->env, env, err);
 	const cJSON *item;
 
-	cJSON_ArrayForEach(item, env)
+	cJSON_ArrayForEach (item, env)
 		strvec_set(&kit->env, item->string, item->valuestring);
 	cJSON_Delete(env);
 	kit->endpoint = kit->kind->endpoint;
 	if (rc < 0 ||
-	    (agent->base_url && !(kit->endpoint = expand(kit, agent->node, agent->base_url, err))) ||
+	    (agent->base_url &&
+	     !(kit->endpoint = expand(kit, agent->node, agent->base_url, err))) ||
 	    (kit->kind->check && kit->kind->check(kit, err) < 0) || add_program(kit, err) < 0)
 		return -1;
 	if (kit->endpoint && relay_policy_allow_url(policy(kit), kit->endpoint, err) < 0)
@@ -168,13 +170,14 @@ static int find_version(struct kit *kit, struct err *err)
 	strvec_push_all(&argv, kit->argv.v);
 	strvec_push(&argv, "--version");
 	rc = kit_run(kit, kit_box(kit, NULL, false, err),
-		     &(struct proc_spec){ .argv = argv.v, .seconds = 60, .max_output = MIB }, &result,
-		     err);
+		     &(struct proc_spec){ .argv = argv.v, .seconds = 60, .max_output = MIB },
+		     &result, err);
 	version = strpbrk(result.out.data, "0123456789");
 	buf_trim(&result.err);
 	if (rc == 0 && result.status && !result.out.len)
 		rc = err_set(err, ERR_MISSING, "%s does not run in the sandbox: %.1000s",
-			     kit->kind->program, result.err.len ? result.err.data : "it said nothing");
+			     kit->kind->program,
+			     result.err.len ? result.err.data : "it said nothing");
 	else if (version && result.out.data[0] != '{')
 		kit->version = arena_memdup(&kit->arena, version, strcspn(version, " \r\n"));
 	proc_result_release(&result);
@@ -198,7 +201,8 @@ int kit_ready(struct kit *kit, struct err *err)
 	    add_reach(kit, &kit->study->reach, err) < 0 || add_reach(kit, &setup->reach, err) < 0 ||
 	    add_agent(kit, err) < 0)
 		return -1;
-	for (const struct mcp_server *s = setup->servers; s < setup->servers + setup->server_count; s++)
+	for (const struct mcp_server *s = setup->servers; s < setup->servers + setup->server_count;
+	     s++)
 		if (add_server(kit, s, json_add_object(servers, s->name), err) < 0)
 			return -1;
 	kit->watch = arena_alloc(&kit->arena, setup->watch.n, sizeof(*kit->watch));

@@ -36,7 +36,8 @@ void lab_release(struct lab *lab)
 	arena_release(&lab->arena);
 }
 
-/* Without the lock, as in a folder that cannot be written, the work itself will say what is wrong. */
+/* Without the lock, as in a folder that cannot be written, the work itself will say what is wrong.
+ */
 static void lock(struct lab *lab)
 {
 	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
@@ -99,7 +100,8 @@ int lab_build(struct lab *lab, const struct question *question, const char **lef
 {
 	*left_out = NULL;
 	for (size_t i = 0; !*left_out && i < lab->study->setup_count; i++) {
-		const struct binary *binary = lab_binary(lab, question, &lab->study->setups[i], err);
+		const struct binary *binary =
+			lab_binary(lab, question, &lab->study->setups[i], err);
 
 		if (!binary)
 			return -1;
@@ -112,9 +114,9 @@ const char *lab_fingerprint(struct lab *lab, const struct question *question,
 			    const struct setup *setup, struct err *err)
 {
 	const struct study *study = lab->study;
-	const char **known = &lab->fingerprints[(size_t)(question - study->questions) *
-							study->setup_count +
-						(size_t)(setup - study->setups)];
+	const char **known =
+		&lab->fingerprints[(size_t)(question - study->questions) * study->setup_count +
+				   (size_t)(setup - study->setups)];
 	const struct binary *binary;
 	struct buf shape = BUF_INIT;
 	const struct kit *kit;

@@ -13,7 +13,7 @@ struct lab {
 	struct builds *builds;
 	cJSON *pack; /* pack.json if this folder is a pack, else NULL */
 	feedback_fn *feedback;
-	struct kit **kits;	   /* by set-up */
+	struct kit **kits;         /* by set-up */
 	const char **fingerprints; /* by question, then set-up */
 	int lock;
 	struct arena arena;
@@ -40,7 +40,8 @@ const struct binary *lab_binary(struct lab *lab, const struct question *question
 int lab_build(struct lab *lab, const struct question *question, const char **left_out,
 	      struct err *err);
 
-/* The fingerprint that a run would have now, with its shape stored. The question is not left out. */
+/* The fingerprint that a run would have now, with its shape stored. The question is not left out.
+ */
 const char *lab_fingerprint(struct lab *lab, const struct question *question,
 			    const struct setup *setup, struct err *err);
 

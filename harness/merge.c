@@ -34,7 +34,8 @@ static int is_foreign(struct lab *lab, const struct run *run, struct db *source,
 	if (db_integer(lab->db, "merge/is_known", ARGS(DB_TEXT("uid", run->uid)), &known, err) < 0)
 		return -1;
 	if (!known && question && question->heldout != run->heldout) {
-		strvec_push_new(lines, arena_format(&lab->arena, "%s is of another split", question->id));
+		strvec_push_new(lines,
+				arena_format(&lab->arena, "%s is of another split", question->id));
 		return 1;
 	}
 	return known || !run->counted ? 0 : lab_is_stale(lab, run, source, lines, err);
@@ -145,8 +146,9 @@ int merge_file(struct lab *lab, const char *path, struct merged *merged, struct 
 	struct freeze freeze = { 0 };
 	int rc = -1;
 
-	if (source && check_name(lab, source, err) == 0 && recover_runs(source, STORE_READ, err) == 0 &&
-	    check_shapes(lab, source, err) == 0 && freeze_of_store(source, &their_freeze, err) == 0)
+	if (source && check_name(lab, source, err) == 0 &&
+	    recover_runs(source, STORE_READ, err) == 0 && check_shapes(lab, source, err) == 0 &&
+	    freeze_of_store(source, &their_freeze, err) == 0)
 		rc = freeze_load(&freeze, lab, err);
 	db_close(source);
 	if (rc == 0)

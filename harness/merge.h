@@ -6,7 +6,7 @@
 
 struct merged {
 	long long added, known; /* runs that came, and runs that were here already */
-	long long duplicates;	/* of those that came: set aside, as their cell was taken */
+	long long duplicates;   /* of those that came: set aside, as their cell was taken */
 };
 
 /* All of the file or nothing. Another study's runs, runs of another shape and a second attempt at

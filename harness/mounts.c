@@ -36,10 +36,11 @@ int mounts_guard(const struct study *study, const char *path, struct err *err)
 	for (size_t i = 0; rc == 0 && i < private.n; i++)
 		if (path_within(real, private.v[i]) ||
 		    (path_within(private.v[i], real) && !sandbox_is_system(real)))
-			rc = err_set(err, ERR_INPUT,
-				     "%s cannot be given to an agent: it would expose %s, where keys, "
-				     "target sources or runs are kept",
-				     path, private.v[i]);
+			rc = err_set(
+				err, ERR_INPUT,
+				"%s cannot be given to an agent: it would expose %s, where keys, "
+				"target sources or runs are kept",
+				path, private.v[i]);
 	strvec_release(&private);
 	free(real);
 	return rc;
@@ -110,7 +111,7 @@ static int add_package(struct mounts *mounts, const char *dir, struct strvec *se
 
 	strvec_push(seen, dir);
 	for (size_t i = 0; i < COUNT(lists); i++) {
-		cJSON_ArrayForEach(item, json_get(manifest, lists[i])) {
+		cJSON_ArrayForEach (item, json_get(manifest, lists[i])) {
 			char *found = item->string ? find_dependency(dir, item->string) : NULL;
 
 			if (rc == 0 && found && !list_has(seen->v, found))
@@ -126,7 +127,8 @@ static int add_package(struct mounts *mounts, const char *dir, struct strvec *se
 /* PREFIX, if the file is PREFIX/bin/NAME and that is a Python environment or installation. */
 static char *python_prefix(const char *path)
 {
-	char *bin = path_dir(path), *prefix = path_dir(bin), *mark = path_join(prefix, "pyvenv.cfg");
+	char *bin = path_dir(path), *prefix = path_dir(bin),
+	     *mark = path_join(prefix, "pyvenv.cfg");
 	char *real = path_real(path);
 	char *library = xformat("%s/lib/%s", prefix, path_base(real));
 
@@ -182,8 +184,8 @@ static int add_interpreter(struct mounts *mounts, const char *script, struct err
 		rc = err_set(err, ERR_MISSING, "%s needs the interpreter '%s', which is not there",
 			     path_shown(script), name);
 	else if (path)
-		rc = add_in_place(mounts, text_same(real, usual_real) && *name != '/' ? usual : path,
-				  err);
+		rc = add_in_place(mounts,
+				  text_same(real, usual_real) && *name != '/' ? usual : path, err);
 	if (path && !text_same(real, usual_real))
 		strvec_take(&mounts->search, path_dir(path));
 	free(usual_real);
@@ -198,8 +200,9 @@ int mounts_add_file(struct mounts *mounts, const char *path, struct strvec *argv
 {
 	char *real = path_real(path), *script = interpreter_of(real), *prefix = python_prefix(path);
 	/* A native program needs nothing of its package; a script or a module does. */
-	char *package = script || access(real, X_OK) != 0 || text_ends(real, "js") ? package_of(real)
-										   : NULL;
+	char *package = script || access(real, X_OK) != 0 || text_ends(real, "js")
+				? package_of(real)
+				: NULL;
 	struct strvec seen = STRVEC_INIT;
 	int rc;
 

@@ -9,7 +9,7 @@
 struct mounts {
 	const struct study *study;
 	const char *tools_dir; /* the one folder below runs/ that may be shown, or NULL */
-	bool movable;	       /* the sandbox can show a file at another path */
+	bool movable;          /* the sandbox can show a file at another path */
 	struct strvec hosts, insides;
 	struct strvec search; /* folders that the sandbox's PATH needs for interpreters */
 };

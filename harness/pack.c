@@ -38,7 +38,8 @@ int pack_read(const struct study *study, cJSON **pack, struct err *err)
 		cJSON_Delete(*pack);
 		*pack = NULL;
 	} else if (!json_is(*pack, "system", system)) {
-		rc = err_set(err, ERR_REFUSED, "this pack's targets were built for %s, and this is %s",
+		rc = err_set(err, ERR_REFUSED,
+			     "this pack's targets were built for %s, and this is %s",
 			     json_text_or(*pack, "system", "another system"), system);
 	}
 	free(system);
@@ -90,12 +91,13 @@ static void write_study(struct packer *p)
 
 	doc_write(p->lab->study->root, rewrite, p, &text);
 	if (p->rc == 0)
-		p->rc = fs_write(arena_format(&p->arena, "%s/study.yaml", p->dir), text.data, text.len,
-				 p->err);
+		p->rc = fs_write(arena_format(&p->arena, "%s/study.yaml", p->dir), text.data,
+				 text.len, p->err);
 	buf_release(&text);
 }
 
-static void copy_binary(struct packer *p, const struct question *question, const struct setup *setup)
+static void copy_binary(struct packer *p, const struct question *question,
+			const struct setup *setup)
 {
 	const struct binary *binary = lab_binary(p->lab, question, setup, p->err);
 
@@ -104,8 +106,8 @@ static void copy_binary(struct packer *p, const struct question *question, const
 	if (!binary || !binary->path || !binary->dir)
 		return;
 	for (const char *const *name = LIST("target", "build.json"); *name; name++) {
-		const char *to = arena_format(&p->arena, "runs/targets/%s/%s", path_base(binary->dir),
-					      *name);
+		const char *to = arena_format(&p->arena, "runs/targets/%s/%s",
+					      path_base(binary->dir), *name);
 
 		if (fs_exists(arena_format(&p->arena, "%s/%s", p->dir, to)))
 			return;
@@ -130,8 +132,8 @@ static int write_manifest(struct packer *p, const char *id, bool heldout)
 	for (const struct run *run = runs.v; run < runs.v + runs.n; run++)
 		if (run->counted)
 			json_add_text(done, NULL,
-				      arena_take(&p->arena,
-						 cell_name(run->question, run->setup, run->repeat)));
+				      arena_take(&p->arena, cell_name(run->question, run->setup,
+								      run->repeat)));
 	if (rc == 0)
 		rc = json_save(arena_format(&p->arena, "%s/pack.json", p->dir), manifest, p->err);
 	runs_release(&runs);

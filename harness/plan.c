@@ -12,8 +12,9 @@ static int check_names(const char *what, const char *const *given, const struct 
 {
 	for (; given && *given; given++)
 		if (!list_has(known->v, *given))
-			return err_set(err, ERR_INPUT, "the study has no %s '%s'; the nearest is '%s'",
-				       what, *given, text_nearest(*given, known->v));
+			return err_set(err, ERR_INPUT,
+				       "the study has no %s '%s'; the nearest is '%s'", what,
+				       *given, text_nearest(*given, known->v));
 	return 0;
 }
 
@@ -32,9 +33,11 @@ static int check_spec(const struct study *study, const struct plan_spec *spec, s
 	for (const char *const *id = spec->questions; rc == 0 && id && *id; id++)
 		if (study_question(study, *id)->heldout && !spec->heldout)
 			rc = err_set(err, ERR_REFUSED,
-				     "%s is held out, so only `heldout` runs it, and only once", *id);
+				     "%s is held out, so only `heldout` runs it, and only once",
+				     *id);
 	if (rc == 0 && questions.n * setups.n * (size_t)spec->repeats > PLAN_MAX_CELLS)
-		rc = err_set(err, ERR_INPUT, "that is more than the limit of %d cells", PLAN_MAX_CELLS);
+		rc = err_set(err, ERR_INPUT, "that is more than the limit of %d cells",
+			     PLAN_MAX_CELLS);
 	strvec_release(&setups);
 	strvec_release(&questions);
 	return rc;
@@ -81,7 +84,8 @@ int plan_make(const struct study *study, const struct plan_spec *spec, struct pl
 	if (check_spec(study, spec, err) < 0)
 		return -1;
 	for (int repeat = 1; repeat <= spec->repeats; repeat++) {
-		size_t *order = shuffled(study, study->question_count, xformat("blocks %d", repeat));
+		size_t *order =
+			shuffled(study, study->question_count, xformat("blocks %d", repeat));
 
 		for (size_t i = 0; i < study->question_count; i++) {
 			const struct question *question = &study->questions[order[i]];
@@ -89,9 +93,10 @@ int plan_make(const struct study *study, const struct plan_spec *spec, struct pl
 			if (question->heldout != spec->heldout)
 				continue;
 			if (is_chosen(spec->questions, question->id) &&
-			    (!spec->shards || block % (size_t)spec->shards + 1 == (size_t)spec->shard))
-				add_block(study, spec, (struct cell){ question, NULL, repeat, block },
-					  plan);
+			    (!spec->shards ||
+			     block % (size_t)spec->shards + 1 == (size_t)spec->shard))
+				add_block(study, spec,
+					  (struct cell){ question, NULL, repeat, block }, plan);
 			block++;
 		}
 		free(order);
@@ -107,7 +112,8 @@ void plan_release(struct plan *plan)
 
 static int by_cell(const void *left, const void *right)
 {
-	const struct run *a = *(const struct run *const *)left, *b = *(const struct run *const *)right;
+	const struct run *a = *(const struct run *const *)left,
+			 *b = *(const struct run *const *)right;
 	int order = a->repeat - b->repeat;
 
 	order = order ? order : strcmp(a->question, b->question);

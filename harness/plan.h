@@ -15,16 +15,17 @@
 struct plan_spec {
 	bool heldout;
 	int repeats;
-	const char *const *questions, *const *setups; /* only these; all for NULL or an empty list */
-	int shard, shards;			      /* only block n * shards + shard; both from 1 */
+	const char *const *questions,
+		*const *setups; /* only these; all for NULL or an empty list */
+	int shard, shards;      /* only block n * shards + shard; both from 1 */
 };
 
 struct cell {
 	const struct question *question;
 	const struct setup *setup;
 	int repeat;
-	size_t block;	  /* from 0, over the whole split */
-	long long run;	  /* the run that takes it, or 0 */
+	size_t block;     /* from 0, over the whole split */
+	long long run;    /* the run that takes it, or 0 */
 	long long answer; /* held-out: an uncounted run that gave an answer all the same, or 0 */
 };
 

@@ -46,7 +46,8 @@ static void describe(const struct kit *kit, struct buf *out)
 			struct err ignored;
 
 			buf_addf(out, "%s\n", setup->prepare.v[i]);
-			if (file && !sandbox_is_system(file) && hash_path(file, &hash, &ignored) == 0)
+			if (file && !sandbox_is_system(file) &&
+			    hash_path(file, &hash, &ignored) == 0)
 				buf_addf(out, "%s\n", hash.hex);
 			free(file);
 		}
@@ -74,7 +75,9 @@ bool prepare_is_done(const struct kit *kit)
 
 static int run_command(const struct setup *setup, const struct strvec *argv, struct err *err)
 {
-	const struct proc_spec spec = { .argv = argv->v, .dir = setup->node->dir, .merge_err = true };
+	const struct proc_spec spec = { .argv = argv->v,
+					.dir = setup->node->dir,
+					.merge_err = true };
 	struct proc_result result;
 	int rc;
 
@@ -142,8 +145,8 @@ static void add_version(const char *path, struct strvec *versions)
 static void list_versions(const char *dir, struct strvec *versions)
 {
 	static const char *const places[] = {
-		"node_modules/*/package.json",	    "node_modules/@*/*/package.json",
-		"lib/node_modules/*/package.json",  "*-*.dist-info",
+		"node_modules/*/package.json",       "node_modules/@*/*/package.json",
+		"lib/node_modules/*/package.json",   "*-*.dist-info",
 		"lib/*/site-packages/*-*.dist-info", "*/lib/*/site-packages/*-*.dist-info",
 	};
 

@@ -17,7 +17,8 @@ static void add_outlook(struct buf *line, const struct progress *p)
 		buf_addf(line, ", $%.2f so far", p->usd);
 	if (p->done && left > 0)
 		buf_addf(line, ", about %s left",
-			 clock_duration(p->worked_seconds / (double)p->done * ceil(left / p->jobs)).text);
+			 clock_duration(p->worked_seconds / (double)p->done * ceil(left / p->jobs))
+				 .text);
 }
 
 void progress_draw(struct progress *p)

@@ -5,7 +5,8 @@
 #include "core/text.h"
 #include "harness/agents/agent.h"
 
-static int replay(struct db *db, const struct agent_kind *kind, struct transcript *t, struct err *err)
+static int replay(struct db *db, const struct agent_kind *kind, struct transcript *t,
+		  struct err *err)
 {
 	struct rows rows = db_query(db, "messages/list", ARGS(DB_INT("run", t->run)));
 

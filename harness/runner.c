@@ -9,8 +9,8 @@
 #include "harness/progress.h"
 
 #define TICK_SECONDS 0.05
-#define SLEPT_SECONDS 3		 /* a longer gap between two ticks is a sleep */
-#define BLIND_WAIT_SECONDS 900	 /* when a usage limit does not say when it ends */
+#define SLEPT_SECONDS 3        /* a longer gap between two ticks is a sleep */
+#define BLIND_WAIT_SECONDS 900 /* when a usage limit does not say when it ends */
 #define LONGEST_BACKOFF_SECONDS 120
 
 struct task {
@@ -75,9 +75,10 @@ static void meet_failure(struct loop *l, struct task *task, const struct attempt
 		err_set(&l->stop, ERR_MISSING, "the login failed in run %lld: %s. Check %s",
 			result->run, detail, name ? name : "the agent's credential");
 	} else if (outcome == OUTCOME_SETUP_BROKEN) {
-		err_set(&l->stop, ERR_MISSING, "the set-up '%s' is broken, as run %lld shows: %s", setup,
-			result->run, detail);
-	} else if (outcome == OUTCOME_HARNESS_ERROR || task->failures >= l->runner->options.retries ||
+		err_set(&l->stop, ERR_MISSING, "the set-up '%s' is broken, as run %lld shows: %s",
+			setup, result->run, detail);
+	} else if (outcome == OUTCOME_HARNESS_ERROR ||
+		   task->failures >= l->runner->options.retries ||
 		   (task->job->question->heldout && result->end.answer)) {
 		err_set(&l->stop, ERR_MACHINE,
 			"run %lld ended in %s, on try %d: %s. Its cell is not counted", result->run,
@@ -101,9 +102,11 @@ static void account(struct loop *l, const struct task *task, const struct ending
 		l->progress.usd = runner->spent_usd;
 	} else if (task->reserved_usd > 0 && (end->turns > 0 || outcome_counts(end->outcome))) {
 		runner->spent_usd += task->reserved_usd; /* it may have spent all that it could */
-	} else if (runner->options.max_usd && end->outcome == OUTCOME_ANSWERED && !runner->answered) {
-		log_warn("the agent reports no cost, so --max-usd cannot cap it; set limits.usd, or "
-			 "give the agent a price");
+	} else if (runner->options.max_usd && end->outcome == OUTCOME_ANSWERED &&
+		   !runner->answered) {
+		log_warn(
+			"the agent reports no cost, so --max-usd cannot cap it; set limits.usd, or "
+			"give the agent a price");
 	}
 	runner->answered += end->outcome == OUTCOME_ANSWERED;
 }
@@ -151,8 +154,8 @@ static bool can_afford(struct loop *l, const struct task *task)
 	if (runner->spent_usd + all <= cap + 1e-9)
 		return true;
 	err_set(&l->stop, ERR_PAUSED,
-		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)", cap,
-		runner->spent_usd, reserve,
+		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)",
+		cap, runner->spent_usd, reserve,
 		task->job->kit->limits.usd ? "limits.usd" : "the dearest so far");
 	return false;
 }
@@ -200,7 +203,8 @@ static void wait_for_news(struct loop *l)
 
 	for (size_t i = 0; i < l->progress.in_flight; i++)
 		attempt_fds(l->flying[i]->attempt, &l->fds[2 * i]);
-	signals_poll(l->fds, 2 * l->progress.in_flight, l->progress.in_flight ? TICK_SECONDS : 0.25);
+	signals_poll(l->fds, 2 * l->progress.in_flight,
+		     l->progress.in_flight ? TICK_SECONDS : 0.25);
 	if (clock_now() - wall > SLEPT_SECONDS)
 		tell_pause(l, clock_awake() - awake, clock_now() - wall);
 	if (signals_interrupts() > l->interrupts) {

@@ -8,10 +8,10 @@
 #include "harness/attempt.h"
 
 struct runner_options {
-	int jobs;	/* in flight at once */
-	int retries;	/* of one job, after errors of the provider */
+	int jobs;       /* in flight at once */
+	int retries;    /* of one job, after errors of the provider */
 	double max_usd; /* for all that this runner starts; 0 for no cap */
-	bool wait;	/* sleep through a usage limit */
+	bool wait;      /* sleep through a usage limit */
 };
 
 #define RUNNER_DEFAULTS ((struct runner_options){ .jobs = 1, .retries = 3 })
@@ -20,7 +20,7 @@ struct runner_options {
 struct runner {
 	struct db *db;
 	struct runner_options options;
-	bool quiet;	    /* no progress */
+	bool quiet;         /* no progress */
 	double dearest_usd; /* of an earlier run: what to reserve where limits.usd is not set */
 	/* Unless NULL, called when a run's row is committed and before its agent starts. */
 	int (*on_start)(void *context, struct err *err);
@@ -32,8 +32,8 @@ struct runner {
 	double resets_at; /* after ERR_PAUSED by a usage limit; 0 if unknown */
 };
 
-/* Fails with ERR_PAUSED (a usage limit or the cap), ERR_MISSING (a login or a set-up), ERR_MACHINE or
- * ERR_INTERRUPTED. */
+/* Fails with ERR_PAUSED (a usage limit or the cap), ERR_MISSING (a login or a set-up), ERR_MACHINE
+ * or ERR_INTERRUPTED. */
 int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err *err);
 
 #endif

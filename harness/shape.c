@@ -61,7 +61,7 @@ static void add_pairs(cJSON *parent, const char *name, const struct doc *pairs)
 
 		add_neutral(object, *key,
 			    kit_is_secret(*key) ? "(a secret)"
-			    : port		? "(a port)"
+			    : port              ? "(a port)"
 						: doc_get(pairs, *key)->text);
 	}
 	strvec_release(&names);
@@ -81,10 +81,12 @@ static int add_word(const struct kit *kit, cJSON *list, const struct texts *argv
 		file = mounts_locate(word.data, argv->node->dir, false);
 	buf_set_len(&word, 0);
 	if (!file) {
-		add_neutral(list, NULL, at && text_same(argv->v[at - 1], "--port") ? "(a port)" : text);
+		add_neutral(list, NULL,
+			    at && text_same(argv->v[at - 1], "--port") ? "(a port)" : text);
 	} else if (text_starts(text, "{tools}") && kit->prepared && *kit->prepared) {
 		json_add_text(list, NULL, text); /* its bytes may hold the folder's path */
-	} else if (text[0] == '/' && sandbox_is_system(file) && !path_within(file, kit->study->dir)) {
+	} else if (text[0] == '/' && sandbox_is_system(file) &&
+		   !path_within(file, kit->study->dir)) {
 		json_add_text(list, NULL, path_base(text));
 	} else if ((rc = hash_path(file, &hash, err)) == 0) {
 		buf_addf(&word, "%s %.16s", path_base(text), hash.hex);
@@ -95,8 +97,8 @@ static int add_word(const struct kit *kit, cJSON *list, const struct texts *argv
 	return rc;
 }
 
-static int add_argv(const struct kit *kit, cJSON *parent, const char *name, const struct texts *argv,
-		    size_t from, struct err *err)
+static int add_argv(const struct kit *kit, cJSON *parent, const char *name,
+		    const struct texts *argv, size_t from, struct err *err)
 {
 	cJSON *list = json_add_array(parent, name);
 
@@ -257,7 +259,7 @@ static void compare(const char *place, const cJSON *before, const cJSON *now, st
 		return;
 	}
 	for (int side = 0; side < 2; side++) {
-		cJSON_ArrayForEach(item, sides[side]) {
+		cJSON_ArrayForEach (item, sides[side]) {
 			char *inner = xformat("%s%s%s", place, *place ? "." : "", item->string);
 
 			if (!side || !json_get(before, item->string))

@@ -27,7 +27,8 @@ int shard_of_share(struct shard *shard, const struct study *study, const char *s
 	int rc;
 
 	if (!parse_share(share, &index, &count))
-		return err_set(err, ERR_INPUT, "--shard takes I/N, with I from 1 to N, not '%s'", share);
+		return err_set(err, ERR_INPUT, "--shard takes I/N, with I from 1 to N, not '%s'",
+			       share);
 	shard->index = (int)index;
 	shard->count = (int)count;
 	shard->store_path = xformat("%s/%s.shard-%lld-of-%lld.sqlite", study->runs_dir, study->name,
@@ -58,10 +59,11 @@ int shard_of_cells(struct shard *shard, const char *path, struct err *err)
 static int follow_asides(const struct shard *shard, struct db *db, struct err *err)
 {
 	for (const struct run *run = shard->home.v; run < shard->home.v + shard->home.n; run++)
-		if (run->aside && db_exec(db, "merge/follow_aside",
-					  ARGS(DB_TEXT("uid", run->uid), DB_TEXT("kind", run->aside),
-					       DB_TEXT("reason", run->aside_reason)),
-					  err) < 0)
+		if (run->aside &&
+		    db_exec(db, "merge/follow_aside",
+			    ARGS(DB_TEXT("uid", run->uid), DB_TEXT("kind", run->aside),
+				 DB_TEXT("reason", run->aside_reason)),
+			    err) < 0)
 			return -1;
 	return 0;
 }

@@ -12,7 +12,8 @@ struct shard {
 	struct strvec only; /* cells by name, if it was given some */
 };
 
-/* The share "I/N" of whole blocks. It reads the study's own store, so as not to repeat its cells. */
+/* The share "I/N" of whole blocks. It reads the study's own store, so as not to repeat its cells.
+ */
 int shard_of_share(struct shard *shard, const struct study *study, const char *share,
 		   struct err *err);
 

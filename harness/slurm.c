@@ -42,8 +42,8 @@ static const char *read_text(struct array *a, const char *path)
 static int call(const char *const *argv, const char *input, struct proc_result *result,
 		struct err *err)
 {
-	const struct proc_spec spec = { argv, .input = input, .input_len = input ? strlen(input) : 0,
-					.seconds = 300 };
+	const struct proc_spec spec = { argv, .input = input,
+					.input_len = input ? strlen(input) : 0, .seconds = 300 };
 	int rc = proc_run(&spec, result, err);
 
 	buf_trim(&result->out);
@@ -67,8 +67,8 @@ static int deal(struct array *a, size_t most, struct err *err)
 		blocks += !blocks || cell->block != last;
 		last = cell->block;
 		buf_addf(&lists[(blocks - 1) % most], "%s\n",
-			 arena_take(&a->arena,
-				    cell_name(cell->question->id, cell->setup->name, cell->repeat)));
+			 arena_take(&a->arena, cell_name(cell->question->id, cell->setup->name,
+							 cell->repeat)));
 	}
 	a->tasks = blocks < most ? blocks : most;
 	for (size_t i = 0; i < a->tasks; i++) {
@@ -124,7 +124,8 @@ static int submit(struct array *a, const char *const *sbatch, struct err *err)
 	return rc;
 }
 
-/* From the tasks' logs, whose lines start "[DONE/", since their databases must not be opened yet. */
+/* From the tasks' logs, whose lines start "[DONE/", since their databases must not be opened yet.
+ */
 static size_t runs_done(struct array *a)
 {
 	struct array scratch = { .dir = a->dir };
@@ -173,8 +174,8 @@ static int await(struct array *a, const char *job, struct err *err)
 		failures = left < 0 ? failures + 1 : 0;
 		if (signals_interrupts())
 			return err_set(err, ERR_INTERRUPTED,
-				       "interrupted; job %s goes on, unless you run `scancel %s`", job,
-				       job);
+				       "interrupted; job %s goes on, unless you run `scancel %s`",
+				       job, job);
 		if (left < 0 && (failures == MAX_QUEUE_FAILURES || err->code != ERR_MACHINE))
 			return -1;
 		if (left > 0 && done != shown)

@@ -94,7 +94,8 @@ static void drop_foreign(struct sweep *sweep)
 	plan->count = kept;
 }
 
-/* Counts the runs that the study's present form leaves behind, and marks them uncounted in memory. */
+/* Counts the runs that the study's present form leaves behind, and marks them uncounted in memory.
+ */
 static int find_stale(struct sweep *sweep, struct strvec *lines, size_t *count, struct err *err)
 {
 	for (struct run *run = sweep->runs.v; run < sweep->runs.v + sweep->runs.n; run++) {
@@ -162,7 +163,8 @@ static int check_questions(struct sweep *sweep, struct err *err)
 	size_t count = 0;
 	int rc;
 
-	for (const struct cell *c = sweep->plan.cells; c < sweep->plan.cells + sweep->plan.count; c++)
+	for (const struct cell *c = sweep->plan.cells; c < sweep->plan.cells + sweep->plan.count;
+	     c++)
 		if (!c->run)
 			list[c->question - study->questions] = c->question;
 	for (size_t i = 0; i < study->question_count; i++)
@@ -178,24 +180,28 @@ static int check_version(const struct sweep *sweep, const struct kit *kit, struc
 {
 	const char *name = kit->setup->name;
 	struct db *db = sweep->lab->db;
-	struct rows rows = db_query(db, "lab/last_version",
-				    ARGS(DB_TEXT("agent", kit->agent.kind), DB_TEXT("setup", name)));
+	struct rows rows =
+		db_query(db, "lab/last_version",
+			 ARGS(DB_TEXT("agent", kit->agent.kind), DB_TEXT("setup", name)));
 	char *change = NULL;
 	long long accepted = 0;
 	int rc;
 
-	if (rows_next(&rows) && kit->version && !text_same(rows_text(&rows, "cli_version"), kit->version))
+	if (rows_next(&rows) && kit->version &&
+	    !text_same(rows_text(&rows, "cli_version"), kit->version))
 		change = xformat("%s %s to %s", kit->agent.kind, rows_text(&rows, "cli_version"),
 				 kit->version);
 	rc = rows_end(&rows, err);
 	if (rc == 0 && change)
 		rc = db_integer(db, "lab/is_accepted",
-				ARGS(DB_TEXT("setup", name), DB_TEXT("change", change)), &accepted, err);
+				ARGS(DB_TEXT("setup", name), DB_TEXT("change", change)), &accepted,
+				err);
 	if (rc == 0 && change && !accepted)
 		rc = sweep->accept_version
 			     ? store_note(db, "cli_version", name, change, err)
 			     : err_set(err, ERR_REFUSED,
-				       "the CLI has changed since the last run, from %s. Install the "
+				       "the CLI has changed since the last run, from %s. Install "
+				       "the "
 				       "old one again, or give --accept-version, which the report "
 				       "then says",
 				       change);
@@ -255,7 +261,8 @@ static int ready_kits(struct sweep *sweep, struct err *err)
 	const struct plan *plan = &sweep->plan;
 
 	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++)
-		for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++)
+		for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count;
+		     cell++)
 			if (cell->setup == s && !cell->run && !lab_ready(sweep->lab, s, err))
 				return -1;
 	return 0;
@@ -303,7 +310,8 @@ int sweep_run(struct sweep *sweep, struct err *err)
 	runner->db = sweep->lab->db;
 	for (size_t i = 0; i < sweep->runs.n; i++)
 		if (sweep->runs.v[i].counted)
-			runner->dearest_usd = fmax(runner->dearest_usd, sweep->runs.v[i].end.cost_usd);
+			runner->dearest_usd =
+				fmax(runner->dearest_usd, sweep->runs.v[i].end.cost_usd);
 	runs_release(&sweep->runs);
 	rc = runner_run(runner, sweep->jobs, sweep->job_count, err);
 	for (size_t i = 0, job = 0; i < sweep->plan.count; i++)

@@ -14,8 +14,8 @@ struct sweep {
 	const struct runs *elsewhere; /* for a shard: the runs of the study's own store, or NULL */
 	const char *const *only;      /* for a shard: just these cells, by cell_name; or NULL */
 
-	/* Unless NULL, called with the questions that are about to run, ended by NULL, once they are
-	 * built. It is for the keys, of which the harness knows nothing. */
+	/* Unless NULL, called with the questions that are about to run, ended by NULL, once they
+	 * are built. It is for the keys, of which the harness knows nothing. */
 	int (*check)(struct lab *lab, const struct question *const *questions, struct err *err);
 
 	/* From sweep_plan. */

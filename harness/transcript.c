@@ -96,8 +96,9 @@ static void add_to_reply(struct transcript *t, const char *bytes, size_t len)
 
 static void follow_reply(struct transcript *t, const struct step *step)
 {
-	uint64_t id = rng_seeded(step->message ? 0 : t->turns + 1, step->message ? step->message : "")
-			      .state;
+	uint64_t id =
+		rng_seeded(step->message ? 0 : t->turns + 1, step->message ? step->message : "")
+			.state;
 
 	t->began = true;
 	t->finished = t->retrying = false;
@@ -212,17 +213,18 @@ static bool has_answer(const struct transcript *t)
 void transcript_conclude(struct transcript *t)
 {
 	close_reply(t);
+	text_decode(&t->best);
+	while (t->best.len && isspace((unsigned char)t->best.data[t->best.len - 1]))
+		buf_set_len(&t->best, t->best.len - 1);
 	if (t->verdict == OUTCOME_ANSWERED && !has_answer(t)) {
 		t->verdict = OUTCOME_NONE;
 		if (t->overflowed)
-			transcript_verdict(t, OUTCOME_NO_ANSWER, "the reply is over the limit of %zu MiB",
+			transcript_verdict(t, OUTCOME_NO_ANSWER,
+					   "the reply is over the limit of %zu MiB",
 					   TRANSCRIPT_MAX_ANSWER >> 20);
 		else
 			transcript_verdict(t, OUTCOME_NO_ANSWER, "the reply is empty");
 	}
-	text_decode(&t->best);
-	while (t->best.len && isspace((unsigned char)t->best.data[t->best.len - 1]))
-		buf_set_len(&t->best, t->best.len - 1);
 	if (has_answer(t))
 		text_clean(&t->reply, t->best.data, t->best.len);
 	buf_release(&t->best);

@@ -18,21 +18,21 @@ struct kit;
 
 struct transcript {
 	const struct kit *kit; /* NULL where stored messages are only read again */
-	struct db *db;	       /* NULL to store nothing */
+	struct db *db;         /* NULL to store nothing */
 	long long run;
 	double at_ms; /* of the line being read */
 
-	/* An adapter sets these directly. In `end`: cost, tokens and `scripted`, and `turns` only as
-	 * a fallback for an agent that shows no replies. */
+	/* An adapter sets these directly. In `end`: cost, tokens and `scripted`, and `turns` only
+	 * as a fallback for an agent that shows no replies. */
 	struct ending end;
-	bool began;	   /* the agent got as far as starting its work */
-	bool finished;	   /* it has given its result and has nothing more to do */
-	bool retrying;	   /* it is waiting for the provider after an error */
-	bool notified;	   /* its replies now answer a background notification */
-	bool continuing;   /* its next reply is the rest of the last one */
-	bool final_reply;  /* the model ended its last reply by itself, though a limit then struck */
-	double resets_at;  /* when a usage limit ends, or NAN */
-	struct buf model;  /* the model that is expected to reply, once known */
+	bool began;       /* the agent got as far as starting its work */
+	bool finished;    /* it has given its result and has nothing more to do */
+	bool retrying;    /* it is waiting for the provider after an error */
+	bool notified;    /* its replies now answer a background notification */
+	bool continuing;  /* its next reply is the rest of the last one */
+	bool final_reply; /* the model ended its last reply by itself, though a limit then struck */
+	double resets_at; /* when a usage limit ends, or NAN */
+	struct buf model; /* the model that is expected to reply, once known */
 	struct buf offered; /* as ending.offered */
 
 	/* Kept by the functions below. */

@@ -80,8 +80,8 @@ int launch_skills(struct launch *launch, const char *dir, struct err *err)
 
 	for (size_t i = 0; i < kit->skill_count; i++) {
 		char *name = xformat("%s/%s", dir, kit->skills[i].name);
-		const char *path =
-			sandbox_copy(launch->box, SANDBOX_HOME, name, kit->skills[i].path, false, err);
+		const char *path = sandbox_copy(launch->box, SANDBOX_HOME, name,
+						kit->skills[i].path, false, err);
 
 		free(name);
 		if (!path)

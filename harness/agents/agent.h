@@ -24,10 +24,10 @@ struct launch {
 
 struct agent_kind {
 	const char *name;
-	const char *program; /* the CLI to run when the study gives no `command`, or NULL */
-	const char *install; /* how to get that CLI */
+	const char *program;  /* the CLI to run when the study gives no `command`, or NULL */
+	const char *install;  /* how to get that CLI */
 	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
-	bool checks_servers; /* a run fails by itself if an MCP server is missing */
+	bool checks_servers;  /* a run fails by itself if an MCP server is missing */
 
 	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
 	 * with kit_credential. It may set kit->endpoint. May be NULL. */

@@ -47,9 +47,10 @@ static int check(struct kit *kit, struct err *err)
 		return -1;
 	/* The credential may be for that gateway alone. */
 	if (!agent->base_url && elsewhere && *elsewhere)
-		return err_set(err, ERR_MISSING,
-			       "ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
-			       "or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
+		return err_set(
+			err, ERR_MISSING,
+			"ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
+			"or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
 	/* The plan comes first: left to itself, the CLI would silently bill the key. */
 	if (kit_credential(kit, agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
 		return 0;
@@ -68,7 +69,8 @@ static void add_options(struct launch *launch)
 
 	list_tools(agent, &tools);
 	list_join(&joined, tools.v, ",");
-	/* The only user whose settings it can find is the box's, whose home holds just the skills. */
+	/* The only user whose settings it can find is the box's, whose home holds just the skills.
+	 */
 	strvec_push_all(argv, LIST("-p", "--output-format", "stream-json", "--verbose",
 				   "--no-session-persistence", "--model", agent->model, "--effort",
 				   agent->effort ? agent->effort : "medium", "--permission-mode",
@@ -119,7 +121,7 @@ static void compare(struct transcript *t, const char *what, const cJSON *list,
 	struct strvec seen = STRVEC_INIT;
 	const cJSON *item;
 
-	cJSON_ArrayForEach(item, list) {
+	cJSON_ArrayForEach (item, list) {
 		const char *name = json_text_or(item, "name", item->valuestring);
 
 		if (!name || kit_serves(t->kit, name) || json_is(item, "path", "builtin"))
@@ -135,8 +137,8 @@ static void compare(struct transcript *t, const char *what, const cJSON *list,
 	}
 	for (size_t i = 0; i < wanted->n; i++)
 		if (!list_has(seen.v, wanted->v[i]))
-			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent lacks the %s '%s'", what,
-					   wanted->v[i]);
+			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent lacks the %s '%s'",
+					   what, wanted->v[i]);
 	strvec_release(&seen);
 }
 
@@ -153,7 +155,8 @@ static void check_init(struct transcript *t, const cJSON *init)
 		strvec_push(&servers, kit->setup->servers[i].name);
 	if (!json_is(init, "permissionMode", PERMISSION_MODE))
 		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the permission mode is %s, not %s",
-				   json_text_or(init, "permissionMode", "unknown"), PERMISSION_MODE);
+				   json_text_or(init, "permissionMode", "unknown"),
+				   PERMISSION_MODE);
 	compare(t, "MCP server", json_get(init, "mcp_servers"), &servers, NULL);
 	compare(t, "tool", json_get(init, "tools"), &tools, servers.n ? mcp_helpers : NULL);
 	compare(t, "skill", json_get(init, "skills"), &skills, built_in_skills);

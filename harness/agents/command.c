@@ -8,7 +8,8 @@ static int check(struct kit *kit, struct err *err)
 {
 	if (!kit->agent.key_env || kit_credential(kit, LIST(kit->agent.key_env)))
 		return 0;
-	return err_set(err, ERR_MISSING, "the agent's credential, %s, is not set", kit->agent.key_env);
+	return err_set(err, ERR_MISSING, "the agent's credential, %s, is not set",
+		       kit->agent.key_env);
 }
 
 static int configure(struct launch *launch, struct err *err)

@@ -40,20 +40,21 @@ static void check_server(struct transcript *t, const cJSON *init, const struct m
 	bool listed = false;
 	long long tools = 0;
 
-	cJSON_ArrayForEach(item, json_get(init, "mcp_servers"))
+	cJSON_ArrayForEach (item, json_get(init, "mcp_servers"))
 		listed |= json_is(item, "name", server->name);
 	buf_addf(&prefix, "mcp__%s__", server->name);
-	cJSON_ArrayForEach(item, json_get(init, "tools"))
+	cJSON_ArrayForEach (item, json_get(init, "tools"))
 		tools += cJSON_IsString(item) && text_starts(item->valuestring, prefix.data);
 	if (!listed)
 		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent lacks the MCP server '%s'",
 				   server->name);
 	else if (server->tools ? tools != server->tools : !tools)
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
-				   "the agent has %lld tools of the MCP server '%s', and should have "
-				   "%s%lld",
-				   tools, server->name, server->tools ? "" : "at least ",
-				   server->tools ? server->tools : 1);
+		transcript_verdict(
+			t, OUTCOME_SETUP_BROKEN,
+			"the agent has %lld tools of the MCP server '%s', and should have "
+			"%s%lld",
+			tools, server->name, server->tools ? "" : "at least ",
+			server->tools ? server->tools : 1);
 	buf_release(&prefix);
 }
 
@@ -63,10 +64,10 @@ static void check_init(struct transcript *t, const cJSON *init)
 	const cJSON *item;
 
 	for (const char *const *name = LIST("mcp_server_errors", "plugin_errors"); *name; name++)
-		cJSON_ArrayForEach(item, json_get(init, *name))
+		cJSON_ArrayForEach (item, json_get(init, *name))
 			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "%s",
 					   json_text_or(item, "message", *name));
-	cJSON_ArrayForEach(item, json_get(init, "mcp_servers"))
+	cJSON_ArrayForEach (item, json_get(init, "mcp_servers"))
 		if (!json_is(item, "status", "connected"))
 			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the MCP server '%s' is %s",
 					   json_text_or(item, "name", ""),
@@ -76,8 +77,8 @@ static void check_init(struct transcript *t, const cJSON *init)
 	for (size_t i = 0; i < t->kit->setup->server_count; i++)
 		check_server(t, init, &t->kit->setup->servers[i]);
 	if (model && t->kit->agent.model && !kit_is_model(t->kit, model))
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent's model is %s, not %s", model,
-				   t->kit->agent.model);
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent's model is %s, not %s",
+				   model, t->kit->agent.model);
 }
 
 static void read_init(struct transcript *t, const cJSON *init)
@@ -92,7 +93,7 @@ static void read_init(struct transcript *t, const cJSON *init)
 	for (const char *const *name = LIST("tools", "skills", "mcp_servers"); *name; name++) {
 		cJSON *list = json_add_array(offered, *name);
 
-		cJSON_ArrayForEach(item, json_get(init, *name))
+		cJSON_ArrayForEach (item, json_get(init, *name))
 			json_add_text(list, NULL, json_text_or(item, "name", item->valuestring));
 	}
 	if (!t->notified) {
@@ -109,10 +110,12 @@ static void read_system(struct transcript *t, const cJSON *event)
 		read_init(t, event);
 	} else if (json_is(event, "subtype", "api_retry")) {
 		t->retrying = true;
-		transcript_flag(t, "retried", "the agent retried a request (%s); its time has the wait",
+		transcript_flag(t, "retried",
+				"the agent retried a request (%s); its time has the wait",
 				json_text_or(event, "error", "unknown"));
 	} else if (json_is(event, "subtype", "hook_started")) {
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "a hook that is not the study's ran: %s",
+		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
+				   "a hook that is not the study's ran: %s",
 				   json_text_or(event, "hook_name", "unnamed"));
 	}
 }
@@ -124,7 +127,7 @@ static void add_content(struct buf *out, const cJSON *content)
 
 	if (cJSON_IsString(content))
 		buf_adds(out, content->valuestring);
-	cJSON_ArrayForEach(block, content) {
+	cJSON_ArrayForEach (block, content) {
 		buf_separate(out, "\n");
 		if (json_text(block, "text"))
 			buf_adds(out, json_text(block, "text"));
@@ -142,7 +145,8 @@ static void read_block(struct transcript *t, struct step step, const cJSON *bloc
 	if (json_is(block, "type", "text") || json_is(block, "type", "thinking")) {
 		step.kind = json_text(block, "type");
 		step.text = json_text_or(block, step.kind, "");
-	} else if (json_is(block, "type", "tool_use") || json_is(block, "type", "server_tool_use")) {
+	} else if (json_is(block, "type", "tool_use") ||
+		   json_is(block, "type", "server_tool_use")) {
 		step.kind = "call";
 		step.call = json_text(block, "id");
 		step.tool = json_text(block, "name");
@@ -164,7 +168,7 @@ static void read_assistant(struct transcript *t, const cJSON *event)
 	enum outcome failure = failure_of(event);
 
 	if (!text_same(step.model, "<synthetic>")) {
-		cJSON_ArrayForEach(block, json_get(message, "content"))
+		cJSON_ArrayForEach (block, json_get(message, "content"))
 			read_block(t, step, block);
 		if (json_text(message, "content")) {
 			step.kind = "text";
@@ -186,11 +190,12 @@ static void read_user(struct transcript *t, const cJSON *event)
 	const char *parent = json_text(event, "parent_tool_use_id");
 	const cJSON *block;
 
-	/* After a reply that an output limit or a cut stream broke off, the CLI asks for the rest. */
+	/* After a reply that an output limit or a cut stream broke off, the CLI asks for the rest.
+	 */
 	if (!parent)
 		t->continuing =
 			json_true(event, "isSynthetic") && !json_get(event, "refused_message_id");
-	cJSON_ArrayForEach(block, json_get(json_get(event, "message"), "content")) {
+	cJSON_ArrayForEach (block, json_get(json_get(event, "message"), "content")) {
 		bool is_result = json_is(block, "type", "tool_result");
 		struct buf text = BUF_INIT;
 
@@ -212,7 +217,7 @@ static double tokens(const cJSON *result, const char *by_model, const char *in_u
 
 	if (!models || !models->child)
 		return json_number(json_get(result, "usage"), in_usage);
-	cJSON_ArrayForEach(model, models)
+	cJSON_ArrayForEach (model, models)
 		sum += json_number(model, by_model);
 	return sum;
 }
@@ -229,7 +234,7 @@ static void read_usage(struct transcript *t, const cJSON *result)
 	end->cache_read_tokens = tokens(result, "cacheReadInputTokens", "cache_read_input_tokens");
 	end->cache_write_tokens =
 		tokens(result, "cacheCreationInputTokens", "cache_creation_input_tokens");
-	cJSON_ArrayForEach(denial, json_get(result, "permission_denials"))
+	cJSON_ArrayForEach (denial, json_get(result, "permission_denials"))
 		transcript_flag(t, "denied", "%s (%s)", json_text_or(denial, "tool_name", "a tool"),
 				json_text_or(denial, "tool_use_id", "no id"));
 }
@@ -247,9 +252,10 @@ static void read_failure(struct transcript *t, const cJSON *result)
 			      json_is(result, "terminal_reason", "api_error")))
 		outcome = OUTCOME_PROVIDER_ERROR;
 	t->final_reply = json_is(result, "stop_reason", "end_turn") && !t->reply_calls;
-	transcript_verdict(t, outcome ? outcome : OUTCOME_CRASHED, "%s",
-			   json_text_or(result, "result",
-					said ? said : json_text_or(result, "subtype", "it failed")));
+	transcript_verdict(
+		t, outcome ? outcome : OUTCOME_CRASHED, "%s",
+		json_text_or(result, "result",
+			     said ? said : json_text_or(result, "subtype", "it failed")));
 }
 
 static void read_result(struct transcript *t, const cJSON *result)

@@ -1,0 +1,46 @@
+/* Any output, read as each kind of agent's, ends in an outcome and an answer that is valid text. */
+#include <string.h>
+
+#include "core/text.h"
+#include "harness/agents/agent.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void read_as(const struct agent *agent, const char *rest, const char *end)
+{
+	struct mcp_server server = { .name = "mini" };
+	const struct setup setup = { .agent = *agent, .servers = &server, .server_count = 1 };
+	const struct kit kit = { .setup = &setup, .agent = *agent };
+	struct transcript t;
+
+	transcript_init(&t, &kit, NULL, 1);
+	while (rest < end) {
+		const char *feed = memchr(rest, '\n', (size_t)(end - rest));
+
+		agent_read_line(agent_reader(agent), &t, rest,
+				(size_t)((feed ? feed : end) - rest));
+		rest = feed ? feed + 1 : end;
+	}
+	if (!t.verdict)
+		transcript_verdict(&t, OUTCOME_ANSWERED, "answered");
+	transcript_conclude(&t);
+	if (!t.end.outcome || (t.end.outcome == OUTCOME_ANSWERED && !t.end.answer) ||
+	    text_valid_len(t.reply.data, t.reply.len) != t.reply.len)
+		BUG("a run ended as %s with a bad answer", outcome_name(t.end.outcome));
+	transcript_release(&t);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const struct agent agents[] = {
+		{ .kind = "claude", .model = "claude-sonnet-5-5" },
+		{ .kind = "codex", .model = "m-1" },
+		{ .kind = "api", .model = "m-1" },
+		{ .kind = "command", .output = "stream-json" },
+		{ .kind = "command", .output = "text" },
+	};
+
+	for (size_t i = 0; i < COUNT(agents); i++)
+		read_as(&agents[i], (const char *)data, (const char *)data + size);
+	return 0;
+}
