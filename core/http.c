@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -75,12 +76,15 @@ static int on_progress(void *context, curl_off_t a, curl_off_t b, curl_off_t c, 
 static void configure(struct transfer *transfer, struct curl_slist *headers)
 {
 	const struct http_request *request = transfer->request;
+	const char *authorities = getenv("SSL_CERT_FILE");
 	CURL *curl = transfer->curl;
 
 	curl_easy_setopt(curl, CURLOPT_URL, request->url);
 	curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
 	if (request->body)
 		curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body);
+	if (authorities && *authorities)
+		curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
 	curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
 	curl_easy_setopt(curl, CURLOPT_USERAGENT, "reastudy");
 	curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, (long)request->follow);

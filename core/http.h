@@ -1,4 +1,4 @@
-/* http.h: an HTTP client on libcurl. It honours the proxy settings of the environment. */
+/* http.h: an HTTP client on libcurl. It honours the proxy variables and SSL_CERT_FILE. */
 #ifndef CORE_HTTP_H
 #define CORE_HTTP_H
 

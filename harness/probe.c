@@ -1,6 +1,7 @@
 #include "harness/probe.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/clock.h"

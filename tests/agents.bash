@@ -3,6 +3,10 @@
 
 KEY=made-up-key-0123456789
 
+enter_folder() {
+	cd "$(mktemp -d "$BATS_TEST_TMPDIR/case.XXXXXX")" || return
+}
+
 # study AGENT [SET-UP...]: each is the inside of a YAML mapping. $LIMITS is that of the limits.
 study() {
 	local agent=$1 setup
@@ -35,7 +39,7 @@ last_run() {
 
 # ends AGENT STEPS OUTCOME: in a folder of its own, a script of these steps gives that outcome.
 ends() {
-	cd "$(mktemp -d "$BATS_TEST_TMPDIR/case.XXXXXX")" || return
+	enter_folder
 	start_model <<<"steps: [$2]"
 	study "$1"
 	run reastudy sweep --retries 0

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # bats sets $stderr
+# shellcheck disable=SC2034,SC2154 # bats and the helpers share these variables
 # The built-in agent, in the sandbox, against the scripted model.
 load helpers
 load servers

@@ -48,3 +48,20 @@ start_http_mcp() {
 	eventually grep -q '^port' "$port"
 	MCP_URL=http://127.0.0.1:$(sed -n 's/^port //p' "$port")/mcp
 }
+
+# start_tls_front ADDRESS: puts TLS before $MODEL, and sets AUTHORITY to the certificate to trust.
+start_tls_front() {
+	local dir=$BATS_TEST_TMPDIR/tls new=(openssl req -x509 -nodes -newkey rsa:2048 -days 2)
+	mkdir "$dir"
+	AUTHORITY=$dir/ca.pem
+	"${new[@]}" -subj /CN=authority -keyout "$dir/ca.key" -out "$AUTHORITY" 2>/dev/null
+	"${new[@]}" -subj /CN=model -keyout "$dir/key" -out "$dir/cert" -CA "$AUTHORITY" \
+		-CAkey "$dir/ca.key" -addext "subjectAltName=IP:$1" -addext basicConstraints=CA:FALSE 2>/dev/null
+	background "$dir/port" node -e 'const [, key, cert, host, port] = process.argv;
+		tls.createServer({key: fs.readFileSync(key), cert: fs.readFileSync(cert)},
+			near => stream.pipeline(near, net.connect(port, "127.0.0.1"), near, () => {}))
+			.listen(0, host, function () { console.log(String(this.address().port)) })' \
+		"$dir/key" "$dir/cert" "$1" "${MODEL##*:}"
+	eventually test -s "$dir/port"
+	MODEL=https://$1:$(<"$dir/port")
+}

@@ -1,5 +1,6 @@
 /* The built-in agent. This starts it; harness/api/ is what runs in the sandbox. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/json.h"
 #include "core/log.h"

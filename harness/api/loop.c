@@ -2,6 +2,7 @@
 #include "harness/api/api.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/fs.h"
 #include "core/signals.h"

@@ -1,6 +1,7 @@
 #include "harness/api/service.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/clock.h"

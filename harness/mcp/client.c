@@ -1,5 +1,7 @@
 #include "harness/mcp/session.h"
 
+#include <stdlib.h>
+
 #include "core/clock.h"
 
 #define PROTOCOL_VERSION "2025-11-25"

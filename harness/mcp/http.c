@@ -2,6 +2,7 @@
 #include "harness/mcp/session.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/clock.h"
 #include "core/http.h"

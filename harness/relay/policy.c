@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -49,6 +50,7 @@ bool place_parse(struct place *place, const char *text, size_t len, int default_
 	}
 	if (text_ends(host, "."))
 		host[strlen(host) - 1] = '\0';
+	snprintf(place->spelt, sizeof(place->spelt), "%.*s", (int)strlen(host), text);
 	place->port = (int)port;
 	return is_host(host);
 }

@@ -8,7 +8,8 @@
 
 struct place {
 	char host[256]; /* lower case; an IPv6 address has its brackets; a rule's may be *.DOMAIN */
-	int port;       /* in a rule, 0 is any */
+	char spelt[256]; /* the host in its own case, in which alone a secret can be masked */
+	int port;        /* in a rule, 0 is any */
 };
 
 enum admission {

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 
 #include "core/clock.h"
@@ -256,7 +257,7 @@ static void list_refusals(struct relay *relay, struct strvec *lines)
 		const struct refusal *refusal = &relay->refusals[i];
 		struct buf line = BUF_INIT;
 
-		buf_addf(&line, "%s:%d", refusal->place.host, refusal->place.port);
+		buf_addf(&line, "%s:%d", refusal->place.spelt, refusal->place.port);
 		if (refusal->times > 1)
 			buf_addf(&line, " (%zu times)", refusal->times);
 		strvec_take(lines, buf_detach(&line));

@@ -1,4 +1,5 @@
 /* The Anthropic Messages API. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"

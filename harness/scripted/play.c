@@ -1,5 +1,6 @@
 #include "harness/scripted/play.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/expand.h"

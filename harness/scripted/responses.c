@@ -1,5 +1,6 @@
 /* OpenAI's Responses API, as Codex uses it. Depending on the model, Codex offers a tool directly,
  * behind `tool_search`, or as a function to call from JavaScript ("code mode"). */
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"

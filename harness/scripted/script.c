@@ -1,5 +1,6 @@
 #include "harness/scripted/script.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/pattern.h"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # bats sets $stderr
+# shellcheck disable=SC2034,SC2154 # bats and the helpers share these variables
 # Claude Code, Codex and the built-in agent side by side, against the scripted model.
 load ../helpers
 load ../servers
@@ -13,8 +13,9 @@ setup() {
 
 # compare [FIELDS]: a study with a set-up for each kind, each with these fields.
 compare() {
-	local rest="base_url: \"$MODEL\", key_env: STUDY_KEY, price: {input: 2, output: 10}"
-	study 'kind: claude, model: claude-sonnet-5-5, tool_search: true' "name: claude, ${1:-}" \
+	local trust="env: {${AUTHORITY:+SSL_CERT_FILE: $AUTHORITY, NODE_EXTRA_CA_CERTS: $AUTHORITY}}"
+	local rest="base_url: \"$MODEL\", key_env: STUDY_KEY, price: {input: 2, output: 10}, $trust"
+	study "kind: claude, model: claude-sonnet-5-5, tool_search: true, $trust" "name: claude, ${1:-}" \
 		"name: codex, agent: {kind: codex, model: gpt-6.2-sol, $rest}, ${1:-}" \
 		"name: api, agent: {kind: api, api: openai, model: m, $rest}, ${1:-}"
 }
@@ -68,4 +69,15 @@ all_heard() {
 	compare 'mcp: {big: {command: [./mcp-server, "200", "10500"], tools: 200}}'
 	(($(echo '{"id":1,"method":"tools/list"}' | ./mcp-server 200 10500 | wc -c) > 2000000))
 	all_heard 't200 heard me'
+}
+
+# This is the way to a real service. Only 127.0.0.1 is reached directly, so 127.0.0.2 needs a tunnel.
+@test "each reaches an https endpoint through the relay's tunnel" {
+	[[ $(uname) == Linux ]] || skip "only Linux has 127.0.0.2"
+	start_model <<<"{credential: $KEY, steps: [{say: Over TLS.}]}"
+	start_tls_front 127.0.0.2
+	compare "sandbox: {read: [$AUTHORITY]}"
+	exits 0 sweep --jobs 2 --retries 0
+	exits 0 runs --json
+	same "$(json '.data.runs | [length, (map([.answer, .flags]) | unique)]')" '[3,[["Over TLS.",[]]]]'
 }

@@ -22,6 +22,7 @@ setup() {
 @test "with tool search, a server's tools are loaded on demand" {
 	check_setups 'kind: codex, model: gpt-5.5, tool_search: true'
 	has "$(<"$REQUESTS")" tool_search_output
+	has "$(<"$REQUESTS")" 'notes/SKILL.md)'
 }
 
 @test "faults get their outcomes" {
@@ -42,13 +43,13 @@ setup() {
 	echo planted | tee AGENTS.md >"$home/.codex/AGENTS.md"
 	exits 0 sweep
 	lacks "$(<"$REQUESTS")" planted
-	lacks "$(<"$REQUESTS")" 'Available skills'
+	lacks "$(<"$REQUESTS")" '/SKILL.md)'
 	same "$(last_run .flags)" '[]'
 }
 
 @test "a server that passes the probe and then fails to start breaks the set-up" {
 	start_model <<<'steps: [{say: hi}]'
-	printf '#!/bin/sh\ntest -e ~/.codex || exec "$1"\n' >fickle
+	printf '%s\n' '#!/bin/sh' "test -e ~/.codex || exec \$1" >fickle
 	chmod +x fickle
 	study "$CODEX" 'name: broken, mcp: {test: {command: [./fickle, ./mcp-server]}}'
 	exits 3 sweep

@@ -20,14 +20,12 @@ start_llama() {
 sweep_each() {
 	local api
 	for api in openai anthropic; do
-		mkdir "$api"
-		cd "$api" || return
+		enter_folder
 		LIMITS='seconds: 300, turns: 2' study "kind: api, api: $api, model: small, $1" \
 			"name: plain, prompt: \"${PROMPT:-What is the capital of France?}\""
 		exits 0 sweep
 		last_run '{outcome, detail, turns, input_tokens, output_tokens, answer}' | sed 's/^/# /' >&3
 		same "$(last_run "$2")" "$3"
-		cd ..
 	done
 }
 
@@ -56,8 +54,7 @@ sweep_each() {
 	scripted=$MODEL
 	start_llama --ctx-size 2048
 	for api in openai:chat/completions anthropic:messages; do
-		mkdir "${api%:*}"
-		cd "${api%:*}"
+		enter_folder
 		path=/v1/${api#*:}
 		MODEL=$scripted study "kind: api, api: ${api%:*}, model: small, max_tokens: 5" \
 			'name: tools, skills: [notes], mcp: {test: {command: [./mcp-server]}}'
@@ -65,6 +62,5 @@ sweep_each() {
 		jq -sc last.request "$REQUESTS" >request.json
 		has "$(<request.json)" 'the target ran'
 		curl -fsS --noproxy '*' -H "Authorization: Bearer $KEY" -d @request.json "$MODEL$path"
-		cd ..
 	done
 }

@@ -194,12 +194,12 @@ TEST(test_relay__what_is_not_listed_is_refused_and_recorded)
 {
 	int other_port, other = listen_anywhere(&other_port);
 	char *request = xformat("CONNECT 127.0.0.1:%d HTTP/1.1\r\n\r\n", other_port);
-	char *expected = xformat("x.invalid:443 (2 times); y.invalid:80; 127.0.0.1:%d", other_port);
+	char *expected = xformat("x.invalid:443 (2 times); Y.invalid:80; 127.0.0.1:%d", other_port);
 	struct bench bench;
 
 	start(&bench, NULL);
 	assert_status(&bench, "CONNECT x.invalid:443 HTTP/1.1\r\n\r\n", "403");
-	assert_status(&bench, "GET http://127.0.0.1:{port}@y.invalid/ HTTP/1.1\r\n\r\n", "403");
+	assert_status(&bench, "GET http://127.0.0.1:{port}@Y.invalid/ HTTP/1.1\r\n\r\n", "403");
 	assert_status(&bench, "CONNECT X.Invalid.:443 HTTP/1.1\r\n\r\n", "403");
 	assert_status(&bench, request, "403");
 	finish(&bench, expected);
@@ -237,8 +237,7 @@ TEST(test_relay__a_malformed_request_goes_nowhere)
 		"GET https://127.0.0.1:{port}/ HTTP/1.1\r\n\r\n",
 		"GET http://127.0.0.1:{port}/ HTTP/1.1\r\nA: b\nC: d\r\n\r\n",
 		"GET http://127.0.0.1:{port}/ HTTP/1.1\r\nContent-Length: -1\r\n\r\n",
-		"PUT http://127.0.0.1:{port}/ "
-		"HTTP/1.1\r\nContent-Length:1\r\nContent-Length:2\r\n\r\n",
+		"PUT http://x.invalid HTTP/1.1\r\nContent-Length:1\r\nContent-Length:2\r\n\r\n",
 	};
 	struct bench bench;
 
