@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # backquotes here are Markdown
+load helpers
+load marking
+
+# marks REPLY: under the small key, leaving the JSON in $output.
+marks() {
+	[[ -f keys/retry.yaml ]] || write_key
+	printf '%b' "$1" >reply.md
+	exits 0 mark --key keys/retry.yaml reply.md --json
+}
+
+refuses_key() {
+	printf '%b\n' "$1" >key.yaml
+	exits 2 mark --key key.yaml /dev/null
+	has "$stderr" "$2"
+}
+
+@test "every fact is right, half is partial, and fewer or an overclaim is wrong" {
+	marks 'It makes 7 attempts and exits 75.\n{"confidence": 0.9, "could_not_determine": ["password"]}'
+	same "$(json '.data | [.grade, .confidence, .unknowns[0].found]')" '["right",0.9,true]'
+	marks 'It makes 7 attempts.'
+	same "$(json '.data | [.grade, .confidence, [.facts[].found]]')" '["partial",null,[true,false]]'
+	marks ''
+	same "$(json '.data | [.grade, .facts[0].evidence]')" '["wrong",null]'
+	marks 'It makes 7 attempts and exits 75. The password is `x`.'
+	same "$(json '.data | [.grade, .overclaims[0].found]')" '["wrong",true]'
+}
+
+@test "evidence is a range of the reply's own bytes, with its statement" {
+	marks '\xef\xbb\xbf# “Café”\r\n\r\nIt waits. It makes **0x07**\r\nattempts. Done.\r\n'
+	same "$(json '.data.facts[0].evidence | [.text, .statement]')" '["0x07","It makes **0x07**\r\nattempts."]'
+	same "$(tail -c +$(($(json .data.facts[0].evidence.start) + 1)) reply.md | head -c 4)" 0x07
+}
+
+@test "a missed fact shows its nearest miss, and near things are doubtful" {
+	marks 'It makes 5 attempts. It never exits 75.'
+	same "$(json '[.data.facts[] | [.note, .evidence.text, .doubtful]]')" \
+		'[["another value","5",false],["denied","75",true]]'
+	marks 'Attempts 5, 6 and 7 are slow. It probably exits 75.'
+	same "$(json '[.data.facts[] | [.found, .note]]')" '[[true,"the same rule also passes 5"],[true,"hedged"]]'
+}
+
+@test "evidence is underlined in a file and coloured on a terminal, and a reply steers neither" {
+	marks 'It makes 7 attempts\e[2J and exits 9.'
+	exits 0 mark --key keys/retry.yaml - <reply.md
+	has "$output" $'It makes 7 attempts\\x1b[2J and exits 9.\n         ^ attempts\n'
+	has "$output" 'missed    fact status (nearest miss: another value)'
+	converse 'mark --key keys/retry.yaml reply.md'
+	has "$output" $'It makes \e[7;32m7\e[m attempts\\x1b[2J'
+}
+
+@test "odd bytes and UTF-16 get the mark that clean text does" {
+	marks 'It makes 7 attempts \0 \xff\xc3 and exits 75.'
+	same "$(json .data.grade)" right
+	printf 'It makes 7 attempts — and exits 75.\r\n' | iconv -f UTF-8 -t UTF-16 >wide.md
+	iconv -f UTF-8 -t UTF-16 keys/retry.yaml >wide.yaml
+	exits 0 mark --key wide.yaml wide.md --json
+	same "$(json .data.grade)" right
+}
+
+@test "10 MB of prose, and deep nesting, are marked" {
+	write_key
+	{ yes 'It does not make 7 attempts, and the table has 75 rows.' | head -c 10000000 || true; } >long.md
+	printf '\n\nIt makes 7 attempts and exits 75.\n' | tee -a long.md >end.md
+	exits 0 mark --key keys/retry.yaml long.md --json
+	same "$(json .data.grade)" right
+	for mark in '- ' '> ' '[' '*a '; do
+		{ yes -- "$mark" | tr -d '\n' | head -c 300000 || true; } | cat - end.md >deep.md
+		exits 0 mark --key keys/retry.yaml deep.md --json
+		same "$(json .data.grade)" right
+	done
+}
+
+@test "a pattern that backtracks badly is an error that names its fact" {
+	echo "{format: 1, facts: [{id: slow, match: ['(a+)+\$']}]}" >key.yaml
+	printf 'a%.0s' {1..60} >reply.md
+	echo '!' >>reply.md
+	exits 2 mark --key key.yaml reply.md
+	has "$stderr" "key.yaml:1: fact 'slow': pattern '(a+)+\$': match limit"
+}
+
+@test "a bad key is refused with its line and cause, and a missing one is exit 3" {
+	refuses_key 'format: 1\nfacts:\n  - {id: a, mach: [x]}' "key.yaml:3: unknown field 'mach' in a fact; the nearest known is 'match'"
+	refuses_key 'format: 1\nfacts:\n  - id: a\n    match:\n      - ok\n      - (x' "key.yaml:6: bad pattern '(x'"
+	refuses_key '{format: 1, facts: [{id: a, number: 1, near: ["a)(b"]}]}' "bad pattern 'a)(b'"
+	refuses_key '{format: 1, facts: [{id: a, match: ["\\\x62x"]}]}' 'put the pattern in single quotes'
+	refuses_key '{format: 1, facts: [{id: a, match: ["{n} rows"]}]}' "{n} stands for the rule's 'number'"
+	refuses_key '{format: 1, facts: [{id: a, number: lots}]}' "'number' must be one number"
+	refuses_key '{format: 1, facts: [{id: a, near: [x]}]}' 'a rule is missing'
+	refuses_key '{format: 1, facts: [{id: a, match: [x], any: [{match: [y]}]}]}' 'more than one rule'
+	refuses_key '{format: 1, facts: [{id: a, about: [x]}]}' 'only for unknowns'
+	refuses_key '{format: 1, facts: [{id: a, match: [x]}, {id: a, match: [y]}]}' "'a' is already on line 1"
+	refuses_key '{format: 1, facts: []}' 'any reply would be right'
+	refuses_key '{format: 1, facts: [{id: a, match: [x]}], checks: [{args: [x]}]}' 'must expect something'
+	exits 3 mark --key absent.yaml /dev/null
+	exits 2 mark /dev/null
+}
+
+@test "runs are marked once for each key, and one without an answer has failed" {
+	write_study 'good=It makes 7 attempts and exits 75.' 'silent='
+	exits 0 sweep
+	exits 0 results
+	same "$(sql 'SELECT setup, grade FROM grades ORDER BY setup')" $'good|right\nsilent|failed'
+	same "$(sql "SELECT count(*) FROM marks; SELECT words FROM evidence WHERE entry = 'status'")" $'2\n75'
+	exits 0 show "$(sql "SELECT id FROM runs WHERE setup = 'good'")"
+	has "$output" '^^ status'
+	run sql 'DELETE FROM marks'
+	has "$output" 'only ever added'
+}
+
+@test "no run is spent on a question whose key is bad or missing" {
+	write_study
+	echo 'facts: [' >keys/retry.yaml
+	exits 2 sweep
+	rm keys/retry.yaml
+	exits 3 sweep
+	exits 0 runs --json
+	same "$(json .data.runs)" '[]'
+}
