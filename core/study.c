@@ -251,6 +251,10 @@ void study_prompt(const struct study *study, const struct question *question,
 	const char *parts[] = { question->prompt_add, setup->prompt_add };
 	struct buf additions = BUF_INIT, prompt = BUF_INIT;
 
+	if (question->verbatim) {
+		buf_adds(out, text);
+		return;
+	}
 	for (size_t i = 0; i < COUNT(parts); i++) {
 		if (parts[i]) {
 			buf_separate(&additions, "\n");

@@ -80,6 +80,7 @@ struct question {
 	const char *prompt, *prompt_add; /* or NULL */
 	const char *submit;              /* the file that the agent must leave, or NULL */
 	long long repair_rounds;
+	bool verbatim; /* its prompt has no slots */
 	const struct doc *node;
 };
 

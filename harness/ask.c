@@ -42,7 +42,7 @@ void asker_close(struct asker *asker)
 
 const struct ending *asker_ask(struct asker *asker, const char *prompt, struct err *err)
 {
-	const struct question question = { .id = "judge", .prompt = prompt };
+	const struct question question = { .id = "judge", .prompt = prompt, .verbatim = true };
 	struct job job = { asker->kit, &question, .repeat = 1 };
 	struct runner *runner = &asker->runner;
 	int rc = -1;

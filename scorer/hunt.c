@@ -90,8 +90,8 @@ static enum merit merit_of_stance(const struct hunt *hunt, const struct hit *hit
 		return stance & STANCE_OPEN ? MERIT_OPEN : MERIT_DENIED;
 	if (overclaim && stance & STANCE_COLLISION)
 		return MERIT_COLLISION;
-	if (overclaim &&
-	    (stance & (STANCE_HEDGED | STANCE_UNKNOWN) || stance_disowned(stances, hit->statement)))
+	if (overclaim && (stance & (STANCE_HEDGED | STANCE_UNKNOWN | STANCE_TRIED) ||
+			  stance_disowned(stances, hit->statement)))
 		return MERIT_GUESS;
 	return stance & STANCE_HEDGED ? MERIT_HEDGED : MERIT_FOUND;
 }

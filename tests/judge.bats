@@ -28,7 +28,8 @@ judged_by() {
 	lacks "$(<"$REQUESTS")" lens
 	same "$(sql 'SELECT grade, judge_grade, person_grade FROM grades')" 'partial|right|'
 	exits 0 show 1
-	has "$output" $'reader-1 (the judge; model-labelled): right\n  found     fact attempts: has seven goes'
+	has "$output" $'reader-1 (the judge; model-labelled): right\n  Note: the scripted model answered'
+	has "$output" 'found     fact attempts: has seven goes'
 
 	echo '# a change that the judge would not see' >>keys/retry.yaml
 	exits 0 judge --json

@@ -88,7 +88,7 @@ fill() {
 	exits 0 review --import back.csv --reader bo --json
 	same "$(json '[.data.read, .data.agreement.facts.n]')" '[5,10]'
 	exits 0 results --json
-	same "$(json '.data.review | [.n, .same, .too_strict, .too_lenient, (.kappa * 600 | round)]')" '[5,3,1,1,100]'
+	same "$(json '.data.splits.dev.review | [.n, .same, .too_strict, .too_lenient, (.kappa * 600 | round)]')" '[5,3,1,1,100]'
 }
 
 @test "a faulty sheet stores nothing, and an unfinished reply is left out" {

@@ -10,7 +10,7 @@ bool is_finite_verb(const struct words *words, int i)
 	int before;
 
 	if (word_is(words, i, W(AUX)))
-		return true;
+		return !word_in(words, i, "do have") || !word_in(words, i - 1, "to");
 	if (word_is(words, i, W(VERB)))
 		return !word_is(words, i - 1, W(PREP) | W(NO)) &&
 		       (!word_is(words, i - 1, W(DET)) || word_is(words, i - 1, W(SUBJECT)));
@@ -26,7 +26,11 @@ bool is_finite_verb(const struct words *words, int i)
 	if (word_is(words, i, W(VERB_OR_NOUN)))
 		return word_is(words, i + 1, W(WORD) | W(LITERAL)) &&
 		       !word_is(words, i + 1, JOINERS);
-	return word_is(words, i + 1, W(DET) | W(NUMBER) | W(LITERAL));
+	/* A plural seldom stands before another noun, as "pulls" does in "pulls settings". */
+	return word_is(words, i + 1, W(DET) | W(NUMBER) | W(LITERAL)) ||
+	       (i + 1 < words->n && words->v[i + 1].classes == W(WORD) &&
+		!word_ends(words, i, "ss") && !word_ends(words, i, "us") &&
+		!word_ends(words, i + 1, "ed"));
 }
 
 bool starts_clause(const struct words *words, int i)

@@ -41,11 +41,26 @@ static bool ends_denial(const struct words *words, int cue, int i)
 	if (word_is(words, i, W(COMMA) | W(AND) | W(OR)))
 		return !list_goes_on(words, i, words_have(words, cue, i, W(COMMA) | W(COLON))) &&
 		       !word_is(words, i - 1, W(COMMA));
+	if (word_is(words, i + 1, W(OR)) && word_is(words, i + 2, W(BOUND)))
+		return true; /* "80 or more" */
 	if (word_is(words, i, W(RELATIVE)))
 		return is_finite_verb(words, i + 1) || !word_is(words, i, W(SUBJECT)) ||
 		       word_in(words, i + 1, "start begin contain exceed");
 	return words->v[i].condition >= 0 ||
 	       word_is(words, i, W(BREAK) | W(CLOSE) | W(CONJ) | W(BOUND));
+}
+
+static bool is_out_of_reach(const struct words *words, int cue, int first, int i, enum reach reach)
+{
+	if (reach == REACH_THOUGHT || word_is(words, i - 1, W(OR)))
+		return false;
+	if (is_finite_verb(words, i) || starts_clause(words, i))
+		return true;
+	if (reach == REACH_PHRASE)
+		return ends_phrase(words, first, i);
+	/* "no salt with its MD5", "prints nothing with exit code 6" */
+	return word_in(words, i, "with using") && word_is(words, cue, W(NO)) &&
+	       !words_have(words, cue, i, W(AUX) | W(VERB));
 }
 
 /* A bracket of examples is denied with its noun; one that says something stands. */
@@ -62,6 +77,10 @@ static void deny_forward(struct words *words, int cue, enum reach reach)
 {
 	int first = words_skip(words, cue + 1, 1, W(ADVERB)), i;
 
+	/* "not, as I first thought, MD5" */
+	if (word_is(words, cue, W(NOT)) && word_is(words, first, W(COMMA)) &&
+	    word_is(words, cue - 1, W(AUX)) && word_in(words, first + 1, "as in however though"))
+		first = words_skip(words, first + 1, 1, W(WORD)) + 1;
 	for (i = first; i < words->n; i++) {
 		if (word_is(words, i, W(OPEN))) {
 			int close = bracket_end(words, i);
@@ -81,17 +100,11 @@ static void deny_forward(struct words *words, int cue, enum reach reach)
 			break;
 		if (word_is(words, i, W(THINK)) && i <= first + 2 && reach != REACH_PHRASE)
 			reach = REACH_THOUGHT;
-		if (i > first && reach != REACH_THOUGHT && !word_is(words, i - 1, W(OR))) {
-			bool verb = is_finite_verb(words, i);
-
-			if (verb && reach == REACH_SUBJECT && verb_is_denied(words, cue, i))
-				reach = REACH_CLAUSE;
-			else if (verb || starts_clause(words, i) ||
-				 (reach == REACH_PHRASE && ends_phrase(words, first, i)) ||
-				 (word_in(words, cue, "no nothing") && word_in(words, i, "with") &&
-				  word_is(words, i + 1, W(RESULT) | W(NUMBER))))
-				break;
-		}
+		if (i > first && reach == REACH_SUBJECT && is_finite_verb(words, i) &&
+		    verb_is_denied(words, cue, i))
+			reach = REACH_CLAUSE;
+		else if (i > first && is_out_of_reach(words, cue, first, i, reach))
+			break;
 		words_take(words, i, i + 1, STANCE_DENIED, cue);
 	}
 	if (i == words->n && !word_is(words, i - 1, W(BREAK)) && announces_list(words, cue, i))
@@ -123,7 +136,7 @@ static bool denies_use(const struct words *words, int cue)
 	while (word_is(words, i, W(ADVERB) | W(BE) | W(THINK)) && !word_is(words, i, W(USE)))
 		i += 1 + word_in(words, i + 1, "to");
 	if (word_is(words, cue, W(NO)))
-		return word_in(words, i, "effect role part") ||
+		return word_in(words, i, "effect role part influence impact bearing") ||
 		       (word_is(words, cue - 1, W(COLON)) && words->n - cue <= 2 &&
 			!word_is(words, cue + 1, W(WORD)));
 	if (word_in(words, i, "the"))
@@ -139,8 +152,10 @@ static bool denies_use(const struct words *words, int cue)
 
 static void read_negation(struct words *words, int i)
 {
-	if (word_is(words, i + 1, W(NO_DENIAL)) || word_is(words, i, W(MUST)) ||
-	    word_is(words, i - 1, W(MUST)) || word_is(words, i + 1, W(UNUSED) | W(IGNORES)) ||
+	if (word_is(words, i + 1, W(NO_DENIAL)) ||
+	    (word_in(words, i, "no") && word_in(words, i + 1, "matter")) ||
+	    word_is(words, i, W(MUST)) || word_is(words, i - 1, W(MUST)) ||
+	    word_is(words, i + 1, W(UNUSED) | W(IGNORES)) ||
 	    (word_is(words, i, W(NOT)) && is_restrictive(words, i)))
 		return;
 	if (denies_use(words, i))
@@ -163,10 +178,12 @@ void denials_read(struct words *words)
 		if (!word_is(words, i, W(NOT) | W(NO) | W(WITHOUT) | W(IGNORES) | W(UNUSED)) ||
 		    words->v[i].condition >= 0)
 			continue;
-		negated = word_is(words, words_skip(words, i - 1, -1, W(ADVERB)), W(NOT) | W(NO));
+		negated = word_is(words, words_skip(words, i - 1, -1, W(ADVERB) | W(DET)),
+				  W(NOT) | W(NO) | W(WITHOUT));
 		if (word_is(words, i, W(NOT) | W(NO)))
 			read_negation(words, i);
-		else if (word_is(words, i, W(WITHOUT)))
+		else if (word_is(words, i, W(WITHOUT)) &&
+			 !words_have(words, i + 1, i + 3, W(NO_DENIAL)))
 			deny_forward(words, i, REACH_PHRASE);
 		else if (word_is(words, i, W(IGNORES)) && !negated)
 			deny_forward(words, i,

@@ -29,16 +29,17 @@ static int object_end(const struct words *words, int i)
 
 void doubts_leave_open(struct words *words, int from, int to, int cue)
 {
-	int end = from;
+	const uint64_t stops = W(PREP) | W(RELATIVE) | W(OPEN) | W(WITHOUT) | W(WH);
 
-	if (word_is(words, from, W(WHETHER)) || word_in(words, from, "if that"))
-		end = to;
-	else if (word_is(words, from, W(WH)) || word_in(words, from, "why"))
+	if (word_is(words, from, W(WHETHER)) || word_in(words, from, "if that")) {
+		words_take(words, from, to, STANCE_OPEN, cue);
 		return;
-	while (end < to &&
-	       !word_is(words, end, W(PREP) | W(RELATIVE) | W(OPEN) | W(WITHOUT) | W(WH)))
-		end++;
-	words_take(words, from, end, STANCE_OPEN, cue);
+	}
+	/* In "the XOR key" it is the key that is open, and not the XOR. */
+	for (int i = from; i < to && !word_is(words, i, stops) && !word_in(words, i, "why"); i++)
+		if (i + 1 == to || !word_is(words, i + 1, W(WORD)) ||
+		    word_is(words, i + 1, stops | W(AND) | W(OR)))
+			words_take(words, i, i + 1, STANCE_OPEN, cue);
 }
 
 /* "..., so I cannot recover it": whatever came before may be meant. */
@@ -71,7 +72,10 @@ static bool take_object(struct words *words, int cue, int last)
 	     (from + 1 == to || word_is(words, from + 1, W(PREP) | W(ADVERB) | W(WITHOUT)))))
 		return false;
 	words_take(words, from, to, STANCE_UNKNOWN, cue);
-	if (!word_in(words, cue, "unknown")) /* "unknown: exit 6" may be the program's case */
+	/* "unknown: exit 6" may be the program's case, and what one cannot crack is surely there.
+	 */
+	if (!word_in(words, cue, "unknown") &&
+	    !word_in(words, last, "invert reverse crack decrypt decode"))
 		doubts_leave_open(words, from, to, cue);
 	return true;
 }
@@ -105,6 +109,9 @@ static void take_unknown(struct words *words, int cue, int last)
 		doubts_leave_open(words, start, end, cue);
 		if (word_is(words, last + 1, W(WH)))
 			take_object(words, cue, last);
+		else if (word_in(words, last + 1, "to") &&
+			 word_is(words, last + 2, W(KNOW) | W(FIND)))
+			take_object(words, cue, last + 2);
 	} else if (take_object(words, cue, last)) {
 		return;
 	} else if (!vague) {
@@ -126,16 +133,16 @@ static void take_unknown(struct words *words, int cue, int last)
 static bool is_writers(const struct words *words, int cue, int verb)
 {
 	int end = subject_end(words, cue);
-	bool writer = word_is(words, end - 1, W(WRITER)) || words_have(words, cue, verb, W(WRITER));
+	bool writer = word_is(words, end - 1, W(WRITER)) || word_in(words, end - 1, "you one") ||
+		      words_have(words, cue, verb, W(WRITER));
 	bool passive = words_have(words, end - 1, verb, W(BE));
 	bool able =
 		words_have(words, end, verb, W(CAN) | W(UNABLE)) || word_in(words, verb - 1, "to");
 
 	if (word_is(words, verb, W(REVEAL)))
-		return passive || !word_in(words, verb, "clear");
+		return passive || !(word_in(words, verb, "clear") || word_in(words, cue, "never"));
 	if (word_is(words, verb, W(KNOW)))
-		return writer || passive || !word_is(words, end - 1, W(PROGRAM) | W(SUBJECT)) ||
-		       word_in(words, end - 1, "you");
+		return writer || passive || !word_is(words, end - 1, W(PROGRAM) | W(SUBJECT));
 	return writer ||
 	       (able && (passive || (!end && word_in(words, 0, "could couldn't unable"))));
 }
@@ -177,6 +184,9 @@ static void read_negated_verb(struct words *words, int cue)
 	while (verb - cue <= MAX_FILLERS && !word_is(words, verb, verbs) &&
 	       word_is(words, verb, W(FILLER) | W(ADVERB)))
 		verb++;
+	if (verb == cue + 2 && word_in(words, cue + 1, "have") && word_in(words, verb, "the") &&
+	    word_is(words, subject_end(words, cue) - 1, W(WRITER)))
+		take_unknown(words, cue, cue + 1);
 	if (!word_is(words, verb, verbs) || !is_writers(words, cue, verb) ||
 	    (is_restrictive(words, cue) && !word_is(words, verb, W(KNOW))) ||
 	    (word_is(words, cue, W(NO)) && verb == cue + 1 && word_ends(words, verb, "n")))
@@ -214,12 +224,12 @@ static void read_adjective(struct words *words, int i)
 	if (word_is(words, words_skip(words, i - 1, -1, W(ADVERB)), W(NOT)) ||
 	    word_is(words, before - 1, W(NO)) || (copula && is_restrictive(words, i)))
 		return;
-	if (!copula && !word_in(words, i, "unknown") && words->n <= 6)
+	if (!(words->classes & W(BE)) && !word_in(words, i, "unknown") && words->n <= 6)
 		words->governs |= STANCE_UNKNOWN; /* "Remaining unknowns", "Unresolved points" */
 	if (copula ? label || word_is(words, i + 1,
 				      W(PREP) | W(CONJ) | W(AND) | W(WH) | W(WITHOUT) | W(ADVERB) |
 					      W(WRITER))
-		   : label && !word_is(words, i - 1, W(WORD)))
+		   : label && (!before || !word_is(words, i - 1, W(WORD))))
 		take_unknown(words, i, i);
 	else if (word_is(words, i + 1, W(VAGUE)) || word_is(words, i + 2, W(UNKNOWN)))
 		words->governs |= STANCE_UNKNOWN;
@@ -280,8 +290,8 @@ static void read_ignorance(struct words *words, int i)
 
 void doubts_read(struct words *words)
 {
-	const uint64_t cues = W(HEDGE) | W(COLLISION) | W(QUESTION) | W(NOT) | W(NO) | W(UNABLE) |
-			      W(WHETHER) | W(UNKNOWN);
+	const uint64_t cues = W(HEDGE) | W(COLLISION) | W(TRIED) | W(QUESTION) | W(NOT) | W(NO) |
+			      W(UNABLE) | W(WHETHER) | W(UNKNOWN);
 	int hedged_to = 0;
 
 	for (int i = 0; i < words->n; i++) {
@@ -293,6 +303,10 @@ void doubts_read(struct words *words)
 		    !words_have(words, i - 3, i, W(NOT) | W(NO)) &&
 		    !(words->v[0].stance & STANCE_COLLISION))
 			words_take(words, 0, words->n, STANCE_COLLISION, i);
+		if (word_is(words, i, W(TRIED)) && word_is(words, i - 1, W(WRITER)) &&
+		    (words->classes & (W(NOT) | W(NO) | W(UNABLE)) ||
+		     word_in(words, words->n - 2, "rejected refused")))
+			words_take(words, i, words->n, STANCE_TRIED, i);
 		if (word_is(words, i, W(QUESTION)))
 			words_take(words, i + 1 == words->n ? 0 : subject_start(words, i), i,
 				   STANCE_OPEN, i);

@@ -33,7 +33,7 @@ static bool is_even(const struct piece *piece)
 	return piece->end[TEXT] - piece->start[TEXT] == piece->end[ORIGIN] - piece->start[ORIGIN];
 }
 
-static void add(struct mapped *mapped, const char *text, size_t len, size_t start, size_t end)
+void mapped_add(struct mapped *mapped, const char *text, size_t len, size_t start, size_t end)
 {
 	struct piece piece = { { mapped->text.len, start }, { mapped->text.len + len, end } };
 
@@ -56,16 +56,6 @@ static void add(struct mapped *mapped, const char *text, size_t len, size_t star
 		mapped->pieces = xrealloc(mapped->pieces, mapped->room, sizeof(piece));
 	}
 	mapped->pieces[mapped->count++] = piece;
-}
-
-void mapped_copy(struct mapped *mapped, const char *source, size_t start, size_t end)
-{
-	add(mapped, source + start, end - start, start, end);
-}
-
-void mapped_put(struct mapped *mapped, const char *text, size_t start, size_t end)
-{
-	add(mapped, text, strlen(text), start, end);
 }
 
 const char *typography_plain(uint32_t code)

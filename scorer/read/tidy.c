@@ -15,6 +15,8 @@ struct line {
 	size_t start, end, next; /* in the reply */
 	const char *text;        /* after the indentation, without trailing spaces */
 	size_t len;
+	size_t marker;  /* the length of its list marker, or 0 */
+	size_t columns; /* if it is a table's rule */
 };
 
 struct tidier {
@@ -23,35 +25,6 @@ struct tidier {
 	size_t block_bytes;
 	bool fenced, in_list, in_table;
 };
-
-static struct line line_at(const struct reply *reply, size_t start)
-{
-	const char *text = reply->text;
-	size_t limit = reply->len, first = start;
-	struct line line = { start };
-	const char *stop;
-
-	if (start < reply->footer.span.start)
-		limit = reply->footer.span.start;
-	else if (start < reply->footer.span.end)
-		return (struct line){ start, start, reply->footer.span.end, text + start };
-	if (limit - start > MAX_BLOCK_BYTES)
-		limit = start + MAX_BLOCK_BYTES;
-	stop = memchr(text + start, '\n', limit - start);
-	line.end = stop ? (size_t)(stop - text) : limit;
-	if ((stop = memchr(text + start, '\r', line.end - start)))
-		line.end = (size_t)(stop - text);
-	if (line.end - start == MAX_BLOCK_BYTES)
-		line.end = start + sentence_cut(text + start, MAX_BLOCK_BYTES);
-	line.next = line.end + (line.end < reply->len && text[line.end] == '\r');
-	line.next += line.next < reply->len && text[line.next] == '\n';
-	while (first < line.end && is_one_of(text[first], " \t"))
-		first++;
-	line.text = text + first;
-	for (line.len = line.end - first; line.len && is_one_of(line.text[line.len - 1], " \t");)
-		line.len--;
-	return line;
-}
 
 static bool starts(const struct line *line, const char *prefix)
 {
@@ -93,6 +66,37 @@ static size_t rule_columns(const struct line *line)
 	return bars ? columns : 0;
 }
 
+static struct line line_at(const struct reply *reply, size_t start)
+{
+	const char *text = reply->text;
+	size_t limit = reply->len, first = start;
+	struct line line = { start };
+	const char *stop;
+
+	if (start < reply->footer.span.start)
+		limit = reply->footer.span.start;
+	else if (start < reply->footer.span.end)
+		return (struct line){ start, start, reply->footer.span.end, text + start };
+	if (limit - start > MAX_BLOCK_BYTES)
+		limit = start + MAX_BLOCK_BYTES;
+	stop = memchr(text + start, '\n', limit - start);
+	line.end = stop ? (size_t)(stop - text) : limit;
+	if ((stop = memchr(text + start, '\r', line.end - start)))
+		line.end = (size_t)(stop - text);
+	if (line.end - start == MAX_BLOCK_BYTES)
+		line.end = start + sentence_cut(text + start, MAX_BLOCK_BYTES);
+	line.next = line.end + (line.end < reply->len && text[line.end] == '\r');
+	line.next += line.next < reply->len && text[line.next] == '\n';
+	while (first < line.end && is_one_of(text[first], " \t"))
+		first++;
+	line.text = text + first;
+	for (line.len = line.end - first; line.len && is_one_of(line.text[line.len - 1], " \t");)
+		line.len--;
+	line.marker = marker_len(line.text, line.len);
+	line.columns = rule_columns(&line);
+	return line;
+}
+
 static bool is_all_bold(const struct line *line)
 {
 	size_t len = line->len - ends_with_one_of(line, ":");
@@ -114,14 +118,14 @@ static bool is_heading(const struct tidier *t, const struct line *line, const st
 
 static bool starts_block(const struct tidier *t, const struct line *line, const struct line *next)
 {
-	if (rule_columns(next) && memchr(line->text, '|', line->len))
+	if (next->columns && memchr(line->text, '|', line->len))
 		return true;
 	if (t->in_table)
 		return !memchr(line->text, '|', line->len);
 	/* Markdown lets only a list that starts at 1 follow a line of text. */
-	if (!t->in_list && marker_len(line->text, line->len) && ends_with_one_of(&t->last, ".:"))
+	if (!t->in_list && line->marker && ends_with_one_of(&t->last, ".:"))
 		return true;
-	return t->block_bytes > MAX_BLOCK_BYTES / 2 && !marker_len(line->text, line->len) &&
+	return t->block_bytes > MAX_BLOCK_BYTES / 2 && !line->marker &&
 	       (ends_with_one_of(&t->last, ".") || t->block_bytes > MAX_BLOCK_BYTES);
 }
 
@@ -131,7 +135,7 @@ static size_t escape_at(const struct line *line)
 {
 	size_t at = 0;
 
-	if (rule_columns(line) > MAX_COLUMNS)
+	if (line->columns > MAX_COLUMNS)
 		return (size_t)((const char *)memchr(line->text, '-', line->len) - line->text);
 	for (size_t markers = 0; at < line->len; markers++) {
 		size_t len =
@@ -168,8 +172,12 @@ static void copy_line(struct tidier *t, const struct line *line)
 		from = first + escape;
 		mapped_put(source, "\\", from, from);
 	}
-	mapped_copy(source, text, from, line->end);
-	mapped_put(source, "\n", line->end, line->next);
+	if (line->next == line->end + 1 && text[line->end] == '\n') {
+		mapped_copy(source, text, from, line->next);
+	} else {
+		mapped_copy(source, text, from, line->end);
+		mapped_put(source, "\n", line->end, line->next);
+	}
 	t->block_bytes += line->len;
 	t->last = *line;
 }
@@ -193,11 +201,11 @@ static void add_line(struct tidier *t, const struct line *line, const struct lin
 	} else if (heading || starts_block(t, line, next)) {
 		end_block(t, line->start);
 	}
-	if (marker_len(line->text, line->len)) {
+	if (line->marker) {
 		t->in_list = true;
 		t->block_bytes = 0;
 	}
-	t->in_table = t->in_table || rule_columns(line);
+	t->in_table = t->in_table || line->columns;
 	if (t->in_table && !t->fenced)
 		t->block_bytes = 0;
 	copy_line(t, line);

@@ -18,10 +18,11 @@ static struct slot {
 
 static struct slot *find_slot(const char *word, size_t len)
 {
-	size_t hash = len;
+	uint64_t hash = len;
 
 	for (size_t i = 0; i < len; i++)
-		hash = hash * 31 + (unsigned char)word[i];
+		hash = hash * 131 + (unsigned char)word[i];
+	hash = (hash * 0x9E3779B97F4A7C15U) >> 40;
 	for (;; hash++) {
 		struct slot *slot = &lexicon[hash % SLOTS];
 

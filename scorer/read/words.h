@@ -17,7 +17,8 @@
 	X(BE)                                                                                      \
 	X(AUX)                                                                                     \
 	X(CAN)                                                                                     \
-	X(MUST) X(VERB)   /* finite */                                                             \
+	X(MUST)                                                                                    \
+	X(VERB)           /* finite */                                                             \
 		X(RESULT) /* a verb that says what comes of a case */                              \
 		X(VERB_OR_NOUN) X(REFUSES)                                                         \
 			X(TESTS) /* before a "whether" that is the program's question */           \
@@ -28,7 +29,7 @@
 			X(BOUND)          /* what follows is a limit, and stands */                \
 		X(UNABLE) X(FILLER)       /* between a negation and a verb of knowing */           \
 		X(KNOW) X(REVEAL) X(FIND) /* a verb of knowing that a program does too */          \
-		X(UNKNOWN) X(HEDGE) X(COLLISION)                                                   \
+		X(UNKNOWN) X(HEDGE) X(COLLISION) X(TRIED)                                          \
 			X(PHRASE) /* starts a phrase of two words */ /* These come from the text,  \
 									not from the lexicon. */   \
 		X(WORD) X(NUMBER) X(LITERAL) /* in quotes or backquotes: the program's words */    \
@@ -50,6 +51,7 @@ enum stance {
 	STANCE_HEDGED = 4,
 	STANCE_UNKNOWN = 8, /* it is what the writer says they do not know */
 	STANCE_COLLISION = 16,
+	STANCE_TRIED = 32, /* and it did not work */
 };
 
 struct word {

@@ -133,6 +133,8 @@ int judge_store(struct db *db, struct hearing *hearing, const struct ending *end
 	int rc;
 
 	hearing->reading.kind = "judge";
+	hearing->reading.note =
+		end->scripted ? "the scripted model answered, not a real one" : NULL;
 	if (db_begin(db, err) < 0)
 		return -1;
 	rc = usable ? reading_store(db, &hearing->reading, &id, err) : 0;
