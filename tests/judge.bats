@@ -20,11 +20,11 @@ judged_by() {
 }
 
 @test "the judge reads blind, is stored beside the script's mark, and resumes" {
-	write_study 'with-lens=With with-lens, {target} has **seven goes**. It exits **75**.'
+	write_study 'with-lens=With with-lens, {additions} has **seven goes**. It exits **75**.'
 	judged_by "{say: 'Here: $(verdicts 'has seven goes')'}"
 	exits 0 judge --json
 	same "$(json '.data | [.judged, .voided, .labelled_by, .cost_usd, .agreement.grades.too_strict]')" '[1,0,"model",0.2,1]'
-	has "$(<"$REQUESTS")" 'With [hidden], {target} has **seven goes**.'
+	has "$(<"$REQUESTS")" 'With [hidden], {additions} has **seven goes**.'
 	lacks "$(<"$REQUESTS")" lens
 	same "$(sql 'SELECT grade, judge_grade, person_grade FROM grades')" 'partial|right|'
 	exits 0 show 1

@@ -73,7 +73,7 @@ RIGHT='It makes 7 attempts. It exits 75.'
 fill() {
 	awk -F , -v OFS=, 'NR == 1 { print; next }
 		$2 != "" { reply = $2 }
-		{ $(NF - 1) = /at most 7/ ? (reply ~ /7|seven/ ? "y" : "n") : /up exits 75/ && reply !~ /bogus/ ? "Yes" : "no"; print }' "$1"
+		{ $(NF - 1) = /at most 7/ ? (reply ~ /7 |seven/ ? "y" : "n") : /up exits 75/ && reply !~ /bogus/ ? "Yes" : "no"; print }' "$1"
 }
 
 @test "a sheet survives a spreadsheet, and results counts too strict, too lenient and kappa" {
