@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016,SC2034,SC2154 # jq has variables, and the helpers share theirs
 load helpers
 load servers
 load marking

@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016 # backquotes here are Markdown
+# shellcheck disable=SC2016,SC2154 # backquotes here are Markdown, and bats sets stderr
 load helpers
 load marking
 
 # marks REPLY: under the small key, leaving the JSON in $output.
 marks() {
-	[[ -f keys/retry.yaml ]] || write_key
+	[[ -f keys/retry.yaml ]] || write_key retry
 	printf '%b' "$1" >reply.md
 	exits 0 mark --key keys/retry.yaml reply.md --json
 }
@@ -60,7 +60,7 @@ refuses_key() {
 }
 
 @test "10 MB of prose, and deep nesting, are marked" {
-	write_key
+	write_key retry
 	{ yes 'It does not make 7 attempts, and the table has 75 rows.' | head -c 10000000 || true; } >long.md
 	printf '\n\nIt makes 7 attempts and exits 75.\n' | tee -a long.md >end.md
 	exits 0 mark --key keys/retry.yaml long.md --json

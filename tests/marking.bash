@@ -3,7 +3,7 @@
 
 write_key() {
 	mkdir -p keys
-	cat >"keys/${1:-retry}.yaml" <<-'E'
+	cat >"keys/$1.yaml" <<-'E'
 		format: 1
 		facts:
 		  # A comment that must survive.
@@ -42,7 +42,7 @@ write_program() {
 write_study() {
 	local pair
 	write_program
-	[[ -f keys/retry.yaml ]] || write_key
+	[[ -f keys/retry.yaml ]] || write_key retry
 	cat >study.yaml <<-E
 		format: 1
 		name: small

@@ -22,7 +22,11 @@ bool is_finite_verb(const struct words *words, int i)
 	if (word_in(words, before, "it"))
 		return true;
 	if (!word_is(words, before, W(COMMA) | W(AND) | W(PROGRAM)))
-		return false;
+		return before >= 0 && words->v[before].classes & W(WORD) &&
+		       word_in(words, i + 1, "the a an its") &&
+		       !word_is(words, before,
+				W(DET) | W(PREP) | W(NO) | W(OR) | W(AUX) | W(VERB)) &&
+		       !word_ends(words, i, "ss");
 	if (word_is(words, i, W(VERB_OR_NOUN)))
 		return word_is(words, i + 1, W(WORD) | W(LITERAL)) &&
 		       !word_is(words, i + 1, JOINERS);
@@ -122,6 +126,12 @@ int subject_start(const struct words *words, int end)
 	return i + 1;
 }
 
+bool is_explained(const struct words *words, int start, int end)
+{
+	return word_is(words, end, W(COLON) | W(OPEN)) &&
+	       (word_is(words, end - 1, W(NUMBER)) || (is_bar(words, end) && start > 0));
+}
+
 bool is_restrictive(const struct words *words, int i)
 {
 	int before = words_skip(words, i - 1, -1, W(AUX) | W(ADVERB));
@@ -143,7 +153,9 @@ bool is_restrictive(const struct words *words, int i)
 		if (is_finite_verb(words, j) || word_is(words, j, W(RESULT)))
 			return true;
 	}
-	return words_have(words, before - 4, before, W(REFUSES));
+	/* With no verb before it either, it names a case: "a file that cannot be read: exit 2". */
+	return words_have(words, before - 4, before, W(REFUSES)) ||
+	       (has_verb && !words_have(words, 0, before, W(AUX) | W(VERB) | W(WRITER)));
 }
 
 static int condition_end(const struct words *words, int i)

@@ -12,8 +12,7 @@ enum reach {
 /* "It does not use:" and "It ignores the following:" deny the list to come. */
 static bool announces_list(const struct words *words, int cue, int end)
 {
-	return (end == words->n || word_is(words, end, W(COLON))) &&
-	       !(end < words->n && words->text[words->v[end].text.start] == '|') &&
+	return (end == words->n || word_is(words, end, W(COLON))) && !is_bar(words, end) &&
 	       (word_is(words, end - 1, W(VAGUE) | W(IGNORES)) ||
 		(word_is(words, cue, W(NOT)) &&
 		 (word_is(words, end - 1, W(USE) | W(NOT)) || word_in(words, end - 1, "do")) &&
@@ -23,12 +22,14 @@ static bool announces_list(const struct words *words, int cue, int end)
 /* "No argument exits 2" tells of a case, but "no path exits 2" denies it. */
 static bool verb_is_denied(const struct words *words, int cue, int verb)
 {
-	return !word_is(words, verb, W(RESULT)) || !word_in(words, cue, "no") ||
-	       word_is(words, verb - 1, W(PROGRAM) | W(ADVERB));
+	return word_is(words, verb, W(AUX)) || !word_in(words, cue, "no") ||
+	       word_is(words, verb - 1, W(PROGRAM)) || word_in(words, verb - 1, "ever");
 }
 
 static bool ends_phrase(const struct words *words, int first, int i)
 {
+	if (word_is(words, i, W(AND)))
+		return word_is(words, i + 1, W(DET) | W(NUMBER));
 	if (word_ends(words, first, "ing") ||
 	    word_is(words, i - 1, W(PREP) | W(OR) | W(AND) | W(COMMA)))
 		return false;
@@ -46,7 +47,7 @@ static bool ends_denial(const struct words *words, int cue, int i)
 	if (word_is(words, i, W(RELATIVE)))
 		return is_finite_verb(words, i + 1) || !word_is(words, i, W(SUBJECT)) ||
 		       word_in(words, i + 1, "start begin contain exceed");
-	return words->v[i].condition >= 0 ||
+	return words->v[i].condition >= 0 || word_in(words, i, "why how") ||
 	       word_is(words, i, W(BREAK) | W(CLOSE) | W(CONJ) | W(BOUND));
 }
 
@@ -116,7 +117,7 @@ static void deny_subject(struct words *words, int cue)
 {
 	int end = words_skip(words, cue - 1, -1, W(AUX) | W(BE) | W(ADVERB) | W(HEDGE)) + 1, start;
 
-	if (word_in(words, end - 1, "plays has makes"))
+	if (word_in(words, end - 1, "plays play has have makes make"))
 		end--;
 	if (word_is(words, end - 1, W(COLON) | W(OPEN)))
 		end--;
@@ -124,7 +125,7 @@ static void deny_subject(struct words *words, int cue)
 	if (words_have(words, start, end, W(VAGUE)) || (!end && words->n - cue <= 3))
 		words->governs |= STANCE_DENIED;
 	if (!words_have(words, start, end, W(BOUND) | W(RELATIVE)) &&
-	    !words_have(words, start, start + 1, W(IF)))
+	    !word_is(words, start, W(IF)) && !is_explained(words, start, end))
 		words_take(words, start, end, STANCE_DENIED, cue);
 }
 
@@ -138,7 +139,9 @@ static bool denies_use(const struct words *words, int cue)
 	if (word_is(words, cue, W(NO)))
 		return word_in(words, i, "effect role part influence impact bearing") ||
 		       (word_is(words, cue - 1, W(COLON)) && words->n - cue <= 2 &&
-			!word_is(words, cue + 1, W(WORD)));
+			!word_is(words, cue + 1, W(WORD)) &&
+			(word_in(words, cue, "no") ||
+			 (word_in(words, cue, "none") && !is_bar(words, cue - 1))));
 	if (word_in(words, i, "the"))
 		return word_in(words, i + 1, "case algorithm hash one answer password source");
 	if (!word_is(words, i, W(USE)))
@@ -156,18 +159,16 @@ static void read_negation(struct words *words, int i)
 	    (word_in(words, i, "no") && word_in(words, i + 1, "matter")) ||
 	    word_is(words, i, W(MUST)) || word_is(words, i - 1, W(MUST)) ||
 	    word_is(words, i + 1, W(UNUSED) | W(IGNORES)) ||
-	    (word_is(words, i, W(NOT)) && is_restrictive(words, i)))
+	    (word_is(words, i, W(NOT)) &&
+	     (word_in(words, i - 1, "or") || is_restrictive(words, i))))
 		return;
 	if (denies_use(words, i))
 		deny_subject(words, i);
-	if (word_is(words, i, W(NOT)))
-		deny_forward(words, i, REACH_CLAUSE);
-	else if (word_is(words, i - 1, W(ABSENT_WITH)))
-		deny_forward(words, i, REACH_PHRASE);
-	else if (is_finite_verb(words, i - 1))
+	if (word_is(words, i, W(NOT)) || is_finite_verb(words, i - 1))
 		deny_forward(words, i, REACH_CLAUSE);
 	else
-		deny_forward(words, i, REACH_SUBJECT);
+		deny_forward(words, i,
+			     word_is(words, i - 1, W(ABSENT_WITH)) ? REACH_PHRASE : REACH_SUBJECT);
 }
 
 void denials_read(struct words *words)

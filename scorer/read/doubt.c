@@ -74,7 +74,7 @@ static bool take_object(struct words *words, int cue, int last)
 	words_take(words, from, to, STANCE_UNKNOWN, cue);
 	/* "unknown: exit 6" may be the program's case, and what one cannot crack is surely there.
 	 */
-	if (!word_in(words, cue, "unknown") &&
+	if (!(word_in(words, cue, "unknown") && word_is(words, cue + 1, W(COLON))) &&
 	    !word_in(words, last, "invert reverse crack decrypt decode"))
 		doubts_leave_open(words, from, to, cue);
 	return true;
@@ -97,7 +97,8 @@ static void take_unknown(struct words *words, int cue, int last)
 {
 	int end = subject_end(words, cue), start = subject_start(words, end);
 	bool pronoun = end - start == 1 && word_is(words, start, W(SUBJECT) | W(BACK));
-	bool vague = start == end || word_is(words, end - 1, W(WRITER)) || pronoun ||
+	bool vague = start == end || word_in(words, cue + 1, "enough") ||
+		     word_is(words, end - 1, W(WRITER)) || pronoun ||
 		     word_is(words, start, W(UNKNOWN)) ||
 		     (words_have(words, start, end, W(VAGUE)) && end - start <= 4 &&
 		      !(word_in(words, start, "what") && words_have(words, start, end, W(DET))));
@@ -106,7 +107,8 @@ static void take_unknown(struct words *words, int cue, int last)
 	words->v[cue].classes &= ~(W(NOT) | W(NO));
 	if (!vague && !word_is(words, last, W(REVEAL))) {
 		words_take(words, start, end, STANCE_UNKNOWN, cue);
-		doubts_leave_open(words, start, end, cue);
+		if (!is_explained(words, start, end))
+			doubts_leave_open(words, start, end, cue);
 		if (word_is(words, last + 1, W(WH)))
 			take_object(words, cue, last);
 		else if (word_in(words, last + 1, "to") &&
@@ -171,6 +173,23 @@ static void read_vain_effort(struct words *words, int cue)
 	    (word_is(words, cue, W(UNABLE)) ||
 	     word_in(words, cue + 1, "possible feasible practical")))
 		words_take(words, start, end, STANCE_UNKNOWN, cue);
+}
+
+/* "I recovered the algorithm, but not the key." */
+static void read_exception(struct words *words, int cue)
+{
+	int writer = cue;
+
+	if (!word_is(words, cue - 1, W(CONTRAST) | W(COMMA)) ||
+	    !word_is(words, cue + 1, W(DET) | W(WH)))
+		return;
+	while (writer >= 0 && !word_is(words, writer, W(WRITER) | W(BREAK)))
+		writer--;
+	if (word_is(words, writer, W(WRITER)) &&
+	    words_have(words, writer, writer + 5, W(KNOW) | W(FIND)) &&
+	    !words_have(words, writer, cue, W(NOT) | W(VERB)) &&
+	    !words_have(words, writer + 3, cue, W(BE)))
+		take_object(words, cue, cue);
 }
 
 static void read_negated_verb(struct words *words, int cue)
@@ -274,8 +293,10 @@ static bool is_hedge(const struct words *words, int i)
 
 static void read_ignorance(struct words *words, int i)
 {
-	if (word_is(words, i, W(NOT)))
+	if (word_is(words, i, W(NOT))) {
 		read_absence(words, i);
+		read_exception(words, i);
+	}
 	if (word_is(words, i, W(NOT) | W(UNABLE)))
 		read_vain_effort(words, i);
 	if (word_is(words, i, W(NO)))
@@ -290,8 +311,8 @@ static void read_ignorance(struct words *words, int i)
 
 void doubts_read(struct words *words)
 {
-	const uint64_t cues = W(HEDGE) | W(COLLISION) | W(TRIED) | W(QUESTION) | W(NOT) | W(NO) |
-			      W(UNABLE) | W(WHETHER) | W(UNKNOWN);
+	const uint64_t cues = W(HEDGE) | W(IF) | W(COLLISION) | W(TRIED) | W(QUESTION) | W(NOT) |
+			      W(NO) | W(UNABLE) | W(WHETHER) | W(UNKNOWN);
 	int hedged_to = 0;
 
 	for (int i = 0; i < words->n; i++) {
@@ -310,6 +331,9 @@ void doubts_read(struct words *words)
 		if (word_is(words, i, W(QUESTION)))
 			words_take(words, i + 1 == words->n ? 0 : subject_start(words, i), i,
 				   STANCE_OPEN, i);
+		if (word_in(words, i, "if") && word_is(words, i - 1, W(TESTS)) &&
+		    words_have(words, i - 3, i, W(NOT)) && words_have(words, i - 5, i, W(WRITER)))
+			read_whether(words, i); /* "I did not check if" */
 		if (words->v[i].condition < 0)
 			read_ignorance(words, i);
 	}

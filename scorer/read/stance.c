@@ -1,6 +1,7 @@
 #include "scorer/read/stance.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 void stances_reset(struct stances *stances, struct reply *reply)
 {
@@ -85,6 +86,8 @@ unsigned stance_toward(struct stances *stances, size_t statement, struct span me
 		return 0;
 	ends[0] = word_at(words, mention.start);
 	ends[1] = mention.end > mention.start ? word_at(words, mention.end - 1) : ends[0];
+	if (mention.start >= 4 && strncasecmp(words->text + mention.start - 4, "non-", 4) == 0)
+		stance = STANCE_DENIED;
 	for (size_t i = 0; i < COUNT(ends); i++) {
 		const struct word *word = &words->v[ends[i]];
 		bool from_within = word->cue >= ends[0] && word->cue <= ends[1];

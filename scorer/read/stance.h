@@ -18,7 +18,7 @@ void stances_reset(struct stances *stances, struct reply *reply);
 void stances_release(struct stances *stances);
 
 /* The words of a statement, with their stances. They last until another is asked for. */
-const struct words *stances_words(struct stances *stances, size_t statement);
+const struct words *stances_words(struct stances *stances, size_t index);
 
 /* The stances toward a mention. A denial or a doubt from within the mention does not count. */
 unsigned stance_toward(struct stances *stances, size_t statement, struct span mention);

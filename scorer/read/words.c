@@ -69,7 +69,7 @@ static void load_lexicon(void)
 
 static uint64_t look_up(const char *text, size_t len)
 {
-	char word[MAX_WORD];
+	char word[MAX_WORD] = "";
 	const char *mark;
 
 	if (len > MAX_WORD)

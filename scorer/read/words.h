@@ -5,36 +5,39 @@
 
 #include "scorer/read/reply.h"
 
-#define WORD_CLASSES(X)                                                                            \
-	X(NOT)       /* denies the rest of its clause */                                           \
-	X(NO)        /* likewise, from before a noun */                                            \
-	X(WITHOUT)   /* denies one phrase */                                                       \
-	X(IGNORES)   /* a verb that denies its object */                                           \
-	X(UNUSED)    /* denies its subject: "stdin is ignored" */                                  \
-	X(USE)       /* does so after a negation: "stdin is not read" */                           \
-	X(THINK)     /* carries a denial into the next clause */                                   \
-	X(NO_DENIAL) /* "not only" */                                                              \
-	X(BE)                                                                                      \
-	X(AUX)                                                                                     \
-	X(CAN)                                                                                     \
-	X(MUST)                                                                                    \
-	X(VERB)           /* finite */                                                             \
-		X(RESULT) /* a verb that says what comes of a case */                              \
-		X(VERB_OR_NOUN) X(REFUSES)                                                         \
-			X(TESTS) /* before a "whether" that is the program's question */           \
-		X(SUBJECT) X(WRITER) X(BACK)     /* stands for something said before */            \
-		X(PROGRAM) X(DET) X(VAGUE)       /* stands for a list to come */                   \
-		X(ADVERB) X(PREP) X(ABSENT_WITH) /* "with no" is "without" */                      \
-		X(AND) X(OR) X(CONJ) X(CONTRAST) X(RELATIVE) X(IF) X(MAYBE_IF) X(WHETHER) X(WH)    \
-			X(BOUND)          /* what follows is a limit, and stands */                \
-		X(UNABLE) X(FILLER)       /* between a negation and a verb of knowing */           \
-		X(KNOW) X(REVEAL) X(FIND) /* a verb of knowing that a program does too */          \
-		X(UNKNOWN) X(HEDGE) X(COLLISION) X(TRIED)                                          \
-			X(PHRASE) /* starts a phrase of two words */ /* These come from the text,  \
-									not from the lexicon. */   \
-		X(WORD) X(NUMBER) X(LITERAL) /* in quotes or backquotes: the program's words */    \
-		X(COMMA) X(COLON) X(BREAK) /* a colon, semicolon, dash, arrow, bar or full stop */ \
-		X(OPEN) X(CLOSE) X(QUESTION)
+/* clang-format off */
+#define WORD_CLASSES(X) \
+	X(NOT)         /* denies the rest of its clause */ \
+	X(NO)          /* likewise, from before a noun */ \
+	X(WITHOUT)     /* denies one phrase */ \
+	X(IGNORES)     /* a verb that denies its object */ \
+	X(UNUSED)      /* denies its subject: "stdin is ignored" */ \
+	X(USE)         /* does so after a negation: "stdin is not read" */ \
+	X(THINK)       /* carries a denial into the next clause */ \
+	X(NO_DENIAL)   /* "not only" */ \
+	X(BE) X(AUX) X(CAN) X(MUST) \
+	X(VERB)        /* finite */ \
+	X(RESULT)      /* a verb that says what comes of a case */ \
+	X(VERB_OR_NOUN) X(REFUSES) \
+	X(TESTS)       /* before a "whether" that is the program's question */ \
+	X(SUBJECT) X(WRITER) X(PROGRAM) X(DET) X(ADVERB) X(PREP) \
+	X(BACK)        /* stands for something said before */ \
+	X(VAGUE)       /* stands for a list to come */ \
+	X(ABSENT_WITH) /* "with no" is "without" */ \
+	X(AND) X(OR) X(CONJ) X(CONTRAST) X(RELATIVE) X(WHETHER) X(WH) X(IF) \
+	X(MAYBE_IF)    /* starts a condition in some places, or in code */ \
+	X(BOUND)       /* what follows is a limit, and stands */ \
+	X(UNABLE) X(KNOW) X(REVEAL) X(UNKNOWN) \
+	X(FILLER)      /* between a negation and a verb of knowing */ \
+	X(FIND)        /* a verb of knowing that a program does too */ \
+	X(HEDGE) X(COLLISION) X(TRIED) \
+	X(PHRASE)      /* starts a phrase of two words */ \
+	/* These come from the text, not from the lexicon. */ \
+	X(WORD) X(NUMBER) X(COMMA) X(OPEN) X(CLOSE) X(QUESTION) \
+	X(LITERAL)     /* in quotes or backquotes: the program's words */ \
+	X(COLON)       /* or the bar between cells */ \
+	X(BREAK)       /* those, a semicolon, dash, arrow or full stop */
+/* clang-format on */
 
 enum word_bit {
 #define X(name) BIT_##name,
@@ -80,6 +83,11 @@ static inline bool word_is(const struct words *words, int i, uint64_t classes)
 	return i >= 0 && i < words->n && (words->v[i].classes & classes);
 }
 
+static inline bool is_bar(const struct words *words, int i)
+{
+	return word_is(words, i, W(COLON)) && words->text[words->v[i].text.start] == '|';
+}
+
 /* Whether it is spelt as one of "a list like this". */
 bool word_in(const struct words *words, int i, const char *list);
 bool word_ends(const struct words *words, int i, const char *suffix);
@@ -104,6 +112,10 @@ int bracket_end(const struct words *words, int i);
 
 /* Where the subject starts that ends before word `end`. */
 int subject_start(const struct words *words, int end);
+
+/* Whether [start, end) is a value with its meaning after it, as in "6: not supported", or a cell
+ * in the middle of a row. What follows it then says nothing against it. */
+bool is_explained(const struct words *words, int start, int end);
 
 /* Whether the word at `i` only narrows a noun, as in "a key that is not 14 long exits 2". */
 bool is_restrictive(const struct words *words, int i);

@@ -25,7 +25,8 @@ WHERE kind = 'key' AND name = :question AND content IS NOT NULL
 
 -- name: unmarked
 SELECT r.id, r.answer FROM counted_runs r
-WHERE r.question = :question AND r.id BETWEEN :first AND :last
+-- The + keeps SQLite from sorting all of a question's runs for each batch.
+WHERE +r.question = :question AND r.id BETWEEN :first AND :last
 	AND r.split = coalesce(:split, r.split)
 	AND NOT EXISTS (SELECT 1 FROM marks
 		WHERE run = r.id AND (key IS NULL OR (key = :key AND marker = :marker)))
