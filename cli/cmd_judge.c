@@ -143,12 +143,19 @@ static int hear_all(struct cli *cli, struct queue *queue, struct err *err)
 	return 0;
 }
 
+/* A judge with a command of its own may have inherited `control`, and is none. */
+static bool is_the_control(const struct study *study)
+{
+	return study->judge.control && text_same(study->judge.kind, "command") &&
+	       study->judge.command.node == study->agent.command.node;
+}
+
 static int run(struct cli *cli, struct err *err)
 {
 	struct queue queue = { 0 };
 	int rc = readers_queue(cli, (struct queue_spec){ .all = true }, &queue, err);
 
-	if (rc == 0 && cli->study->judge.control)
+	if (rc == 0 && is_the_control(cli->study))
 		rc = err_set(err, ERR_MISSING,
 			     "a control agent cannot judge; name one that uses a model under "
 			     "'judge' in the study file");

@@ -81,3 +81,13 @@ judged_by() {
 	same "$(sql 'SELECT judge_grade FROM grades')" right
 	has "$(sql 'SELECT answer FROM judge_calls')" 'Tools: <>'
 }
+
+@test "a control agent cannot judge, but any command can" {
+	write_study 'one=It makes 7 attempts and exits 75.'
+	edit study.yaml 's/kind: command,/& control: true,/'
+	exits 0 sweep
+	exits 3 judge
+	jq -cn --arg answer "$(verdicts '7 attempts')" '{command: ["echo", $answer]}' | sed 's/^/judge: /' >>study.yaml
+	exits 0 judge
+	same "$(sql 'SELECT judge_grade FROM grades')" right
+}

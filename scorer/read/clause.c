@@ -104,6 +104,30 @@ int bracket_end(const struct words *words, int i)
 	return i;
 }
 
+static bool ends_object(const struct words *words, int i, bool in_list)
+{
+	if (word_in(words, i + word_is(words, i, W(AND)), "therefore hence thus"))
+		return words_have(words, i + 1, i + 5, W(AUX) | W(VERB) | W(SUBJECT));
+	if (word_is(words, i, W(COMMA) | W(AND) | W(OR)))
+		return !list_goes_on(words, i, in_list) &&
+		       !word_in(words, i + 1, "what whether how who");
+	return word_is(words, i, W(BREAK)) || word_in(words, i, "from why") ||
+	       (word_is(words, i, W(CONJ)) && !word_is(words, i, W(WH)));
+}
+
+int object_end(const struct words *words, int i)
+{
+	bool in_list = word_is(words, i - 1, W(COLON));
+
+	for (; i < words->n && !ends_object(words, i, in_list) && !word_is(words, i, W(CLOSE));
+	     i++) {
+		in_list = in_list || word_is(words, i, W(COMMA));
+		if (word_is(words, i, W(OPEN)))
+			i = bracket_end(words, i);
+	}
+	return i;
+}
+
 int subject_start(const struct words *words, int end)
 {
 	int joiner = -1, depth = 0, i;

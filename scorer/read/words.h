@@ -110,6 +110,9 @@ bool list_goes_on(const struct words *words, int i, bool in_list);
 /* The bracket that closes the one at `i`, or the last word. */
 int bracket_end(const struct words *words, int i);
 
+/* Where the object ends that starts at word `i`. */
+int object_end(const struct words *words, int i);
+
 /* Where the subject starts that ends before word `end`. */
 int subject_start(const struct words *words, int end);
 
@@ -124,6 +127,9 @@ bool is_restrictive(const struct words *words, int i);
 void conditions_read(struct words *words);
 void doubts_read(struct words *words);
 void denials_read(struct words *words);
+
+/* For doubts_read: takes as unknown whatever the negation or adjective at `i` says is so. */
+void ignorance_read(struct words *words, int i);
 
 /* Leaves open the thing that [from, to) names, but not what is taken for granted about it. */
 void doubts_leave_open(struct words *words, int from, int to, int cue);
