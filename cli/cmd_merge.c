@@ -6,6 +6,11 @@
 #include "harness/merge.h"
 #include "scorer/marks.h"
 
+static const struct option options[] = {
+	VERSION_OPTION,
+	{ 0 },
+};
+
 static int merge_one(struct cli *cli, struct lab *lab, const char *given, cJSON *json,
 		     struct err *err)
 {
@@ -34,6 +39,9 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 	cJSON *files = json_add_array(cli->data, "files");
 	struct err problem;
 
+	lab->accept_version = cli_flag(cli, "accept-version");
+	if (history_need_fresh(lab, cli->db, err) < 0)
+		return -1;
 	for (const char **given = cli->operands.v; *given; given++)
 		if (merge_one(cli, lab, *given, json_add_object(files, NULL), err) < 0)
 			return -1;
@@ -56,5 +64,6 @@ const struct command cmd_merge = {
 		"Takes databases, or the folders of packs. Merging a file twice adds nothing. It "
 		"refuses another study's runs, and a second attempt at the held-out set.",
 	.example = "reastudy merge runs/rea.shard-*.sqlite",
+	.options = options,
 	.run = run,
 };

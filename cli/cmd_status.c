@@ -109,7 +109,8 @@ static int print_splits(struct cli *cli, struct tally *tallies, struct err *err)
 
 static const char *heldout_state(const struct freeze *freeze, const struct tally *tally)
 {
-	if (freeze_is_complete(freeze) || (tally->cells && tally->done == tally->cells))
+	if ((freeze->behind && freeze_is_complete(freeze)) ||
+	    (tally->cells && tally->done == tally->cells))
 		return "complete";
 	if (freeze_pack(freeze))
 		return "handed to a pack";

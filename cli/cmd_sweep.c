@@ -59,6 +59,7 @@ static int sweep_shard(struct cli *cli, struct err *err)
 		rc = lab_open(&lab, cli->study, cli->db, cli_flag(cli, "no-sandbox"), err);
 		sweep = cli_sweep(cli, &lab);
 		sweep.spec = cli_plan_spec(cli);
+		sweep.start_over = cli_flag(cli, "start-over");
 		shard_apply(&shard, &sweep);
 		if (rc < 0 || sweep_plan(&sweep, err) < 0 || sweep_prepare(&sweep, err) < 0 ||
 		    sweep_run(&sweep, err) < 0)
@@ -74,9 +75,9 @@ static int run(struct cli *cli, struct err *err)
 {
 	bool shard = cli_flag(cli, "shard") || cli_flag(cli, "cells");
 
-	if (shard && (cli_flag(cli, "slurm") || cli_flag(cli, "start-over")))
+	if (shard && cli_flag(cli, "slurm"))
 		return err_set(err, ERR_INPUT,
-			       "--shard goes with neither --slurm nor --start-over");
+			       "--slurm makes its own shards, so it takes no --shard");
 	if (!cli_flag(cli, "slurm") && (cli_flag(cli, "tasks") || cli_flag(cli, "sbatch")))
 		return err_set(err, ERR_INPUT, "--tasks and --sbatch need --slurm");
 	if (shard)

@@ -87,11 +87,12 @@ int cli_check_all_keys(struct lab *lab, struct err *err)
 struct sweep cli_sweep(const struct cli *cli, struct lab *lab)
 {
 	lab->feedback = submission_repair;
+	lab->accept_version = cli_flag(cli, "accept-version");
 	if (lab->unconfined)
 		log_warn("--no-sandbox: agents can see and change all that you can, the keys too");
 	return (struct sweep){ .lab = lab,
 			       .runner.options = cli_runner_options(cli),
-			       .accept_version = cli_flag(cli, "accept-version"),
+
 			       .check = check_keys };
 }
 

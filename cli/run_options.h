@@ -20,9 +20,10 @@
 
 #define JOBS_OPTION { "jobs", OPTION_INTEGER, "N", "runs at once (default: 1)", 1, 256 }
 
-#define SWEEP_OPTIONS \
-	JOBS_OPTION, RUN_OPTIONS, \
+#define VERSION_OPTION \
 	{ "accept-version", OPTION_FLAG, NULL, "go on although the agent's CLI has changed version" }
+
+#define SWEEP_OPTIONS JOBS_OPTION, RUN_OPTIONS, VERSION_OPTION
 
 #define CELL_OPTIONS \
 	{ "repeats", OPTION_INTEGER, "N", "runs of each cell (default: as many as so far, or 1)", \

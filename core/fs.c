@@ -11,6 +11,10 @@
 
 #define MAX_WALK_DEPTH 32
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 int fs_read_fd(int fd, const char *name, size_t max, struct buf *out, struct err *err)
 {
 	size_t start = out->len;
@@ -218,6 +222,29 @@ static int walk(const char *dir, size_t skip, int depth, struct strvec *files, s
 int fs_walk(const char *dir, struct strvec *files, struct err *err)
 {
 	return walk(dir, strlen(dir) + 1, 0, files, err);
+}
+
+uint64_t fs_stamp(const char *path)
+{
+	struct strvec files = STRVEC_INIT;
+	struct stat info = { 0 };
+	struct err ignored;
+	uint64_t stamp = 1;
+
+	if (stat(path, &info) == 0 && !S_ISDIR(info.st_mode))
+		return ((uint64_t)info.st_mtim.tv_sec * 1000000007 +
+			(uint64_t)info.st_mtim.tv_nsec) *
+			       31 +
+		       (uint64_t)info.st_size;
+	fs_walk(path, &files, &ignored);
+	for (size_t i = 0; i < files.n; i++) {
+		char *file = path_join(path, files.v[i]);
+
+		stamp = stamp * 1000003 + fs_stamp(file);
+		free(file);
+	}
+	strvec_release(&files);
+	return stamp;
 }
 
 bool fs_exists(const char *path)

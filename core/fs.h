@@ -3,6 +3,7 @@
 #define CORE_FS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "core/strvec.h"
@@ -40,6 +41,9 @@ int fs_list(const char *dir, struct strvec *names, struct err *err);
 
 /* Appends the files below a folder, following links, relative to it, in a fixed order. */
 int fs_walk(const char *dir, struct strvec *files, struct err *err);
+
+/* A number that changes when a file, or any below a folder, does. It reads none of them. */
+uint64_t fs_stamp(const char *path);
 
 bool fs_exists(const char *path);
 bool fs_is_dir(const char *path);

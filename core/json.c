@@ -138,6 +138,13 @@ cJSON *json_add_array(cJSON *parent, const char *name)
 	return json_add(parent, name, cJSON_CreateArray());
 }
 
+cJSON *json_member(cJSON *object, const char *name)
+{
+	cJSON *found = cJSON_GetObjectItemCaseSensitive(object, name);
+
+	return found ? found : json_add_object(object, name);
+}
+
 void json_add_text(cJSON *parent, const char *name, const char *text)
 {
 	struct buf clean = BUF_INIT;

@@ -28,6 +28,7 @@ bool json_is(const cJSON *object, const char *name, const char *expected); /* th
 cJSON *json_add(cJSON *parent, const char *name, cJSON *item);
 cJSON *json_add_object(cJSON *parent, const char *name);
 cJSON *json_add_array(cJSON *parent, const char *name);
+cJSON *json_member(cJSON *object, const char *name); /* an object, added if there is none */
 void json_add_text(cJSON *parent, const char *name, const char *text); /* NULL is null; cleaned */
 void json_add_number(cJSON *parent, const char *name, double value);   /* NAN is null */
 void json_add_count(cJSON *parent, const char *name, size_t value);

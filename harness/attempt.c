@@ -25,6 +25,7 @@ struct round {
 	struct transcript transcript;
 	/* By clock_awake. */
 	double began, paused, last_output, last_look, finished_at, stopped_at;
+	double retried; /* seconds lost to the provider's errors, which the time limit forgives */
 };
 
 struct attempt {
@@ -262,12 +263,13 @@ static void keep_limits(struct attempt *a, double now)
 			transcript_flag(t, "hung", "the agent did not exit after its result");
 			stop(a, false, t->verdict, "");
 		}
-	} else if (now - round->began - round->paused > limits->seconds) {
+	} else if (now - round->began - round->paused - fmin(round->retried, limits->seconds) >
+		   limits->seconds) {
 		stop_for_time(a, "it ran for over", limits->seconds);
 	} else if (now - round->last_output > limits->idle_seconds) {
 		stop_for_time(a, "it was silent for", limits->idle_seconds);
-	} else if (limits->turns && t->own_turns > (size_t)limits->turns) {
-		stop(a, true, OUTCOME_TURN_LIMIT, "it took more than limits.turns");
+	} else if (t->verdict == OUTCOME_TURN_LIMIT) {
+		stop(a, true, t->verdict, "");
 	}
 }
 
@@ -435,11 +437,14 @@ static int advance(struct attempt *a, struct err *err)
 	struct round *round = &a->round;
 	struct transcript *t = &round->transcript;
 	bool ended = proc_ended(&round->proc); /* asked first, so that no last output is missed */
+	bool was_retrying = t->retrying;
 	double now = clock_awake();
 	int rc = 0;
 
 	t->at_ms = floor((now - a->began) * 1000);
 	while (intake_read(&a->intake, &round->proc, t) && !t->failure.code) {
+		if (was_retrying || t->retrying)
+			round->retried += now - round->last_output;
 		round->last_output = now;
 		round->finished_at = !t->finished         ? 0
 				     : round->finished_at ? round->finished_at

@@ -7,6 +7,7 @@
 #define HARNESS_ATTEMPT_H
 
 #include <poll.h>
+#include <stdint.h>
 
 #include "core/store.h"
 #include "harness/kit.h"
@@ -25,6 +26,7 @@ struct job {
 	const char *tier;
 	const char *target;      /* the file; may be NULL */
 	const char *fingerprint; /* of a stored shape; may be NULL */
+	uint64_t stamp;          /* fs_stamp of the target when that was taken, or 0 */
 	int repeat;
 	feedback_fn *feedback; /* for a question with repair rounds */
 	long long run;         /* set by the runner: its counted run */

@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "harness/agents/agent.h"
+#include "harness/rehearse.h"
 
 void doctor_add(cJSON *checks, const char *subject, const char *state, const char *format, ...)
 {
@@ -169,7 +170,9 @@ static int check_setup(struct lab *lab, const struct setup *setup, const struct 
 	doctor_add(checks, setup->name, "ok", "its agent is %s%s%s, with %zu skill%s",
 		   kit->agent.kind, kit->version ? " " : "", kit->version ? kit->version : "",
 		   kit->skill_count, text_plural(kit->skill_count));
-	return setup->server_count ? check_servers(lab, kit, sample, checks, err) : 0;
+	if (setup->server_count && check_servers(lab, kit, sample, checks, err) < 0)
+		return -1;
+	return rehearse_start(lab, setup, err) < 0 ? lacks(checks, setup->name, err) : 0;
 }
 
 int doctor_examine(struct lab *lab, cJSON *checks, struct err *err)

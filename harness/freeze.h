@@ -4,9 +4,10 @@
  *   {"format": 1, "study": NAME, "fingerprint": HASH, "frozen_at": TIME,
  *    "frozen": {"prompt": {"prompt": HASH}, "setup": {NAME: HASH}, "question": {ID: HASH},
  *               "target": {ID: HASH}, "key": {ID: HASH}, "rules": {"rules": HASH}},
- *    "heldout": {"runs_started": 0, "complete": false, "pack": null}}
+ *    "heldout": {"runs_started": 0, "runs_closed": 0,  "complete": false, "pack": null}}
  *
- * The store keeps what each hash stands for. Keys are handled only as bytes. */
+ * A run is closed once it has an answer or a counted outcome. The store keeps what each hash stands
+ * for. */
 #ifndef HARNESS_FREEZE_H
 #define HARNESS_FREEZE_H
 
@@ -17,6 +18,8 @@ struct freeze {
 	struct lab *lab;
 	char *path;
 	cJSON *file; /* NULL while the study is not frozen */
+	bool seen;   /* a model has replied to a held-out question, or such a run is counted */
+	bool behind; /* the store lacks held-out runs that the file records */
 };
 
 /* Reads the file. If it is lost but the store has a freeze, it is rebuilt from that, in memory. */
@@ -24,7 +27,7 @@ int freeze_load(struct freeze *freeze, struct lab *lab, struct err *err);
 void freeze_release(struct freeze *freeze);
 
 /* Freezes the study if it is not frozen. Otherwise it is ERR_REFUSED, with the differences, if
- * anything frozen has changed; but `replace` freezes anew while the held-out set is unopened. */
+ * anything frozen has changed; but `replace` freezes anew while no model has seen the set. */
 int freeze_hold(struct freeze *freeze, bool replace, struct err *err);
 
 const char *freeze_fingerprint(const struct freeze *freeze); /* or NULL */

@@ -2,13 +2,13 @@
 
 #include "core/fs.h"
 #include "core/json.h"
+#include "core/log.h"
 #include "core/text.h"
 #include "harness/freeze.h"
 
 static int check_custody(const struct freeze *freeze, struct err *err)
 {
 	const struct lab *lab = freeze->lab;
-	long long stored;
 
 	if (lab->pack && !json_true(lab->pack, "heldout"))
 		return err_set(err, ERR_REFUSED, "this pack was made without the held-out set");
@@ -18,14 +18,12 @@ static int check_custody(const struct freeze *freeze, struct err *err)
 			"the held-out set was handed to the pack %s; run it there, and bring "
 			"the runs home with `merge`",
 			freeze_pack(freeze));
-	if (db_integer(lab->db, "lab/count_heldout", NULL, &stored, err) < 0)
-		return -1;
-	if (stored < freeze_runs_started(freeze))
-		return err_set(err, ERR_REFUSED,
-			       "%s records %lld held-out runs, but the database has %lld. The set "
-			       "cannot be run again; restore %s",
-			       path_shown(freeze->path), freeze_runs_started(freeze), stored,
-			       path_shown(db_path(lab->db)));
+	if (freeze->behind)
+		return err_set(
+			err, ERR_REFUSED,
+			"%s records held-out runs that the database lacks. The set cannot be "
+			"run again; restore the latest %s",
+			path_shown(freeze->path), path_shown(db_path(lab->db)));
 	return 0;
 }
 
@@ -68,7 +66,7 @@ static int check_complete(const struct plan *plan, struct err *err)
 	return 0;
 }
 
-static int record_start(void *freeze, struct err *err)
+static int record(void *freeze, struct err *err)
 {
 	return freeze_save(freeze, false, err);
 }
@@ -86,11 +84,15 @@ static int run(struct sweep *sweep, struct freeze *freeze, const struct run *red
 	lab_unlock(sweep->lab);
 	if (redo && store_set_aside(sweep->lab->db, redo->id, "redo", reason, err) < 0)
 		return -1;
-	sweep->runner.on_start = record_start;
+	sweep->runner.on_change = record;
 	sweep->runner.context = freeze;
 	if (sweep_run(sweep, err) < 0 || check_complete(&sweep->plan, err) < 0)
 		return -1;
-	return freeze_save(freeze, true, err);
+	if (freeze_save(freeze, true, err) < 0)
+		return -1;
+	log_note("Commit %s now: it records that the held-out set has been run",
+		 path_shown(freeze->path));
+	return 0;
 }
 
 int heldout_run(struct sweep *sweep, const struct run *redo, const char *reason, struct err *err)

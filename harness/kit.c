@@ -42,6 +42,7 @@ void kit_free(struct kit *kit)
 	strvec_release(&kit->argv);
 	cJSON_Delete(kit->mcp);
 	cJSON_Delete(kit->shape);
+	free(kit->sources);
 	arena_release(&kit->arena);
 	free(kit);
 }
@@ -82,6 +83,14 @@ static int find_skill(struct kit *kit, const char *text, struct skill *skill, st
 	if (kit->tools_dir && path_within(skill->path, kit->tools_dir))
 		return 0;
 	return mounts_guard(kit->study, skill->path, err) < 0 ? doc_blame(node, err) : 0;
+}
+
+const char *kit_changed(const struct kit *kit)
+{
+	for (size_t i = 0; i < kit->source_count; i++)
+		if (fs_stamp(kit->sources[i].path) != kit->sources[i].stamp)
+			return kit->sources[i].path;
+	return NULL;
 }
 
 bool kit_needs_preparing(struct kit *kit)

@@ -6,6 +6,8 @@
 #ifndef HARNESS_KIT_H
 #define HARNESS_KIT_H
 
+#include <stdint.h>
+
 #include "core/sandbox.h"
 #include "core/study.h"
 #include "harness/mounts.h"
@@ -16,6 +18,11 @@ struct relay;
 
 struct skill {
 	const char *name, *path;
+};
+
+struct source {
+	const char *path;
+	uint64_t stamp;
 };
 
 struct kit {
@@ -33,6 +40,8 @@ struct kit {
 	const char *prepared;  /* the versions found there */
 	struct skill *skills;
 	size_t skill_count;
+	struct source *sources; /* the files and folders whose bytes are in the shape */
+	size_t source_count;
 	cJSON *shape; /* all of the set-up that shapes a run */
 
 	/* From kit_ready, with variables expanded and paths as the agent sees them. */
@@ -56,6 +65,9 @@ void kit_free(struct kit *kit); /* NULL is harmless */
 /* Each does the stages before it, and nothing the second time. */
 int kit_describe(struct kit *kit, struct err *err);
 int kit_ready(struct kit *kit, struct err *err);
+
+/* A file or folder that has changed since kit_describe, or NULL. */
+const char *kit_changed(const struct kit *kit);
 
 /* True if kit_describe would have to run a `prepare` command. */
 bool kit_needs_preparing(struct kit *kit);

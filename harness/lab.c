@@ -1,13 +1,15 @@
 #include "harness/lab.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "core/fs.h"
 #include "core/json.h"
 #include "core/log.h"
-#include "core/text.h"
+#include "core/signals.h"
 #include "harness/pack.h"
 #include "harness/shape.h"
 
@@ -38,18 +40,27 @@ void lab_release(struct lab *lab)
 
 /* Without the lock, as in a folder that cannot be written, the work itself will say what is wrong.
  */
-static void lock(struct lab *lab)
+static int lock(struct lab *lab, struct err *err)
 {
 	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 	char *path;
 
 	if (lab->lock >= 0)
-		return;
+		return 0;
 	path = path_join(lab->study->runs_dir, "prepare.lock");
 	lab->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-	if (lab->lock >= 0)
-		fcntl(lab->lock, F_SETLKW, &whole);
 	free(path);
+	for (int tries = 0; lab->lock >= 0 && fcntl(lab->lock, F_SETLK, &whole) < 0 &&
+			    (errno == EAGAIN || errno == EACCES);
+	     tries++) {
+		if (tries == 20)
+			log_note("Waiting for another reastudy, which is building or preparing "
+				 "here");
+		if (signals_check(err) < 0)
+			return -1;
+		clock_sleep(0.1);
+	}
+	return 0;
 }
 
 void lab_unlock(struct lab *lab)
@@ -71,7 +82,8 @@ static struct kit *staged(struct lab *lab, const struct setup *setup,
 {
 	struct kit *kit = lab_kit(lab, setup);
 
-	lock(lab);
+	if (lock(lab, err) < 0)
+		return NULL;
 	if (stage(kit, err) == 0)
 		return kit;
 	err_wrap(err, "the set-up '%s'", setup->name);
@@ -91,7 +103,8 @@ struct kit *lab_ready(struct lab *lab, const struct setup *setup, struct err *er
 const struct binary *lab_binary(struct lab *lab, const struct question *question,
 				const struct setup *setup, struct err *err)
 {
-	lock(lab);
+	if (lock(lab, err) < 0)
+		return NULL;
 	return builds_get(lab->builds, question, setup->build, BUILD_NEEDED, err);
 }
 
@@ -136,65 +149,6 @@ const char *lab_fingerprint(struct lab *lab, const struct question *question,
 	return *known;
 }
 
-static int read_shape(struct db *db, const char *fingerprint, struct buf *shape, struct err *err)
-{
-	struct rows rows = db_query(db, "lab/shape", ARGS(DB_TEXT("fingerprint", fingerprint)));
-
-	if (rows_next(&rows))
-		buf_adds(shape, rows_text(&rows, "shape"));
-	return rows_end(&rows, err);
-}
-
-static int explain(struct lab *lab, const struct run *run, struct db *source, const char *now,
-		   struct strvec *lines, struct err *err)
-{
-	struct buf shapes[2] = { BUF_INIT, BUF_INIT };
-	struct strvec found = STRVEC_INIT;
-	int rc = read_shape(source, run->fingerprint, &shapes[0], err) < 0
-			 ? -1
-			 : read_shape(lab->db, now, &shapes[1], err);
-
-	shape_differences(shapes[0].data, shapes[1].data, &found);
-	for (size_t i = 0; i < found.n; i++) {
-		char *line = xformat("%s: %s",
-				     text_starts(found.v[i], "target") ? run->question : run->setup,
-				     found.v[i]);
-
-		strvec_push_new(lines, line);
-		free(line);
-	}
-	strvec_release(&found);
-	buf_release(&shapes[0]);
-	buf_release(&shapes[1]);
-	return rc < 0 ? -1 : 1;
-}
-
-int lab_is_stale(struct lab *lab, const struct run *run, struct db *source, struct strvec *lines,
-		 struct err *err)
-{
-	const struct question *question = study_question(lab->study, run->question);
-	const struct setup *setup = study_setup(lab->study, run->setup);
-	const char *left_out, *now;
-
-	if (!question || !setup) {
-		strvec_push_new(lines, arena_format(&lab->arena, "%s is no longer in the study",
-						    question ? run->setup : run->question));
-		return 1;
-	}
-	if (!run->fingerprint) {
-		strvec_push_new(lines, "nothing is known of how the imported runs were made");
-		return 1;
-	}
-	if (lab_build(lab, question, &left_out, err) < 0)
-		return -1;
-	if (left_out)
-		return 0;
-	now = lab_fingerprint(lab, question, setup, err);
-	if (!now)
-		return -1;
-	return text_same(now, run->fingerprint) ? 0 : explain(lab, run, source, now, lines, err);
-}
-
 int lab_job(struct lab *lab, const struct question *question, const struct setup *setup, int repeat,
 	    struct job *job, struct err *err)
 {
@@ -206,6 +160,7 @@ int lab_job(struct lab *lab, const struct question *question, const struct setup
 		return -1;
 	job->tier = builds_tier(lab->builds, question);
 	job->target = binary->path;
+	job->stamp = fs_stamp(binary->path);
 	return 0;
 }
 

@@ -13,6 +13,7 @@ struct lab {
 	struct builds *builds;
 	cJSON *pack; /* pack.json if this folder is a pack, else NULL */
 	feedback_fn *feedback;
+	bool accept_version;       /* of an agent's CLI, if that has changed */
 	struct kit **kits;         /* by set-up */
 	const char **fingerprints; /* by question, then set-up */
 	int lock;
@@ -44,11 +45,6 @@ int lab_build(struct lab *lab, const struct question *question, const char **lef
  */
 const char *lab_fingerprint(struct lab *lab, const struct question *question,
 			    const struct setup *setup, struct err *err);
-
-/* Returns 1 if the study has changed since a run was made, and adds the differences to `lines`. Its
- * shape is read from `source`. A run of a question that is left out now cannot be judged: 0. */
-int lab_is_stale(struct lab *lab, const struct run *run, struct db *source, struct strvec *lines,
-		 struct err *err);
 
 /* Fills in a job for a cell; the set-up is made ready. */
 int lab_job(struct lab *lab, const struct question *question, const struct setup *setup, int repeat,

@@ -6,6 +6,7 @@
 #include "core/fs.h"
 #include "core/text.h"
 #include "harness/freeze.h"
+#include "harness/history.h"
 #include "harness/plan.h"
 #include "harness/recover.h"
 
@@ -24,40 +25,58 @@ static int check_name(struct lab *lab, struct db *source, struct err *err)
 	return 0;
 }
 
-/* Returns 1 if a run would be counted here although the study differs from its own. */
-static int is_foreign(struct lab *lab, const struct run *run, struct db *source,
-		      struct strvec *lines, struct err *err)
+/* Leaves in `runs` only those that this store lacks. */
+static int keep_new(struct lab *lab, struct runs *runs, struct err *err)
 {
-	const struct question *question = study_question(lab->study, run->question);
-	long long known;
+	size_t kept = 0;
 
-	if (db_integer(lab->db, "merge/is_known", ARGS(DB_TEXT("uid", run->uid)), &known, err) < 0)
-		return -1;
-	if (!known && question && question->heldout != run->heldout) {
-		strvec_push_new(lines,
-				arena_format(&lab->arena, "%s is of another split", question->id));
-		return 1;
+	for (size_t i = 0; i < runs->n; i++) {
+		long long known;
+
+		if (db_integer(lab->db, "merge/is_known", ARGS(DB_TEXT("uid", runs->v[i].uid)),
+			       &known, err) < 0)
+			return -1;
+		if (!known)
+			runs->v[kept++] = runs->v[i];
 	}
-	return known || !run->counted ? 0 : lab_is_stale(lab, run, source, lines, err);
+	runs->n = kept;
+	return 0;
+}
+
+/* A change of version within the source was accepted there; what matters is where it starts. */
+static int check_versions(struct lab *lab, struct db *source, const struct runs *runs,
+			  struct err *err)
+{
+	struct strvec seen = STRVEC_INIT;
+	int rc = 0;
+
+	for (const struct run *run = runs->v; rc == 0 && run < runs->v + runs->n; run++) {
+		if (run->counted && !list_has(seen.v, run->setup)) {
+			strvec_push(&seen, run->setup);
+			rc = history_version(lab, lab->db, source, run, err);
+		}
+	}
+	strvec_release(&seen);
+	return rc;
 }
 
 static int check_shapes(struct lab *lab, struct db *source, struct err *err)
 {
-	struct strvec lines = STRVEC_INIT;
-	struct buf list = BUF_INIT;
+	struct stale stale = { 0 };
 	struct runs runs = { 0 };
-	int rc = store_runs(source, &runs, err);
+	int rc;
 
-	for (size_t i = 0; rc >= 0 && i < runs.n; i++)
-		rc = is_foreign(lab, &runs.v[i], source, &lines, err);
-	lab_list(&list, &lines);
-	if (rc >= 0 && lines.n)
+	if (store_runs(source, &runs, err) < 0 || keep_new(lab, &runs, err) < 0 ||
+	    history_stale(lab, source, &runs, true, &stale, err) < 0)
+		rc = -1;
+	else if (stale.count)
 		rc = err_set(err, ERR_REFUSED, "its runs are not of the study as it is here:%s",
-			     list.data);
+			     stale.list.data);
+	else
+		rc = check_versions(lab, source, &runs, err);
+	stale_release(&stale);
 	runs_release(&runs);
-	buf_release(&list);
-	strvec_release(&lines);
-	return rc < 0 ? -1 : 0;
+	return rc;
 }
 
 /* New held-out runs must come from the one history that this store already knows a start of. */

@@ -10,6 +10,7 @@
 #include "core/rng.h"
 #include "core/text.h"
 #include "harness/freeze.h"
+#include "harness/prepare.h"
 #include "harness/sweep.h"
 
 struct packer {
@@ -53,6 +54,21 @@ static void copy(struct packer *p, const char *from, const char *relative)
 		p->rc = fs_copy(from, arena_take(&p->arena, path_join(p->dir, relative)), p->err);
 }
 
+/* A copy follows links, which a mount does not, so each file below a folder is checked too. */
+static int guard_tree(struct packer *p, const char *path)
+{
+	struct strvec files = STRVEC_INIT;
+	int rc = mounts_guard(p->lab->study, path, p->err);
+
+	if (rc == 0 && fs_is_dir(path))
+		rc = fs_walk(path, &files, p->err);
+	for (size_t i = 0; rc == 0 && i < files.n; i++)
+		rc = mounts_guard(p->lab->study, arena_format(&p->arena, "%s/%s", path, files.v[i]),
+				  p->err);
+	strvec_release(&files);
+	return rc;
+}
+
 /* Copies what a path in the study names, and returns its path in the pack. An absolute one is the
  * other machine's to provide, unless it is a question's file or lies in the study's folder. */
 static const char *carry(struct packer *p, const struct doc *word, bool folders, bool is_target)
@@ -64,7 +80,7 @@ static const char *carry(struct packer *p, const struct doc *word, bool folders,
 	if (!*text || (text[0] == '/' && !inside && !is_target) ||
 	    !(fs_is_file(path) || (folders && fs_is_dir(path))))
 		return text;
-	if (p->rc == 0 && !is_target && mounts_guard(p->lab->study, path, p->err) < 0)
+	if (p->rc == 0 && !is_target && guard_tree(p, path) < 0)
 		p->rc = doc_blame(word, p->err);
 	if (text[0] == '/' || !inside || strstr(text, "..") || is_target)
 		text = arena_format(&p->arena, "files/%zu/%s", ++p->moved, path_base(path));
@@ -78,8 +94,11 @@ static const char *rewrite(void *packer, const char *field, const struct doc *sc
 		return NULL;
 	if (text_same(field, "questions.file"))
 		return carry(packer, scalar, false, true);
-	if (text_ends(field, ".command") || text_ends(field, ".prepare"))
+	if (text_ends(field, ".command"))
 		return carry(packer, scalar, false, false);
+	if (text_same(field, "setups.prepare"))
+		return carry(packer, scalar, prepare_names_folder(scalar->text, scalar->dir),
+			     false);
 	if (text_same(field, "setups.skills") || text_ends(field, "sandbox.read"))
 		return carry(packer, scalar, true, false);
 	return scalar->text;
@@ -157,6 +176,17 @@ static int hand_over(struct packer *p, struct freeze *freeze, bool heldout)
 			 freeze->file, p->err);
 }
 
+static int check_runnable(const struct study *study, struct err *err)
+{
+	for (size_t i = 0; i < study->question_count; i++)
+		if (study->questions[i].heldout && study->questions[i].repair_rounds)
+			return err_set(err, ERR_REFUSED,
+				       "the held-out question %s has repair rounds, which need its "
+				       "key; keep that set here with --dev-only",
+				       study->questions[i].id);
+	return 0;
+}
+
 int pack_write(struct lab *lab, const char *dir, bool *heldout, struct err *err)
 {
 	const struct study *study = lab->study;
@@ -165,7 +195,8 @@ int pack_write(struct lab *lab, const char *dir, bool *heldout, struct err *err)
 
 	if (lab->pack)
 		return err_set(err, ERR_REFUSED, "this folder is a pack itself");
-	if (fs_need_empty(dir, err) < 0)
+	if (fs_need_empty(dir, err) < 0 || history_need_fresh(lab, lab->db, err) < 0 ||
+	    (*heldout && check_runnable(study, err) < 0))
 		return -1;
 	if (freeze_load(&freeze, lab, err) < 0 || freeze_hold(&freeze, false, err) < 0)
 		p.rc = -1;

@@ -128,7 +128,14 @@ static const struct run *find(const struct run **sorted, size_t count, const str
 	const struct run *wanted = &key, **found;
 
 	found = count ? bsearch(&wanted, sorted, count, sizeof(*sorted), by_cell) : NULL;
-	return found ? *found : NULL;
+	if (!found)
+		return NULL;
+	/* A merge can give a cell a cut run and the same run whole. */
+	while (found > sorted && by_cell(found - 1, &wanted) == 0)
+		found--;
+	while (!(*found)->counted && found + 1 < sorted + count && by_cell(found + 1, &wanted) == 0)
+		found++;
+	return *found;
 }
 
 /* Setting a held-out run aside keeps it out of the results, but only a redo frees its cell. */
@@ -154,6 +161,21 @@ void plan_fill(struct plan *plan, const struct runs *runs)
 			*(run->counted || run->aside ? &cell->run : &cell->answer) = run->id;
 	}
 	free(sorted);
+}
+
+void plan_put_last(struct plan *plan, const char *question, int repeat)
+{
+	struct cell block[STUDY_MAX_SETUPS];
+	size_t kept = 0, moved = 0;
+
+	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
+		if (cell->repeat == repeat && strcmp(cell->question->id, question) == 0)
+			block[moved++] = *cell;
+		else
+			plan->cells[kept++] = *cell;
+	}
+	if (moved)
+		memcpy(plan->cells + kept, block, moved * sizeof(*block));
 }
 
 size_t plan_free_count(const struct plan *plan)

@@ -42,6 +42,9 @@ void plan_release(struct plan *plan);
 /* Marks the cells that these runs take. */
 void plan_fill(struct plan *plan, const struct runs *runs);
 
+/* Moves a block to the end. */
+void plan_put_last(struct plan *plan, const char *question, int repeat);
+
 size_t plan_free_count(const struct plan *plan);
 
 /* The highest repeat among the counted development runs, or 1. */

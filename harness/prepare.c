@@ -35,18 +35,33 @@ const char *prepare_dir(const struct study *study, const struct setup *setup, st
 	return arena_take(arena, name);
 }
 
-/* The commands, with the bytes of any script that they name and the folder that they fill. */
+bool prepare_names_folder(const char *word, const char *dir)
+{
+	char *path = path_join(dir, word), *real = path_real(path);
+	bool below = word[0] != '/' && fs_is_dir(real) && path_within(real, dir) &&
+		     strcmp(real, dir) != 0;
+
+	free(real);
+	free(path);
+	return below;
+}
+
+/* The commands, with the bytes of any file or folder that they name and the folder that they fill.
+ */
 static void describe(const struct kit *kit, struct buf *out)
 {
 	buf_addf(out, "%s\n", kit->tools_dir);
 	for (const struct setup *setup = kit->setup; setup; setup = setup->parent) {
 		for (size_t i = 0; i < setup->prepare.n; i++) {
-			char *file = mounts_locate(setup->prepare.v[i], setup->node->dir, false);
+			const char *word = setup->prepare.v[i], *dir = setup->node->dir;
+			char *file = prepare_names_folder(word, dir)
+					     ? path_join(dir, word)
+					     : mounts_locate(word, dir, false);
 			struct hash hash;
 			struct err ignored;
 
-			buf_addf(out, "%s\n", setup->prepare.v[i]);
-			if (file && !sandbox_is_system(file) &&
+			buf_addf(out, "%s\n", word);
+			if (file && (word[0] != '/' || !sandbox_is_system(file)) &&
 			    hash_path(file, &hash, &ignored) == 0)
 				buf_addf(out, "%s\n", hash.hex);
 			free(file);

@@ -8,6 +8,10 @@
 /* Where the folder is, or NULL if neither the set-up nor one that it extends prepares anything. */
 const char *prepare_dir(const struct study *study, const struct setup *setup, struct arena *arena);
 
+/* True if a word of a `prepare` command is a relative path to a folder below `dir`, and so an
+ * input. */
+bool prepare_names_folder(const char *word, const char *dir);
+
 /* True if the folder was filled by the commands as they now are. */
 bool prepare_is_done(const struct kit *kit);
 

@@ -42,13 +42,15 @@ static void scene_release(struct scene *scene)
 	scripted_stop(scene->model);
 }
 
-static int scene_set(struct scene *scene, struct lab *lab, const struct setup *setup,
+/* Without `sample` there is neither a question nor a target. */
+static int scene_set(struct scene *scene, struct lab *lab, const struct setup *setup, bool sample,
 		     const char *script, struct err *err)
 {
-	const struct question *question = lab_sample(lab, err);
-	const struct binary *binary = question ? lab_binary(lab, question, setup, err) : NULL;
+	static const struct question none = { .id = "none", .prompt = "This is a rehearsal." };
+	const struct question *question = sample ? lab_sample(lab, err) : &none;
+	const struct binary *binary = NULL;
 
-	if (!binary)
+	if (!question || (sample && !(binary = lab_binary(lab, question, setup, err))))
 		return -1;
 	scene->model = scripted_start(&(struct scripted_spec){ "the rehearsal", script }, err);
 	if (!scene->model)
@@ -58,8 +60,9 @@ static int scene_set(struct scene *scene, struct lab *lab, const struct setup *s
 	scene->kit->agent.base_url = scripted_url(scene->model);
 	scene->kit->agent.key_env = NULL;
 	for (int i = 0; i < 2; i++)
-		scene->jobs[i] = (struct job){ scene->kit, question, .target = binary->path,
-					       .repeat = i + 1, .feedback = lab->feedback };
+		scene->jobs[i] =
+			(struct job){ scene->kit, question, .target = binary ? binary->path : NULL,
+				      .repeat = i + 1, .feedback = lab->feedback };
 	if (kit_ready(scene->kit, err) < 0)
 		return err_wrap(err, "the set-up '%s'", setup->name);
 	return 0;
@@ -182,10 +185,27 @@ int rehearse_setup(struct lab *lab, const struct setup *setup, cJSON *report, st
 	kit = lab_described(lab, setup, err);
 	if (kit)
 		write_script(kit, &script);
-	if (kit && scene_set(&scene, lab, setup, script.data, err) == 0)
+	if (kit && scene_set(&scene, lab, setup, true, script.data, err) == 0)
 		rc = play_setup(&scene, report, err);
 	scene_release(&scene);
 	buf_release(&script);
+	return rc;
+}
+
+int rehearse_start(struct lab *lab, const struct setup *setup, struct err *err)
+{
+	struct scene scene = { 0 };
+	int rc = 0;
+
+	if (!lab_kit(lab, setup)->kind->program)
+		return 0;
+	if (scene_set(&scene, lab, setup, false, "steps: [{say: Ready.}]", err) < 0 ||
+	    scene_play(&scene, 1, NULL, err) < 0)
+		rc = -1;
+	else if (scene.runs.v->end.outcome == OUTCOME_SETUP_BROKEN)
+		rc = err_set(err, ERR_MISSING, "%s", scene.runs.v->end.detail);
+	scene_release(&scene);
+	lab_unlock(lab);
 	return rc;
 }
 
@@ -226,7 +246,7 @@ int rehearse_faults(struct lab *lab, const struct setup *setup, cJSON *reports, 
 				  "the scripted model cannot cause it in this agent");
 			continue;
 		}
-		rc = scene_set(&scene, lab, setup, fault->script, err);
+		rc = scene_set(&scene, lab, setup, true, fault->script, err);
 		if (rc == 0 && fault->outcome == OUTCOME_TIME_LIMIT)
 			scene.kit->limits.idle_seconds = STALL_SECONDS;
 		if (rc == 0)

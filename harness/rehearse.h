@@ -1,5 +1,5 @@
 /* rehearse.h: plays the study against the scripted model, with no login, no cost and no held-out
- * question. Give it a lab on a scratch store. */
+ * question.  Its runs go to scratch stores. */
 #ifndef HARNESS_REHEARSE_H
 #define HARNESS_REHEARSE_H
 
@@ -14,6 +14,10 @@
  *
  * Fails only if the set-up cannot be made ready, or on Ctrl-C. */
 int rehearse_setup(struct lab *lab, const struct setup *setup, cJSON *report, struct err *err);
+
+/* Starts a set-up's CLI with no target and no question, to see that it has what it should and
+ * nothing else. ERR_MISSING if not. An agent that is no known CLI passes. */
+int rehearse_start(struct lab *lab, const struct setup *setup, struct err *err);
 
 /* Makes the set-up's agent meet a usage limit, a stall and a crash. Adds to an array, for each,
  * {"fault", "agent", "state", "outcome", "detail"}. */

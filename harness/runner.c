@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/clock.h"
+#include "core/fs.h"
 #include "core/log.h"
 #include "core/signals.h"
 #include "harness/progress.h"
@@ -81,8 +82,9 @@ static void meet_failure(struct loop *l, struct task *task, const struct attempt
 		   task->failures >= l->runner->options.retries ||
 		   (task->job->question->heldout && result->end.answer)) {
 		err_set(&l->stop, ERR_MACHINE,
-			"run %lld ended in %s, on try %d: %s. Its cell is not counted", result->run,
-			outcome_name(outcome), task->failures + 1, detail);
+			"run %lld ended in %s, on try %d: %s. Its cell is not counted, and the "
+			"same command tries the others first",
+			result->run, outcome_name(outcome), task->failures + 1, detail);
 	} else {
 		double seconds = fmin(2 * pow(3, task->failures++), LONGEST_BACKOFF_SECONDS);
 
@@ -154,9 +156,10 @@ static bool can_afford(struct loop *l, const struct task *task)
 	if (runner->spent_usd + all <= cap + 1e-9)
 		return true;
 	err_set(&l->stop, ERR_PAUSED,
-		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)",
+		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)%s",
 		cap, runner->spent_usd, reserve,
-		task->job->kit->limits.usd ? "limits.usd" : "the dearest so far");
+		task->job->kit->limits.usd ? "limits.usd" : "the dearest so far",
+		reserve > cap ? ". No run fits under this cap, so raise it" : "");
 	return false;
 }
 
@@ -170,6 +173,25 @@ static struct task *next_task(struct loop *l)
 	return NULL;
 }
 
+static int tell_change(const struct runner *runner, struct err *err)
+{
+	return runner->on_change ? runner->on_change(runner->context, err) : 0;
+}
+
+/* The fingerprint was taken once, but a sweep can last for days. */
+static bool is_unchanged(struct loop *l, const struct job *job)
+{
+	const char *changed = kit_changed(job->kit);
+
+	if (!changed && job->stamp && job->stamp != fs_stamp(job->target))
+		changed = job->target;
+	if (changed)
+		err_set(&l->stop, ERR_REFUSED,
+			"%s was changed during the sweep; the same command checks the study again",
+			path_shown(changed));
+	return !changed;
+}
+
 static int launch(struct loop *l, struct err *err)
 {
 	struct runner *runner = l->runner;
@@ -177,14 +199,14 @@ static int launch(struct loop *l, struct err *err)
 
 	while (!l->stop.code && !signals_interrupts() && clock_now() >= l->hold_until &&
 	       l->progress.in_flight < (size_t)l->progress.jobs && (task = next_task(l)) &&
-	       can_afford(l, task)) {
+	       can_afford(l, task) && is_unchanged(l, task->job)) {
 		task->attempt = attempt_new(runner->db, task->job, l->progress.jobs - 1, err);
 		if (!task->attempt)
 			return -1;
 		task->reserved_usd = reserve_for(l, task->job);
 		l->flying[l->progress.in_flight++] = task;
 		runner->started++;
-		if (runner->on_start && runner->on_start(runner->context, err) < 0)
+		if (tell_change(runner, err) < 0)
 			return -1;
 		attempt_start(task->attempt);
 	}
@@ -228,6 +250,8 @@ static int pump(struct loop *l, struct err *err)
 		if (rc > 0) {
 			l->flying[i] = l->flying[--l->progress.in_flight];
 			finish(l, task);
+			if (tell_change(l->runner, err) < 0)
+				return -1;
 		}
 	}
 	/* Checking a file for repair holds up the loop, and that is no agent's silence. */

@@ -22,8 +22,9 @@ struct runner {
 	struct runner_options options;
 	bool quiet;         /* no progress */
 	double dearest_usd; /* of an earlier run: what to reserve where limits.usd is not set */
-	/* Unless NULL, called when a run's row is committed and before its agent starts. */
-	int (*on_start)(void *context, struct err *err);
+	/* Unless NULL, called when a run's row is committed, before its agent starts, and when its
+	 * ending is. */
+	int (*on_change)(void *context, struct err *err);
 	void *context;
 
 	size_t started, counted, answered;

@@ -8,6 +8,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "harness/agents/agent.h"
+#include "harness/prepare.h"
 
 #define VALUE_COLUMNS 48
 
@@ -30,7 +31,7 @@ static void add_neutral(cJSON *parent, const char *name, const char *text)
 {
 	struct buf out = BUF_INIT;
 
-	if (text && text[0] == '/' && fs_exists(text))
+	if (text && text[0] == '/' && !strchr(text, '\n'))
 		buf_adds(&out, "(a path)");
 	else
 		for (const char *c = text; c && *c; c += port_at(text, c) ? port_at(text, c) : 1)
@@ -67,7 +68,14 @@ static void add_pairs(cJSON *parent, const char *name, const struct doc *pairs)
 	strvec_release(&names);
 }
 
-static int add_word(const struct kit *kit, cJSON *list, const struct texts *argv, size_t at,
+static int hash_source(struct kit *kit, const char *path, struct hash *hash, struct err *err)
+{
+	*PUSH(kit->sources, kit->source_count) =
+		(struct source){ arena_strdup(&kit->arena, path), fs_stamp(path) };
+	return hash_path(path, hash, err);
+}
+
+static int add_word(struct kit *kit, cJSON *list, const struct texts *argv, size_t at,
 		    struct err *err)
 {
 	const char *text = argv->v[at];
@@ -79,6 +87,8 @@ static int add_word(const struct kit *kit, cJSON *list, const struct texts *argv
 	/* A program on the PATH is the machine's, and so is what a variable names. */
 	if (!strstr(text, "${") && (rc = kit_expand(kit, argv->node, text, &word, err)) == 0)
 		file = mounts_locate(word.data, argv->node->dir, false);
+	if (text_same(argv->node->name, "prepare") && prepare_names_folder(text, argv->node->dir))
+		file = path_join(argv->node->dir, text);
 	buf_set_len(&word, 0);
 	if (!file) {
 		add_neutral(list, NULL,
@@ -88,7 +98,7 @@ static int add_word(const struct kit *kit, cJSON *list, const struct texts *argv
 	} else if (text[0] == '/' && sandbox_is_system(file) &&
 		   !path_within(file, kit->study->dir)) {
 		json_add_text(list, NULL, path_base(text));
-	} else if ((rc = hash_path(file, &hash, err)) == 0) {
+	} else if ((rc = hash_source(kit, file, &hash, err)) == 0) {
 		buf_addf(&word, "%s %.16s", path_base(text), hash.hex);
 		json_add_text(list, NULL, word.data);
 	}
@@ -97,8 +107,8 @@ static int add_word(const struct kit *kit, cJSON *list, const struct texts *argv
 	return rc;
 }
 
-static int add_argv(const struct kit *kit, cJSON *parent, const char *name,
-		    const struct texts *argv, size_t from, struct err *err)
+static int add_argv(struct kit *kit, cJSON *parent, const char *name, const struct texts *argv,
+		    size_t from, struct err *err)
 {
 	cJSON *list = json_add_array(parent, name);
 
@@ -108,7 +118,7 @@ static int add_argv(const struct kit *kit, cJSON *parent, const char *name,
 	return 0;
 }
 
-static int add_agent(const struct kit *kit, cJSON *object, struct err *err)
+static int add_agent(struct kit *kit, cJSON *object, struct err *err)
 {
 	const struct agent *agent = &kit->agent;
 
@@ -134,7 +144,7 @@ static int add_agent(const struct kit *kit, cJSON *object, struct err *err)
 	return add_argv(kit, object, "command", &agent->command, kit->kind->program != NULL, err);
 }
 
-static int add_servers(const struct kit *kit, cJSON *object, struct err *err)
+static int add_servers(struct kit *kit, cJSON *object, struct err *err)
 {
 	for (size_t i = 0; i < kit->setup->server_count; i++) {
 		const struct mcp_server *server = &kit->setup->servers[i];
@@ -150,12 +160,12 @@ static int add_servers(const struct kit *kit, cJSON *object, struct err *err)
 	return 0;
 }
 
-static int add_skills(const struct kit *kit, cJSON *object, struct err *err)
+static int add_skills(struct kit *kit, cJSON *object, struct err *err)
 {
 	for (size_t i = 0; i < kit->skill_count; i++) {
 		struct hash hash;
 
-		if (hash_path(kit->skills[i].path, &hash, err) < 0)
+		if (hash_source(kit, kit->skills[i].path, &hash, err) < 0)
 			return -1;
 		json_add_text(object, kit->skills[i].name, hash.hex);
 	}
@@ -178,7 +188,7 @@ static void add_reach(const struct reach *reach, cJSON *object)
 	add_texts(object, "network", &reach->network);
 }
 
-cJSON *shape_of_setup(const struct kit *kit, struct err *err)
+cJSON *shape_of_setup(struct kit *kit, struct err *err)
 {
 	cJSON *shape = cJSON_CreateObject(), *prepare = json_add_array(shape, "prepare");
 	int rc = 0;

@@ -8,8 +8,8 @@
 #include "core/hash.h"
 #include "harness/kit.h"
 
-/* The set-up's part, for kit_describe. NULL on failure. */
-cJSON *shape_of_setup(const struct kit *kit, struct err *err);
+/* The set-up's part, for kit_describe; it lists kit->sources. NULL on failure. */
+cJSON *shape_of_setup(struct kit *kit, struct err *err);
 
 /* Appends the whole, on one line. The kit must be described. */
 void shape_of_run(const struct kit *kit, const struct question *question, const struct hash *target,

@@ -23,8 +23,6 @@ int shard_of_share(struct shard *shard, const struct study *study, const char *s
 		   struct err *err)
 {
 	long long index, count;
-	struct db *home;
-	int rc;
 
 	if (!parse_share(share, &index, &count))
 		return err_set(err, ERR_INPUT, "--shard takes I/N, with I from 1 to N, not '%s'",
@@ -33,10 +31,8 @@ int shard_of_share(struct shard *shard, const struct study *study, const char *s
 	shard->count = (int)count;
 	shard->store_path = xformat("%s/%s.shard-%lld-of-%lld.sqlite", study->runs_dir, study->name,
 				    index, count);
-	home = store_open(study->store_path, STORE_READ, err);
-	rc = home ? store_runs(home, &shard->home, err) : -1;
-	db_close(home);
-	return rc;
+	shard->home = store_open(study->store_path, STORE_READ, err);
+	return shard->home ? 0 : -1;
 }
 
 int shard_of_cells(struct shard *shard, const char *path, struct err *err)
@@ -58,14 +54,17 @@ int shard_of_cells(struct shard *shard, const char *path, struct err *err)
 /* A run that was merged and then set aside at home frees its cell here too. */
 static int follow_asides(const struct shard *shard, struct db *db, struct err *err)
 {
-	for (const struct run *run = shard->home.v; run < shard->home.v + shard->home.n; run++)
-		if (run->aside &&
-		    db_exec(db, "merge/follow_aside",
-			    ARGS(DB_TEXT("uid", run->uid), DB_TEXT("kind", run->aside),
-				 DB_TEXT("reason", run->aside_reason)),
-			    err) < 0)
-			return -1;
-	return 0;
+	struct runs runs = { 0 };
+	int rc = shard->home ? store_runs(shard->home, &runs, err) : 0;
+
+	for (const struct run *run = runs.v; rc == 0 && run < runs.v + runs.n; run++)
+		if (run->aside)
+			rc = db_exec(db, "merge/follow_aside",
+				     ARGS(DB_TEXT("uid", run->uid), DB_TEXT("kind", run->aside),
+					  DB_TEXT("reason", run->aside_reason)),
+				     err);
+	runs_release(&runs);
+	return rc;
 }
 
 struct db *shard_open(const struct shard *shard, struct err *err)
@@ -83,13 +82,13 @@ void shard_apply(const struct shard *shard, struct sweep *sweep)
 {
 	sweep->spec.shard = shard->index;
 	sweep->spec.shards = shard->count;
-	sweep->elsewhere = &shard->home;
+	sweep->home = shard->home;
 	sweep->only = shard->only.v;
 }
 
 void shard_release(struct shard *shard)
 {
 	free(shard->store_path);
-	runs_release(&shard->home);
+	db_close(shard->home);
 	strvec_release(&shard->only);
 }

@@ -8,7 +8,7 @@
 struct shard {
 	char *store_path;
 	int index, count;
-	struct runs home;   /* of the study's own store */
+	struct db *home;    /* the study's own store, or NULL */
 	struct strvec only; /* cells by name, if it was given some */
 };
 

@@ -10,6 +10,7 @@
 #include "core/signals.h"
 #include "core/text.h"
 #include "harness/agents/agent.h"
+#include "harness/rehearse.h"
 
 char *cell_name(const char *question, const char *setup, int repeat)
 {
@@ -23,22 +24,6 @@ static int note_once(struct db *db, const char *kind, const char *subject, const
 		       ARGS(DB_REAL("at", clock_now()), DB_TEXT("kind", kind),
 			    DB_TEXT("subject", subject), DB_TEXT("detail", detail)),
 		       err);
-}
-
-static int check_splits(const struct sweep *sweep, const struct runs *runs, struct err *err)
-{
-	for (size_t i = 0; runs && i < runs->n; i++) {
-		const struct run *run = &runs->v[i];
-		const struct question *question = study_question(sweep->lab->study, run->question);
-
-		if (question && question->heldout != run->heldout)
-			return err_set(err, ERR_REFUSED,
-				       "%s has been run as a %s question (run %lld), so it cannot "
-				       "change its split",
-				       run->question, run->heldout ? "held-out" : "development",
-				       run->id);
-	}
-	return 0;
 }
 
 /* Builds the plan's questions, and drops those that cannot be built here. */
@@ -76,13 +61,12 @@ static bool is_listed(const cJSON *list, const char *name)
 }
 
 /* Drops the cells that are another store's to run, or that it has run. */
-static void drop_foreign(struct sweep *sweep)
+static void drop_foreign(struct sweep *sweep, const struct runs *at_home)
 {
 	struct plan *plan = &sweep->plan;
 	size_t kept = 0;
 
-	if (sweep->elsewhere)
-		plan_fill(plan, sweep->elsewhere);
+	plan_fill(plan, at_home);
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
 		char *name = cell_name(cell->question->id, cell->setup->name, cell->repeat);
 
@@ -94,66 +78,68 @@ static void drop_foreign(struct sweep *sweep)
 	plan->count = kept;
 }
 
-/* Counts the runs that the study's present form leaves behind, and marks them uncounted in memory.
- */
-static int find_stale(struct sweep *sweep, struct strvec *lines, size_t *count, struct err *err)
+/* Stale runs free their cells now, but are set aside only once every other check has passed. */
+static int check_stale(struct sweep *sweep, struct err *err)
 {
-	for (struct run *run = sweep->runs.v; run < sweep->runs.v + sweep->runs.n; run++) {
-		int stale = run->counted && !run->heldout
-				    ? lab_is_stale(sweep->lab, run, sweep->lab->db, lines, err)
-				    : 0;
+	struct stale *stale = &sweep->stale;
+	struct lab *lab = sweep->lab;
 
-		if (stale < 0)
-			return -1;
-		if (stale) {
-			run->counted = false;
-			run->aside_reason = "the study changed"; /* with no `aside` yet */
-			++*count;
+	if (sweep->home && history_need_fresh(lab, sweep->home, err) < 0)
+		return -1;
+	if (!sweep->start_over && !sweep->spec.heldout)
+		return history_need_fresh(lab, lab->db, err);
+	if (history_stale(lab, lab->db, &sweep->runs, false, stale, err) < 0)
+		return -1;
+	if (stale->count && sweep->spec.heldout) {
+		log_warn("the development runs were made under another form of the study:%s",
+			 stale->list.data);
+		stale->count = 0;
+	} else if (stale->count) {
+		log_note("Starting over, with %zu run%s set aside:%s", stale->count,
+			 text_plural(stale->count), stale->list.data);
+	}
+	for (size_t i = 0, at = 0; at < stale->count; i++) {
+		if (sweep->runs.v[i].id == stale->runs[at]) {
+			sweep->runs.v[i].counted = false;
+			at++;
 		}
 	}
 	return 0;
 }
 
-static int check_stale(struct sweep *sweep, struct err *err)
+/* A provider may fail on one question for good, and that must not bar the way to the others. */
+static int put_failing_last(struct sweep *sweep, struct err *err)
 {
-	struct strvec lines = STRVEC_INIT;
-	struct buf list = BUF_INIT;
-	size_t count = 0;
-	int rc = find_stale(sweep, &lines, &count, err);
+	struct rows rows = db_query(sweep->lab->db, "lab/failing_blocks", NULL);
 
-	lab_list(&list, &lines);
-	if (rc == 0 && count && !sweep->start_over)
-		rc = err_set(err, ERR_REFUSED,
-			     "the study has changed since %zu counted run%s:%s\nUndo that, or give "
-			     "--start-over: those runs are then kept and listed, but not scored",
-			     count, text_plural(count), list.data);
-	else if (rc == 0 && count)
-		log_note("Starting over, with %zu run%s set aside:%s", count, text_plural(count),
-			 list.data);
-	buf_release(&list);
-	strvec_release(&lines);
-	return rc;
+	while (rows_next(&rows))
+		plan_put_last(&sweep->plan, rows_text(&rows, "question"),
+			      (int)rows_int(&rows, "repeat"));
+	return rows_end(&rows, err);
 }
 
 int sweep_plan(struct sweep *sweep, struct err *err)
 {
 	struct lab *lab = sweep->lab;
+	struct runs at_home = { 0 };
+	int rc = -1;
 
 	sweep->left_out = STRVEC_INIT;
 	signals_catch();
 	if (store_runs(lab->db, &sweep->runs, err) < 0 ||
-	    check_splits(sweep, &sweep->runs, err) < 0 ||
-	    check_splits(sweep, sweep->elsewhere, err) < 0)
-		return -1;
+	    (sweep->home && store_runs(sweep->home, &at_home, err) < 0))
+		goto out;
 	if (!sweep->spec.repeats)
-		sweep->spec.repeats =
-			plan_repeats_so_far(sweep->elsewhere ? sweep->elsewhere : &sweep->runs);
+		sweep->spec.repeats = plan_repeats_so_far(sweep->home ? &at_home : &sweep->runs);
 	if (plan_make(lab->study, &sweep->spec, &sweep->plan, err) < 0 || build(sweep, err) < 0 ||
-	    (!sweep->spec.heldout && check_stale(sweep, err) < 0))
-		return -1;
-	drop_foreign(sweep);
+	    check_stale(sweep, err) < 0)
+		goto out;
+	drop_foreign(sweep, &at_home);
 	plan_fill(&sweep->plan, &sweep->runs);
-	return 0;
+	rc = put_failing_last(sweep, err);
+out:
+	runs_release(&at_home);
+	return rc;
 }
 
 static int check_questions(struct sweep *sweep, struct err *err)
@@ -178,35 +164,13 @@ static int check_questions(struct sweep *sweep, struct err *err)
 
 static int check_version(const struct sweep *sweep, const struct kit *kit, struct err *err)
 {
-	const char *name = kit->setup->name;
-	struct db *db = sweep->lab->db;
-	struct rows rows =
-		db_query(db, "lab/last_version",
-			 ARGS(DB_TEXT("agent", kit->agent.kind), DB_TEXT("setup", name)));
-	char *change = NULL;
-	long long accepted = 0;
-	int rc;
+	const struct run next = { .setup = kit->setup->name,
+				  .agent = kit->agent.kind,
+				  .cli_version = kit->version };
 
-	if (rows_next(&rows) && kit->version &&
-	    !text_same(rows_text(&rows, "cli_version"), kit->version))
-		change = xformat("%s %s to %s", kit->agent.kind, rows_text(&rows, "cli_version"),
-				 kit->version);
-	rc = rows_end(&rows, err);
-	if (rc == 0 && change)
-		rc = db_integer(db, "lab/is_accepted",
-				ARGS(DB_TEXT("setup", name), DB_TEXT("change", change)), &accepted,
-				err);
-	if (rc == 0 && change && !accepted)
-		rc = sweep->accept_version
-			     ? store_note(db, "cli_version", name, change, err)
-			     : err_set(err, ERR_REFUSED,
-				       "the CLI has changed since the last run, from %s. Install "
-				       "the "
-				       "old one again, or give --accept-version, which the report "
-				       "then says",
-				       change);
-	free(change);
-	return rc;
+	if (sweep->home && history_version(sweep->lab, sweep->home, NULL, &next, err) < 0)
+		return -1;
+	return history_version(sweep->lab, sweep->lab->db, NULL, &next, err);
 }
 
 /* A run shows by itself that a server is missing, but not that it is useless; and a held-out run
@@ -226,17 +190,19 @@ static bool needs_probe(const struct sweep *sweep, const struct kit *kit)
 static int check_kit(struct sweep *sweep, const struct job *job, struct err *err)
 {
 	const struct kit *kit = job->kit;
+	int rc = 0;
 
 	if (check_version(sweep, kit, err) < 0 ||
 	    (kit->prepared &&
 	     note_once(sweep->lab->db, "prepared", kit->setup->name, kit->prepared, err) < 0))
 		return -1;
-	if (!needs_probe(sweep, kit))
-		return 0;
-	log_note("Probing the set-up '%s'", kit->setup->name);
-	if (kit_probe(kit, job->target, NULL, err) < 0)
-		return err_wrap(err, "the set-up '%s' does not work", kit->setup->name);
-	return 0;
+	if (needs_probe(sweep, kit)) {
+		log_note("Probing the set-up '%s'", kit->setup->name);
+		rc = kit_probe(kit, job->target, NULL, err);
+	}
+	if (rc == 0 && sweep->spec.heldout)
+		rc = rehearse_start(sweep->lab, kit->setup, err);
+	return rc < 0 ? err_wrap(err, "the set-up '%s' does not work", kit->setup->name) : 0;
 }
 
 static int check_kits(struct sweep *sweep, struct err *err)
@@ -275,9 +241,9 @@ static int set_stale_aside(struct sweep *sweep, struct err *err)
 
 	if (db_begin(db, err) < 0)
 		return -1;
-	for (const struct run *run = sweep->runs.v; run < sweep->runs.v + sweep->runs.n; run++)
-		if (rc == 0 && run->aside_reason && !run->aside)
-			rc = store_set_aside(db, run->id, "start_over", run->aside_reason, err);
+	for (size_t i = 0; rc == 0 && i < sweep->stale.count; i++)
+		rc = store_set_aside(db, sweep->stale.runs[i], "start_over", "the study changed",
+				     err);
 	return db_end(db, rc, err);
 }
 
@@ -323,6 +289,7 @@ int sweep_run(struct sweep *sweep, struct err *err)
 void sweep_release(struct sweep *sweep)
 {
 	runs_release(&sweep->runs);
+	stale_release(&sweep->stale);
 	plan_release(&sweep->plan);
 	strvec_release(&sweep->left_out);
 	free(sweep->jobs);

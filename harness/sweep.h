@@ -2,7 +2,7 @@
 #ifndef HARNESS_SWEEP_H
 #define HARNESS_SWEEP_H
 
-#include "harness/lab.h"
+#include "harness/history.h"
 #include "harness/plan.h"
 #include "harness/runner.h"
 
@@ -10,9 +10,9 @@ struct sweep {
 	struct lab *lab;
 	struct plan_spec spec;
 	struct runner runner;
-	bool start_over, accept_version;
-	const struct runs *elsewhere; /* for a shard: the runs of the study's own store, or NULL */
-	const char *const *only;      /* for a shard: just these cells, by cell_name; or NULL */
+	bool start_over;
+	struct db *home;         /* for a shard: the study's own store, or NULL */
+	const char *const *only; /* for a shard: just these cells, by cell_name; or NULL */
 
 	/* Unless NULL, called with the questions that are about to run, ended by NULL, once they
 	 * are built. It is for the keys, of which the harness knows nothing. */
@@ -20,13 +20,14 @@ struct sweep {
 
 	/* From sweep_plan. */
 	struct runs runs;
+	struct stale stale;
 	struct plan plan; /* without the questions that are left out */
 	struct strvec left_out;
 	struct job *jobs; /* from sweep_prepare: one for each free cell */
 	size_t job_count;
 };
 
-/* For the development split, in this order. `spec.repeats` may be 0, for as many as so far. */
+/* Call these in order. `spec.repeats` may be 0, for as many as so far. */
 int sweep_plan(struct sweep *sweep, struct err *err);
 int sweep_prepare(struct sweep *sweep, struct err *err);
 int sweep_run(struct sweep *sweep, struct err *err);

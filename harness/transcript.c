@@ -6,7 +6,7 @@
 
 #include "core/rng.h"
 #include "core/text.h"
-#include "harness/kit.h"
+#include "harness/agents/agent.h"
 #include "harness/scripted/scripted.h"
 
 /* A step is a convenience; the message that it came from is kept whole. */
@@ -94,6 +94,12 @@ static void add_to_reply(struct transcript *t, const char *bytes, size_t len)
 		buf_add(&t->reply, bytes, len);
 }
 
+static bool is_over_turns(const struct transcript *t)
+{
+	return t->kit && t->kit->limits.turns && !t->kit->kind->limits_turns &&
+	       t->own_turns > (size_t)t->kit->limits.turns;
+}
+
 static void follow_reply(struct transcript *t, const struct step *step)
 {
 	uint64_t id =
@@ -104,7 +110,9 @@ static void follow_reply(struct transcript *t, const struct step *step)
 	t->finished = t->retrying = false;
 	t->end.scripted |= step->message && text_starts(step->message, SCRIPTED_ID_PREFIX);
 	count_turn(t, step, id);
-	if (step->parent)
+	if (is_over_turns(t))
+		transcript_verdict(t, OUTCOME_TURN_LIMIT, "it took more than limits.turns");
+	if (step->parent || is_over_turns(t))
 		return;
 	if (id != t->reply_id) {
 		t->continuing &= !t->reply_calls;

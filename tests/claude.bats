@@ -170,3 +170,13 @@ END
 	has "$output" 'JAVA_HOME is not set'
 	has "$output" 'claude 2.1.295'
 }
+
+@test "a misspelt tool is found by doctor, and before the held-out set is frozen" {
+	start_model <<<'steps: [{say: hi}]'
+	write_study "agent: {kind: claude, model: m-1, base_url: '$MODEL'}" \
+		'setups: [{name: a}, {name: b, agent: {tools: [Bash, Reed]}}]'
+	exits 3 doctor
+	has "$output" "lacks the tool 'Reed'"
+	exits 3 heldout --run-held-out-once
+	[[ ! -e s.freeze.json && ! -s $REQUESTS ]]
+}

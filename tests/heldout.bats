@@ -57,7 +57,7 @@ END
 	mv kept.json s.freeze.json
 	rm -r runs
 	exits 6 heldout $ONCE
-	has "$stderr" 'records 2 held-out runs, but the database has 0'
+	has "$stderr" 'records held-out runs that the database lacks'
 	cp -r "$BATS_TEST_TMPDIR/runs" .
 	exits 6 heldout $ONCE
 	echo '{' >s.freeze.json
@@ -127,4 +127,32 @@ END
 	write_key h1 7
 	exits 0 show 1 --json
 	same "$(json '[.data.mark.grade, .data.marks[-1].grade]')" '["wrong","right"]'
+}
+
+@test "a study that no model has seen can be mended after a failed held-out run" {
+	write_agent "cat '$ROOT/tests/streams/http-404-model.jsonl'"
+	write_study "$EVENTS" "sandbox: {read: ['$ROOT/tests/streams']}"
+	exits 3 heldout $ONCE
+	write_agent 'say Done; finish'
+	exits 6 heldout $ONCE
+	exits 0 freeze --replace
+	exits 0 heldout $ONCE
+	has "$stderr" 'Commit s.freeze.json now'
+	same "$(outcomes)" 'setup_broken answered answered'
+}
+
+@test "a file that changes during the run stops it" {
+	make_signals
+	mkdir skill
+	echo one >skill/SKILL.md
+	write_agent "echo Begun; until [[ -e $SIGNALS/go ]]; do sleep 0.05; done"
+	write_study "$WITH_SIGNALS" 'setups: [{name: a, skills: [skill]}, {name: b, extends: a}]'
+	start heldout $ONCE
+	eventually sql_is 'SELECT count(*) FROM messages' 1
+	echo two >skill/SKILL.md
+	touch "$SIGNALS/go"
+	ends 6
+	same "$(outcomes)" answered
+	echo one >skill/SKILL.md
+	exits 0 heldout $ONCE
 }

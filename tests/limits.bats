@@ -176,3 +176,26 @@ a_is() {
 	ends 0
 	sql_is 'SELECT outcome, kind FROM all_runs JOIN flags ON run = id' 'answered|slept'
 }
+
+@test "a question on which the provider always fails does not bar the others" {
+	write_agent "[[ \$1 == *Bad* ]] && exec cat '$STREAMS/http-400.jsonl'; say Done; finish"
+	write_study "$EVENTS" "sandbox: {read: ['$STREAMS']}" \
+		'questions: [{id: q1, file: prog}, {id: q2, file: prog, prompt_add: Bad}]'
+	exits 4 sweep --retries 0
+	exits 4 sweep --retries 0
+	sql_is 'SELECT group_concat(question) FROM counted_runs' q1,q1
+}
+
+@test "time lost to the provider's errors does not count against the time limit" {
+	write_agent "head -2 '$STREAMS/http-529.jsonl'; sleep 3; say Back; sleep 2; say Done; finish"
+	write_study "$EVENTS" "$ONE_SETUP" "$ONE_QUESTION" 'limits: {seconds: 4.5}' \
+		"sandbox: {read: ['$STREAMS']}"
+	exits 0 sweep --retries 0
+	same "$(outcomes)" answered
+}
+
+@test "the turn limit does not depend on how fast the replies come" {
+	limited "for i in 1 2 3; do say 'Reply $FOOTER' | sed 's/confidence/x/'; done
+		n=5; say 'Late $FOOTER'; finish" 'turns: 1'
+	a_is 'outcome, answer IS NULL' 'turn_limit|1'
+}

@@ -112,3 +112,71 @@ ONCE=--run-held-out-once
 	same "$(json '.data.runs | [length, (map(select(.counted)) | length), .[0].beside, .[0].host]')" \
 		"[17,16,0,\"$(uname -n)\"]"
 }
+
+@test "runs of a changed study are pooled by no way in" {
+	write_study
+	exits 0 sweep
+	cp -r . ../other
+	write_study 'prompt: Another.'
+	exits 6 sweep --repeats 2 --shard 1/1
+	has "$stderr" 'prompt was'
+	exits 6 pack ../away
+	exits 6 merge ../other
+	exits 0 heldout $ONCE
+	has "$stderr" 'another form of the study'
+}
+
+@test "a change of the CLI's version is noticed by shards and by merge" {
+	make_signals
+	echo 1.0.0 >"$SIGNALS/version"
+	write_agent "[[ \$1 == --version ]] && exec cat $SIGNALS/version
+		echo '{\"type\":\"system\",\"subtype\":\"init\",\"permissionMode\":\"bypassPermissions\"}'; say Hi; finish"
+	write_study "$WITH_SIGNALS" 'agent: {kind: claude, model: m-1, tools: [], command: [./agent]}'
+	WITH=(ANTHROPIC_API_KEY=made-up-key)
+	exits 0 sweep
+	exits 0 pack ../away --dev-only
+	echo 2.0.0 >"$SIGNALS/version"
+	exits 6 sweep --repeats 2 --shard 1/1
+	exits 0 --study ../away sweep --repeats 2
+	exits 6 merge ../away
+	has "$stderr" 'claude 1.0.0 to 2.0.0'
+	exits 0 merge ../away --accept-version
+}
+
+@test "a copy made in mid-run costs no held-out answer, and cannot reopen the set" {
+	make_signals
+	write_agent "echo Begun; until [[ -e $SIGNALS/go ]]; do sleep 0.05; done"
+	write_study "$WITH_SIGNALS" "$ONE_SETUP"
+	exits 0 pack ../away
+	cd ../away
+	start heldout $ONCE
+	eventually sql_is 'SELECT count(*) FROM messages' 1
+	sql '.backup ../early.sqlite'
+	touch "$SIGNALS/go"
+	ends 0
+	cd ../work
+	exits 0 merge ../early.sqlite
+	exits 0 merge ../away ../away
+	same "$(outcomes)" 'interrupted answered'
+	cp ../early.sqlite ../away/runs/s.sqlite
+	exits 6 --study ../away heldout $ONCE
+}
+
+@test "a pack takes what prepare needs, but no key through a link, and no set that it cannot run" {
+	mkdir tool
+	echo one >tool/data
+	write_study 'setups: [{name: a, prepare: [cp, -r, tool/., "{tools}"],
+  agent: {command: [cat, "{tools}/data"], env: {CACHE: '"$BATS_TEST_TMPDIR/home"'}}}]'
+	ln -s ../keys/h1.yaml tool/link
+	exits 2 pack ../away
+	has "$stderr" 'would expose'
+	rm tool/link
+	exits 0 freeze --replace
+	exits 0 pack ../away
+	rmdir "$BATS_TEST_TMPDIR/home"
+	exits 0 --study ../away heldout $ONCE
+	exits 0 sweep
+	echo two >tool/data
+	exits 0 sweep --start-over
+	sql_is 'SELECT DISTINCT answer FROM counted_runs' two
+}

@@ -28,6 +28,7 @@ struct agent_kind {
 	const char *install;  /* how to get that CLI */
 	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
 	bool checks_servers;  /* a run fails by itself if an MCP server is missing */
+	bool limits_turns;    /* it keeps limits.turns itself, by its own count */
 
 	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
 	 * with kit_credential. It may set kit->endpoint. May be NULL. */

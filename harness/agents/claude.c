@@ -186,6 +186,7 @@ const struct agent_kind agent_claude = {
 	.install = "npm install -g @anthropic-ai/claude-code",
 	.endpoint = "https://api.anthropic.com",
 	.checks_servers = true,
+	.limits_turns = true,
 	.check = check,
 	.configure = configure,
 	.read_event = read_event,

@@ -34,7 +34,18 @@ SELECT subject FROM journal WHERE kind = 'freeze' ORDER BY id DESC LIMIT 1;
 SELECT kind, name, fingerprint FROM frozen_now;
 
 -- name: count_heldout
-SELECT count(*) FROM runs WHERE split = 'heldout';
+SELECT count(DISTINCT rtrim(uid, '+')) AS started,
+	total(answer IS NOT NULL OR coalesce(counted, 0)) AS closed,
+	total(answer IS NOT NULL OR coalesce(counted, 0)
+		OR EXISTS (SELECT 1 FROM steps WHERE run = id AND kind != 'prompt')) AS seen
+FROM runs LEFT JOIN endings ON run = id WHERE split = 'heldout';
 
 -- name: handed_to
 SELECT subject FROM journal WHERE kind = 'packed' AND detail = 'heldout' LIMIT 1;
+
+-- Blocks with a cell that is still free after an error of the provider; the latest to fail is last.
+-- name: failing_blocks
+SELECT question, repeat FROM all_runs r
+WHERE outcome = 'provider_error' AND NOT EXISTS (
+	SELECT 1 FROM counted_runs c WHERE (c.question, c.setup, c.repeat) = (r.question, r.setup, r.repeat))
+GROUP BY question, repeat ORDER BY max(id);

@@ -14,7 +14,8 @@ SELECT count(*) FROM there.runs WHERE split = 'heldout';
 SELECT count(*) FROM there.runs WHERE split = 'heldout' AND uid NOT IN (SELECT uid FROM main.runs);
 
 -- name: heldout_only_here
-SELECT count(*) FROM main.runs WHERE split = 'heldout' AND uid NOT IN (SELECT uid FROM there.runs);
+SELECT count(*) FROM main.runs WHERE split = 'heldout' 
+	AND rtrim(uid, '+') NOT IN (SELECT uid FROM there.runs);
 
 -- These three follow merge_runs.sql.
 -- name: added

@@ -1,21 +1,27 @@
 -- Copies the runs of the attached store `there` that this one lacks. Marks are made anew at home.
 DROP TABLE IF EXISTS temp.arrivals;
+-- A run that came in a copy made while it ran is here as interrupted. Its real ending comes as a run
+-- of its own, with a + after its uid.
 CREATE TEMP TABLE arrivals AS
-SELECT id AS old,
-	(SELECT coalesce(max(id), 0) FROM main.runs) + row_number() OVER (ORDER BY id) AS id
-FROM there.runs WHERE uid NOT IN (SELECT uid FROM main.runs);
+SELECT old, uid, (SELECT coalesce(max(id), 0) FROM main.runs) + row_number() OVER (ORDER BY old) AS id
+FROM (
+	SELECT t.id AS old,
+		t.uid || iif(h.outcome = 'interrupted' AND t.outcome != 'interrupted', '+', '') AS uid
+	FROM there.all_runs t LEFT JOIN main.all_runs h USING (uid))
+WHERE uid NOT IN (SELECT uid FROM main.runs);
 
 INSERT OR IGNORE INTO main.shapes SELECT * FROM there.shapes;
 
 INSERT INTO main.runs
-SELECT a.id, uid, question, tier, split, setup, repeat, fingerprint, source, agent, model,
+SELECT a.id, a.uid, question, tier, split, setup, repeat, fingerprint, source, agent, model,
 	cli_version, sandbox, host, beside, started_at
 FROM arrivals a JOIN there.runs r ON r.id = a.old;
 
 -- Also for runs that came earlier: one may since have been set aside or redone there.
 INSERT INTO main.asides
 SELECT here.id, s.kind, s.reason, s.at
-FROM there.asides s JOIN there.runs r ON r.id = s.run JOIN main.runs here USING (uid)
+FROM there.asides s JOIN there.runs r ON r.id = s.run 
+JOIN main.runs here ON here.uid IN (r.uid, r.uid || '+')
 WHERE NOT EXISTS (SELECT 1 FROM main.asides WHERE run = here.id AND kind IN (s.kind, 'redo'))
 	AND (s.kind = 'redo' OR here.id NOT IN (SELECT run FROM main.asides))
 ON CONFLICT (run) DO UPDATE SET kind = excluded.kind, reason = excluded.reason, at = excluded.at;
