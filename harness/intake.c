@@ -28,6 +28,14 @@ static void keep_error(struct buf *last, const struct buf *line)
 		buf_drop(last, last->len - LAST_ERROR_BYTES);
 }
 
+/* The bytes are the same either way, but LIKE and the JSON functions work only on text. */
+static struct db_arg as_stored(const struct buf *line)
+{
+	return text_valid_len(line->data, line->len) == line->len
+		       ? DB_TEXT("line", line->data)
+		       : DB_BLOB("line", line->data, line->len);
+}
+
 static void take_line(struct intake *intake, int stream, struct transcript *t)
 {
 	struct buf *line = &intake->pending[stream];
@@ -38,7 +46,7 @@ static void take_line(struct intake *intake, int stream, struct transcript *t)
 			ARGS(DB_INT("run", t->run), DB_INT("seq", ++intake->lines),
 			     DB_INT("at_ms", t->at_ms),
 			     DB_TEXT("stream", stream == OUT ? "stdout" : "stderr"),
-			     DB_BLOB("line", line->data, line->len)),
+			     as_stored(line)),
 			&t->failure);
 	if (stream == ERR)
 		keep_error(&intake->last_error, line);

@@ -126,7 +126,7 @@ END
 	exits 0 heldout $ONCE
 	write_key h1 7
 	exits 0 show 1 --json
-	same "$(json '[.data.mark.grade, .data.marks[-1].grade]')" '["wrong","right"]'
+	same "$(json '[.data.mark.grade, .data.marks.current.grade]')" '["wrong","right"]'
 }
 
 @test "a study that no model has seen can be mended after a failed held-out run" {

@@ -51,7 +51,7 @@ CREATE TABLE endings (
 	answer TEXT
 );
 
--- Each line of output, byte for byte, without its line feed.
+-- Each line of output, byte for byte, without its line feed: text if it is valid UTF-8, else a blob.
 CREATE TABLE messages (
 	run INTEGER NOT NULL REFERENCES runs,
 	seq INTEGER NOT NULL,
