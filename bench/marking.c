@@ -1,6 +1,7 @@
 /* Times the marking of 10,000 replies of 3 KB against 15 patterns, beside a bare PCRE2 JIT loop
  * over the same replies and patterns. Each reply states about two thirds of the facts. */
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <math.h>
 #include <pcre2.h>
 #include <time.h>
 
@@ -9,7 +10,8 @@
 
 #define REPLIES 10000
 #define REPLY_BYTES 3000
-#define ROUNDS 5
+#define ROUNDS 7
+#define SLICE 100 /* replies: the two take turns this often, so that both meet the same machine */
 
 static const struct {
 	const char *pattern, *sentence;
@@ -78,42 +80,43 @@ static double processor_seconds(void)
 	return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static double time_bare_loop(const struct buf *replies, size_t *found)
-{
-	pcre2_match_data *data = pcre2_match_data_create(8, NULL);
+struct bare_loop {
 	pcre2_code *codes[COUNT(facts)];
-	double seconds;
+	pcre2_match_data *data;
+};
 
+static void compile_bare_loop(struct bare_loop *loop)
+{
+	loop->data = pcre2_match_data_create(8, NULL);
 	for (size_t i = 0; i < COUNT(facts); i++) {
 		PCRE2_SIZE at;
 		int cause;
 
-		codes[i] = pcre2_compile((PCRE2_SPTR)facts[i].pattern, PCRE2_ZERO_TERMINATED,
-					 PCRE2_CASELESS | PCRE2_UTF, &cause, &at, NULL);
-		if (!codes[i] || pcre2_jit_compile(codes[i], PCRE2_JIT_COMPLETE) != 0)
+		loop->codes[i] = pcre2_compile((PCRE2_SPTR)facts[i].pattern, PCRE2_ZERO_TERMINATED,
+					       PCRE2_CASELESS | PCRE2_UTF, &cause, &at, NULL);
+		if (!loop->codes[i] || pcre2_jit_compile(loop->codes[i], PCRE2_JIT_COMPLETE) != 0)
 			BUG("cannot compile '%s' with JIT", facts[i].pattern);
 	}
-	*found = 0;
-	seconds = processor_seconds();
-	for (const struct buf *reply = replies; reply < replies + REPLIES; reply++)
-		for (size_t i = 0; i < COUNT(facts); i++)
-			*found += pcre2_jit_match(codes[i], (PCRE2_SPTR)reply->data, reply->len, 0,
-						  0, data, NULL) > 0;
-	seconds = processor_seconds() - seconds;
-	for (size_t i = 0; i < COUNT(facts); i++)
-		pcre2_code_free(codes[i]);
-	pcre2_match_data_free(data);
-	return seconds;
 }
 
-static double time_marking(const struct key *key, const struct buf *replies, size_t *found)
+static double time_bare_loop(const struct bare_loop *loop, const struct buf *replies, size_t *found)
 {
-	struct marker *marker = marker_new();
+	double began = processor_seconds();
+
+	for (const struct buf *reply = replies; reply < replies + SLICE; reply++)
+		for (size_t i = 0; i < COUNT(facts); i++)
+			*found += pcre2_jit_match(loop->codes[i], (PCRE2_SPTR)reply->data,
+						  reply->len, 0, 0, loop->data, NULL) > 0;
+	return processor_seconds() - began;
+}
+
+static double time_marking(struct marker *marker, const struct key *key, const struct buf *replies,
+			   size_t *found)
+{
 	double began = processor_seconds();
 	struct err err;
 
-	*found = 0;
-	for (const struct buf *reply = replies; reply < replies + REPLIES; reply++) {
+	for (const struct buf *reply = replies; reply < replies + SLICE; reply++) {
 		struct arena arena = ARENA_INIT;
 		struct mark mark;
 
@@ -123,7 +126,6 @@ static double time_marking(const struct key *key, const struct buf *replies, siz
 		*found += mark.facts_found;
 		arena_release(&arena);
 	}
-	marker_free(marker);
 	return processor_seconds() - began;
 }
 
@@ -147,29 +149,39 @@ int main(void)
 	static struct buf replies[REPLIES];
 	struct rng rng = rng_seeded(1, "replies");
 	struct key *key = make_key();
-	double bare = 1e9, marking = 1e9;
-	size_t bytes = 0, matched, found;
+	struct marker *marker = marker_new();
+	struct bare_loop loop;
+	double bare = 0, marking = 0;
+	size_t bytes = 0, matched = 0, found = 0;
 
 	for (size_t i = 0; i < REPLIES; i++) {
 		replies[i] = make_reply(&rng);
 		bytes += replies[i].len;
 	}
-	for (int round = 0; round < ROUNDS; round++) {
-		double a = time_bare_loop(replies, &matched),
-		       b = time_marking(key, replies, &found);
+	compile_bare_loop(&loop);
+	for (const struct buf *slice = replies; slice < replies + REPLIES; slice += SLICE) {
+		double a = INFINITY, b = INFINITY;
 
-		bare = a < bare ? a : bare;
-		marking = b < marking ? b : marking;
+		for (int round = 0; round < ROUNDS; round++) {
+			a = fmin(a, time_bare_loop(&loop, slice, &matched));
+			b = fmin(b, time_marking(marker, key, slice, &found));
+		}
+		bare += a;
+		marking += b;
 	}
 	printf("%d replies of %zu bytes, %zu patterns; processor time, best of %d\n", REPLIES,
 	       bytes / REPLIES, COUNT(facts), ROUNDS);
 	printf("bare PCRE2 JIT loop  %6.3f s  %7.0f a second  %zu matches\n", bare, REPLIES / bare,
-	       matched);
+	       matched / ROUNDS);
 	printf("marking              %6.3f s  %7.0f a second  %zu facts found\n", marking,
-	       REPLIES / marking, found);
+	       REPLIES / marking, found / ROUNDS);
 	printf("ratio                %6.2f    (the aim is at most 3)\n", marking / bare);
 	for (size_t i = 0; i < REPLIES; i++)
 		buf_release(&replies[i]);
+	for (size_t i = 0; i < COUNT(facts); i++)
+		pcre2_code_free(loop.codes[i]);
+	pcre2_match_data_free(loop.data);
+	marker_free(marker);
 	key_free(key);
 	return 0;
 }

@@ -145,7 +145,9 @@ static int read_search(struct rulebook *book, const struct texts *texts, size_t 
 static int read_searches(struct rulebook *book, const struct texts *texts, struct rule *rule,
 			 struct err *err)
 {
-	if (texts->v && !texts->n)
+	if (!texts->v)
+		return 0;
+	if (!texts->n)
 		return doc_fail(texts->node, err, "'%s' needs at least one pattern",
 				texts->node->name);
 	rule->searches = arena_alloc(book->arena, texts->n, sizeof(*rule->searches));

@@ -172,9 +172,12 @@ static void add_paragraph(struct reader *r, struct range text, size_t bold_end)
 static void end_text(struct reader *r)
 {
 	size_t bold_end = r->bold_end;
-	struct range text = take_unit(r);
 	bool first_of_item = r->depth && !level(r)->heading;
+	struct range text;
 
+	if (r->unit == r->plain->text.len)
+		return;
+	text = take_unit(r);
 	if (text.start == text.end)
 		return;
 	if (!first_of_item && bold_end &&

@@ -38,11 +38,29 @@ static size_t skip_quotation(const char *text, size_t at, size_t end)
 	return (size_t)(close - text) - 1;
 }
 
+/* The next stop or quotation mark, or `end`. It passes eight bytes at a step while none can be one.
+ */
+static size_t next_mark(const char *text, size_t at, size_t end)
+{
+	const uint64_t ones = UINT64_MAX / 255;
+
+	for (uint64_t bytes, found; at + sizeof(bytes) <= end; at += sizeof(bytes)) {
+		memcpy(&bytes, text + at, sizeof(bytes));
+		found = ((bytes ^ ones * '.') - ones) | ((bytes ^ ones * '!') - ones) |
+			((bytes ^ ones * '?') - ones) | ((bytes ^ ones * '"') - ones);
+		if (found & ones * 0x80)
+			break;
+	}
+	while (at < end && text[at] != '.' && text[at] != '!' && text[at] != '?' && text[at] != '"')
+		at++;
+	return at;
+}
+
 size_t sentence_end(const struct reply *reply, size_t start, size_t end)
 {
 	const char *text = reply->forms[FORM_PLAIN].text.data;
 
-	for (size_t at = start; (at += strcspn(text + at, ".!?\"")) < end;) {
+	for (size_t at = start; (at = next_mark(text, at, end)) < end;) {
 		size_t after = at + 1, code;
 
 		if (text[at] == '"') {

@@ -21,6 +21,7 @@ struct line {
 
 struct tidier {
 	struct reply *reply;
+	bool has_returns;
 	struct line last; /* empty after a blank line */
 	size_t block_bytes;
 	bool fenced, in_list, in_table;
@@ -66,8 +67,9 @@ static size_t rule_columns(const struct line *line)
 	return bars ? columns : 0;
 }
 
-static struct line line_at(const struct reply *reply, size_t start)
+static struct line line_at(const struct tidier *t, size_t start)
 {
+	const struct reply *reply = t->reply;
 	const char *text = reply->text;
 	size_t limit = reply->len, first = start;
 	struct line line = { start };
@@ -81,7 +83,7 @@ static struct line line_at(const struct reply *reply, size_t start)
 		limit = start + MAX_BLOCK_BYTES;
 	stop = memchr(text + start, '\n', limit - start);
 	line.end = stop ? (size_t)(stop - text) : limit;
-	if ((stop = memchr(text + start, '\r', line.end - start)))
+	if (t->has_returns && (stop = memchr(text + start, '\r', line.end - start)))
 		line.end = (size_t)(stop - text);
 	if (line.end - start == MAX_BLOCK_BYTES)
 		line.end = start + sentence_cut(text + start, MAX_BLOCK_BYTES);
@@ -186,7 +188,7 @@ static void end_block(struct tidier *t, size_t at)
 {
 	if (t->last.len)
 		mapped_put(&t->reply->source, "\n", at, at);
-	*t = (struct tidier){ t->reply, .fenced = t->fenced };
+	*t = (struct tidier){ t->reply, t->has_returns, .fenced = t->fenced };
 }
 
 static void add_line(struct tidier *t, const struct line *line, const struct line *next)
@@ -215,11 +217,11 @@ static void add_line(struct tidier *t, const struct line *line, const struct lin
 
 void tidy_source(struct reply *reply)
 {
-	struct tidier t = { reply };
+	struct tidier t = { reply, reply->len && memchr(reply->text, '\r', reply->len) };
 	size_t start = reply->len >= 3 && memcmp(reply->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 
-	for (struct line line = line_at(reply, start), next; line.start < reply->len; line = next) {
-		next = line_at(reply, line.next);
+	for (struct line line = line_at(&t, start), next; line.start < reply->len; line = next) {
+		next = line_at(&t, line.next);
 		if (line.len)
 			add_line(&t, &line, &next);
 		else

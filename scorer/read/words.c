@@ -8,7 +8,7 @@
 #include "scorer/read/ascii.h"
 
 #define MAX_WORD 24
-#define SLOTS 4096 /* a power of two, well above the lexicon's size */
+#define SLOTS 2048 /* a power of two, well above the lexicon's size */
 
 static struct slot {
 	const char *word;
@@ -21,7 +21,7 @@ static struct slot *find_slot(const char *word, size_t len)
 	uint64_t hash = len;
 
 	for (size_t i = 0; i < len; i++)
-		hash = hash * 131 + (unsigned char)word[i];
+		hash = hash * 33 + (unsigned char)word[i];
 	hash = (hash * 0x9E3779B97F4A7C15U) >> 40;
 	for (;; hash++) {
 		struct slot *slot = &lexicon[hash % SLOTS];
@@ -70,20 +70,22 @@ static void load_lexicon(void)
 static uint64_t look_up(const char *text, size_t len)
 {
 	char word[MAX_WORD] = "";
-	const char *mark;
+	size_t stem = len; /* up to an apostrophe */
+	uint64_t classes;
 
 	if (len > MAX_WORD)
 		return 0;
-	for (size_t i = 0; i < len; i++)
-		word[i] = (char)(text[i] == ' ' ? '_' : text[i] == '_' ? '?' : text[i] | 0x20);
-	if (!(mark = memchr(word, '\'', len)))
-		return find_slot(word, len)->classes;
-	if (mark > word && mark + 2 == word + len && mark[-1] == 'n' && mark[1] == 't')
-		return find_slot(word, len - 3)->classes | W(NOT);
+	for (size_t i = 0; i < len; i++) {
+		word[i] = (char)(text[i] == ' ' ? '_' : text[i] | 0x20);
+		stem = text[i] == '\'' ? i : stem;
+	}
+	if (stem && stem + 2 == len && word[stem - 1] == 'n' && word[stem + 1] == 't')
+		return find_slot(word, stem - 1)->classes | W(NOT);
+	classes = find_slot(word, stem)->classes;
+	if (stem == len)
+		return classes;
 	/* "it's" and "I'm", but not "the program's". */
-	return find_slot(word, (size_t)(mark - word))->classes & W(SUBJECT)
-		       ? find_slot(word, (size_t)(mark - word))->classes | W(AUX) | W(BE)
-		       : 0;
+	return classes & W(SUBJECT) ? classes | W(AUX) | W(BE) : 0;
 }
 
 /* Hyphens, apostrophes and the signs inside a number join a word's parts. */
