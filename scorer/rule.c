@@ -73,19 +73,36 @@ static bool translate(struct buf *out, const char *source)
 	return binds;
 }
 
-/* It errs towards yes: all but plain words, groups, repeats and simple classes may. */
+static bool is_optional(const char *quantifier)
+{
+	return is_one_of(*quantifier, "*?") || text_starts(quantifier, "{0,");
+}
+
+/* It errs towards yes. Plain words, groups and simple classes cannot; nor can a gap that may be
+ * empty, such as .{0,30}, since it matches just as well once the markup in it is gone. */
 static bool may_see_markup(const char *source)
 {
 	for (const char *c = source; *c; c++) {
-		if (*c == '\\' && (!is_one_of(*++c, "bsd.+?-/") || c[1] == '{'))
+		bool sees;
+
+		if (*c == '\\') {
+			if (!is_one_of(*++c, "bsd.+?-/wWSD"))
+				return true;
+			sees = is_one_of(*c, "wWSD") || c[1] == '{';
+		} else if (*c == '[') {
+			size_t len = strcspn(c + 1, "[]\\");
+
+			if (len < 2 || c[1 + len] != ']')
+				return true;
+			sees = strspn(c + 1, "-+ ,:/0123456789abcdefghijklmnopqrstuvwxyz") < len;
+			c += 1 + len;
+		} else if (is_one_of(*c, "_`^$") || *c & 0x80 || text_starts(c, "  ") ||
+			   (text_starts(c, "(?") && c[2] != ':')) {
 			return true;
-		if (*c == '[' &&
-		    c[1 + strspn(c + 1, "-+ ,:/0123456789abcdefghijklmnopqrstuvwxyz")] != ']')
-			return true;
-		if (is_one_of(*c, "_`^$"))
-			return true;
-		if ((*c == '.' && (c == source || c[-1] != '\\')) || *c & 0x80 ||
-		    text_starts(c, "  ") || (text_starts(c, "(?") && c[2] != ':'))
+		} else {
+			sees = *c == '.';
+		}
+		if (sees && !is_optional(c + 1))
 			return true;
 	}
 	return false;
