@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2034,SC2154
 load ../helpers
 load ../study
 
@@ -37,7 +37,8 @@ teardown() {
 	[[ -n ${CLUSTER:-} ]] || return 0
 	scancel --name reastudy || true
 	for pid in "${DAEMONS[@]}"; do
-		kill "$pid" && wait "$pid" || true
+		kill "$pid" || true
+		wait "$pid" || true
 	done
 	rm -rf "$CLUSTER"
 }
