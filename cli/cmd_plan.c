@@ -81,15 +81,13 @@ static int print_split(struct cli *cli, const struct plan_spec *spec, const stru
 static int print_plan(struct cli *cli, const struct runs *runs, struct err *err)
 {
 	struct plan_spec spec = cli_plan_spec(cli);
-	size_t counted = 0;
+	size_t counted = estimate_plan(cli->study, &(struct plan){ 0 }, runs, NULL).guides;
 
 	if (!spec.repeats)
 		spec.repeats = plan_repeats_so_far(runs);
 	if (print_split(cli, &spec, runs, err) < 0 ||
 	    print_split(cli, &(struct plan_spec){ .heldout = true, .repeats = 1 }, runs, err) < 0)
 		return -1;
-	for (size_t i = 0; i < runs->n; i++)
-		counted += runs->v[i].counted;
 	json_add_count(cli->data, "runs_to_go_by", counted);
 	if (counted)
 		log_out("\"Likely\" goes by %zu earlier runs, and \"at most\" by the limits.\n",

@@ -106,7 +106,9 @@ int main(int argc, char **argv)
 		err_sys(&err, "cannot write the output");
 	if (err.code)
 		log_note("reastudy: %s", err.msg);
-	if (err.code == ERR_PAUSED || err.code == ERR_INTERRUPTED)
+	if (err.code && err.advice)
+		log_note("%s", err.advice);
+	else if (err.code == ERR_PAUSED || err.code == ERR_INTERRUPTED)
 		say_how_to_continue(argv);
 	cli_release(&cli);
 	return (int)err.code;

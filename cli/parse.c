@@ -29,7 +29,7 @@ static int unknown_command(const char *word, const char *next, struct err *err)
 	char *both = xformat("%s %s", word, next ? next : "");
 	bool is_group = false;
 
-	for (const struct listed_command *row = commands; row->stage; row++) {
+	for (const struct listed_command *row = commands; row->command; row++) {
 		const char *name = row->command->name;
 
 		if (strcmp(row->stage, "hidden") != 0)
@@ -49,7 +49,7 @@ static int take_command(struct cli *cli, char **words, struct err *err)
 {
 	size_t len = strlen(words[0]);
 
-	for (const struct listed_command *row = commands; row->stage; row++) {
+	for (const struct listed_command *row = commands; row->command; row++) {
 		const char *name = row->command->name;
 
 		if (text_starts(name, words[0]) &&

@@ -14,7 +14,7 @@ struct given {
 	const char *value;
 };
 
-extern const struct listed_command commands[]; /* ended by a NULL stage */
+extern const struct listed_command commands[]; /* ended by { 0 } */
 extern const struct option global_options[];   /* ended by a NULL name */
 
 /* Fills `cli` from the arguments. Under --help or --version there need be no command. */

@@ -52,7 +52,7 @@ static const char *curly_hint(const char *text)
 
 static int wrong(const struct doc *node, const char *name, const char *wanted, struct err *err)
 {
-	if (node->type != DOC_SCALAR)
+	if (!node->text)
 		return doc_fail(node, err, "'%s' must be %s, not a %s", name, wanted,
 				node->type == DOC_MAP ? "mapping (quote text that holds \": \" or "
 							"starts with {)"

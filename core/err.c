@@ -20,6 +20,7 @@ void err_vset(struct err *err, enum err_code code, const char *format, va_list a
 	vsnprintf(msg, sizeof(msg), format, args);
 	memcpy(err->msg, msg, strlen(msg) + 1);
 	err->code = code;
+	err->advice = NULL;
 }
 
 void(err_set)(struct err *err, enum err_code code, const char *format, ...)
@@ -54,6 +55,7 @@ void(err_wrap)(struct err *err, const char *format, ...)
 	err_vset(err, cause.code, format, args);
 	va_end(args);
 	append(err, cause.msg);
+	err->advice = cause.advice;
 }
 
 void err_bug(const char *file, int line, const char *format, ...)

@@ -24,6 +24,7 @@ enum err_code {
 struct err {
 	enum err_code code;
 	char msg[4096];
+	const char *advice; /* a literal, shown in place of the command to continue; or NULL */
 };
 
 void err_vset(struct err *err, enum err_code code, const char *format, va_list args) PRINTF(3, 0);

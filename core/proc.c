@@ -18,7 +18,10 @@
 #define READ_BYTES 65536
 #define WATCH_SECONDS 0.05
 
+#ifdef __APPLE__
 extern char **environ;
+#define vfork fork
+#endif
 
 int proc_pipe(int ends[2], struct err *err)
 {
@@ -89,7 +92,7 @@ static int open_streams(struct proc *proc, const struct proc_spec *spec, int *fd
 
 	if (!spec->talk && (fds[0] = proc_bytes_fd(spec->input, spec->input_len, err)) < 0)
 		return -1;
-	for (int i = !spec->talk; i < 3 - spec->merge_err; i++) {
+	for (int i = spec->talk ? 0 : 1; i < (spec->merge_err ? 2 : 3); i++) {
 		if (proc_pipe(ends, err) < 0)
 			return -1;
 		fds[i] = ends[i != 0];
@@ -102,25 +105,42 @@ static int open_streams(struct proc *proc, const struct proc_spec *spec, int *fd
 	return 0;
 }
 
-static int spawn(struct proc *proc, const char *program, const struct proc_spec *spec, int *fds,
-		 struct err *err)
+/* vfork, since copying our memory would be a fifth of what a short run costs; posix_spawn cannot
+ * tell the janitor. The child shares that memory until exec, so it runs no signal handler and
+ * changes nothing but `fds`. */
+static pid_t fork_and_become(const char *program, const struct proc_spec *spec, int *fds, int count)
 {
-	int count = 3 + (int)spec->fd_count + 1, failure[2], cause, rc = 0;
+	sigset_t all, before;
+	pid_t pid;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+	if (pid == 0)
+		become(program, spec, fds, count); /* NOLINT(clang-analyzer-unix.Vfork) */
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return pid;
+}
+
+static int spawn(struct proc *proc, const char *program, const struct proc_spec *spec,
+		 const int standard[3], struct err *err)
+{
+	int count = 3 + (int)spec->fd_count + 1, failure[2], cause, rc = 0, *fds;
 
 	if (proc_pipe(failure, err) < 0)
 		return -1;
-	for (size_t i = 0; i < spec->fd_count; i++)
-		fds[3 + i] = spec->fds[i];
+	fds = xcalloc((size_t)count, sizeof(*fds));
+	for (int i = 0; i < count - 1; i++)
+		fds[i] = i < 3 ? standard[i] : spec->fds[i - 3];
 	fds[count - 1] = failure[1];
-	proc->pid = fork();
-	if (proc->pid == 0)
-		become(program, spec, fds, count);
+	proc->pid = fork_and_become(program, spec, fds, count);
 	if (proc->pid < 0)
 		rc = err_sys(err, "cannot start a process");
 	close(failure[1]);
 	if (read(failure[0], &cause, sizeof(cause)) == sizeof(cause))
 		rc = err_set(err, ERR_MISSING, "cannot run %s: %s", spec->argv[0], strerror(cause));
 	close(failure[0]);
+	free(fds);
 	return rc;
 }
 
@@ -128,10 +148,9 @@ int proc_start(struct proc *proc, const struct proc_spec *spec, struct err *err)
 {
 	const char *name = spec->argv[0];
 	char *program = strchr(name, '/') ? xstrdup(name) : path_which(name, NULL);
-	int *fds = xcalloc(3 + spec->fd_count + 1, sizeof(*fds)), rc = -1;
+	int fds[3] = { -1, -1, -1 }, rc = -1;
 
 	*proc = PROC_INIT;
-	fds[0] = fds[1] = fds[2] = -1;
 	signals_watch_children();
 	if (!program)
 		err_set(err, ERR_MISSING, "cannot run %s: it is not on the PATH", name);
@@ -141,7 +160,6 @@ int proc_start(struct proc *proc, const struct proc_spec *spec, struct err *err)
 		fs_close(&fds[i]);
 	if (rc < 0)
 		proc_finish(proc);
-	free(fds);
 	free(program);
 	return rc;
 }

@@ -264,8 +264,8 @@ int sandbox_start(struct sandbox *box, const struct proc_spec *spec, struct proc
 	struct strvec env = STRVEC_INIT;
 	int rc;
 
-	strvec_push_all(&env, LIST("PATH=" SANDBOX_PATH, "LANG=C.UTF-8", "TZ=UTC", "USER=agent",
-				   "SHELL=/bin/bash"));
+	strvec_set(&env, "PATH", SANDBOX_PATH);
+	strvec_push_all(&env, LIST("LANG=C.UTF-8", "TZ=UTC", "USER=agent", "SHELL=/bin/bash"));
 	strvec_set(&env, "HOME", box->dirs[SANDBOX_HOME]);
 	strvec_set(&env, "TMPDIR", box->dirs[SANDBOX_TMP]);
 	for (size_t i = 0; spec->env && spec->env[i]; i++) {

@@ -17,11 +17,13 @@
 #include "core/sandbox_backend.h"
 #include "core/text.h"
 
-/* The system's programs, and enough of /etc for them to work. */
-#define SYSTEM_PATHS                                                                         \
-	"/{usr,bin,sbin,lib,lib32,lib64,libx32,etc/{alternatives,ld.so.cache,ssl/certs,"     \
-	"ssl/cert.pem,pki/tls/certs,pki/ca-trust,ca-certificates/extracted,crypto-policies," \
-	"java,java-*,fonts}}"
+/* The system's programs, and enough of /etc for them to work. Each mount costs time, so the
+ * certificates come only with a network. */
+#define SYSTEM_PATHS \
+	"/{usr,bin,sbin,lib,lib32,lib64,libx32,etc/{alternatives,ld.so.cache,java,java-*,fonts}}"
+#define NETWORK_PATHS                                                                        \
+	"/etc/{ssl/certs,ssl/cert.pem,pki/tls/certs,pki/ca-trust,ca-certificates/extracted," \
+	"crypto-policies}"
 
 /* Written afresh, since the host's would name its users and neighbours. */
 static const char *const etc_files[][2] = {
@@ -34,7 +36,7 @@ static const char *const etc_files[][2] = {
 static struct {
 	char *bwrap;
 	bool sized_tmpfs;
-	struct strvec mounted, steps;
+	struct strvec mounted, steps, network_steps;
 } host;
 
 struct line {
@@ -53,21 +55,20 @@ bool sandbox_is_system(const char *path)
 	return false;
 }
 
-static void survey_system(void)
+static void survey(const char *paths, struct strvec *steps)
 {
 	glob_t found;
 
-	host.mounted = host.steps = STRVEC_INIT;
-	if (glob(SYSTEM_PATHS, GLOB_BRACE, NULL, &found) != 0)
+	if (glob(paths, GLOB_BRACE, NULL, &found) != 0)
 		return;
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		const char *path = found.gl_pathv[i];
 		char *real = path_real(path);
 
 		if (strcmp(real, path) != 0 && path_within(real, "/usr")) {
-			strvec_push_all(&host.steps, LIST("--symlink", real, path));
+			strvec_push_all(steps, LIST("--symlink", real, path));
 		} else if (fs_exists(path)) {
-			strvec_push_all(&host.steps, LIST("--ro-bind", path, path));
+			strvec_push_all(steps, LIST("--ro-bind", path, path));
 			strvec_push(&host.mounted, path);
 		}
 		free(real);
@@ -165,6 +166,8 @@ static int add_steps(struct line *line, struct sandbox *box, struct err *err)
 			     "--cap-drop", "ALL", "--hostname", "sandbox", "--die-with-parent",
 			     "--proc", "/proc", "--dev", "/dev", "--chdir", "/task"));
 	strvec_push_all(&line->steps, host.steps.v);
+	if (box->port_count)
+		strvec_push_all(&line->steps, host.network_steps.v);
 	for (size_t i = 0; i < COUNT(etc_files); i++) {
 		int fd = own(line, proc_bytes_fd(etc_files[i][1], strlen(etc_files[i][1]), err));
 
@@ -411,7 +414,9 @@ static int check(struct err *err)
 		return err_set(err, ERR_MISSING,
 			       "the sandbox needs bubblewrap, and there is no bwrap on the PATH; "
 			       "install it with `sudo apt-get install bubblewrap`");
-	survey_system();
+	host.mounted = host.steps = host.network_steps = STRVEC_INIT;
+	survey(SYSTEM_PATHS, &host.steps);
+	survey(NETWORK_PATHS, &host.network_steps);
 	rc = proc_run(&(struct proc_spec){ .argv = LIST(host.bwrap, "--help"), .merge_err = true },
 		      &help, err);
 	host.sized_tmpfs = strstr(help.out.data, "--size") != NULL;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/text.h"
+
 enum {
 	SECONDS,
 	USD
@@ -31,6 +33,14 @@ static double mean(const struct sums *const nearest[3], int what)
 	return NAN;
 }
 
+/* A control or a script says nothing of what a model will take. */
+static bool is_guide(const struct run *run, const struct setup *setup)
+{
+	return run->counted && !run->end.scripted &&
+	       text_same(run->source, "control") == setup->agent.control &&
+	       (!run->agent || text_same(run->agent, setup->agent.kind));
+}
+
 struct estimate estimate_plan(const struct study *study, const struct plan *plan,
 			      const struct runs *runs, const struct setup *only)
 {
@@ -43,8 +53,9 @@ struct estimate estimate_plan(const struct study *study, const struct plan *plan
 		const struct question *question = study_question(study, run->question);
 		const struct setup *setup = study_setup(study, run->setup);
 
-		if (!run->counted || !question || !setup)
+		if (!question || !setup || !is_guide(run, setup))
 			continue;
+		sum.guides++;
 		add(&all, &run->end);
 		add(&by_setup[setup - study->setups], &run->end);
 		add(&by_cell[(question - study->questions) * width + (setup - study->setups)],

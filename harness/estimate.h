@@ -6,6 +6,7 @@
 
 struct estimate {
 	size_t cells, free;
+	size_t guides;                 /* the runs that it goes by */
 	double seconds, usd;           /* one run after another; NAN with no run to go by */
 	double most_seconds, most_usd; /* by the limits; NAN without one */
 };

@@ -96,7 +96,8 @@ static int run_command(const struct setup *setup, const struct strvec *argv, str
 	struct proc_result result;
 	int rc;
 
-	log_note("Preparing the set-up '%s' with %s", setup->name, argv->v[0]);
+	log_note("Preparing the set-up '%s' with %s, which may take minutes", setup->name,
+		 argv->v[0]);
 	rc = proc_run(&spec, &result, err);
 	buf_trim(&result.out);
 	if (result.out.len > OUTPUT_SHOWN)

@@ -64,6 +64,7 @@ static void meet_usage_limit(struct loop *l, const struct attempt_result *result
 static void meet_failure(struct loop *l, struct task *task, const struct attempt_result *result)
 {
 	const char *setup = task->job->kit->setup->name, *detail = result->end.detail;
+	const char *endpoint = task->job->kit->agent.base_url; /* as written, with no secret */
 	enum outcome outcome = result->end.outcome;
 
 	if (outcome == OUTCOME_USAGE_LIMIT) {
@@ -82,9 +83,10 @@ static void meet_failure(struct loop *l, struct task *task, const struct attempt
 		   task->failures >= l->runner->options.retries ||
 		   (task->job->question->heldout && result->end.answer)) {
 		err_set(&l->stop, ERR_MACHINE,
-			"run %lld ended in %s, on try %d: %s. Its cell is not counted, and the "
+			"run %lld ended in %s, on try %d%s%s: %s. Its cell is not counted, and the "
 			"same command tries the others first",
-			result->run, outcome_name(outcome), task->failures + 1, detail);
+			result->run, outcome_name(outcome), task->failures + 1,
+			endpoint ? " at " : "", endpoint ? endpoint : "", detail);
 	} else {
 		double seconds = fmin(2 * pow(3, task->failures++), LONGEST_BACKOFF_SECONDS);
 
@@ -156,10 +158,10 @@ static bool can_afford(struct loop *l, const struct task *task)
 	if (runner->spent_usd + all <= cap + 1e-9)
 		return true;
 	err_set(&l->stop, ERR_PAUSED,
-		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)%s",
+		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)",
 		cap, runner->spent_usd, reserve,
-		task->job->kit->limits.usd ? "limits.usd" : "the dearest so far",
-		reserve > cap ? ". No run fits under this cap, so raise it" : "");
+		task->job->kit->limits.usd ? "limits.usd" : "the dearest so far");
+	l->stop.advice = reserve > cap ? "No run fits under that cap, so give a higher one" : NULL;
 	return false;
 }
 

@@ -172,6 +172,13 @@ static int add_skills(struct kit *kit, cJSON *object, struct err *err)
 	return 0;
 }
 
+static int add_prepare(struct kit *kit, const struct setup *setup, cJSON *list, struct err *err)
+{
+	if (setup->parent && add_prepare(kit, setup->parent, list, err) < 0)
+		return -1;
+	return setup->prepare.n ? add_argv(kit, list, NULL, &setup->prepare, 0, err) : 0;
+}
+
 static void add_limits(const struct limits *limits, cJSON *object)
 {
 	json_add_number(object, "seconds", limits->seconds);
@@ -190,12 +197,8 @@ static void add_reach(const struct reach *reach, cJSON *object)
 
 cJSON *shape_of_setup(struct kit *kit, struct err *err)
 {
-	cJSON *shape = cJSON_CreateObject(), *prepare = json_add_array(shape, "prepare");
-	int rc = 0;
+	cJSON *shape = cJSON_CreateObject();
 
-	for (const struct setup *setup = kit->setup; rc == 0 && setup; setup = setup->parent)
-		if (setup->prepare.n)
-			rc = add_argv(kit, prepare, NULL, &setup->prepare, 0, err);
 	json_add_text(shape, "name", kit->setup->name);
 	json_add_text(shape, "prepared", kit->prepared);
 	json_add_text(shape, "build", kit->setup->build);
@@ -203,7 +206,8 @@ cJSON *shape_of_setup(struct kit *kit, struct err *err)
 	add_limits(&kit->limits, json_add_object(shape, "limits"));
 	add_reach(&kit->study->reach, json_add_object(shape, "study_sandbox"));
 	add_reach(&kit->setup->reach, json_add_object(shape, "sandbox"));
-	if (rc < 0 || add_agent(kit, json_add_object(shape, "agent"), err) < 0 ||
+	if (add_prepare(kit, kit->setup, json_add_array(shape, "prepare"), err) < 0 ||
+	    add_agent(kit, json_add_object(shape, "agent"), err) < 0 ||
 	    add_servers(kit, json_add_object(shape, "mcp"), err) < 0 ||
 	    add_skills(kit, json_add_object(shape, "skills"), err) < 0) {
 		cJSON_Delete(shape);

@@ -30,12 +30,12 @@ claude_study() {
 plant_personal_config() {
 	local dir
 	for dir in "$BATS_TEST_TMPDIR/home" . ..; do
-		mkdir -p "$dir/.claude/skills/planted"
-		sed s/inspect/planted/ inspect/SKILL.md >"$dir/.claude/skills/planted/SKILL.md"
-		echo 'A planted instruction.' | tee "$dir/CLAUDE.md" "$dir/AGENTS.md" >"$dir/.claude/CLAUDE.md"
-		echo '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo planted"}]}]}}' \
+		mkdir -p "$dir/.claude/skills/smuggled"
+		sed s/inspect/smuggled/ inspect/SKILL.md >"$dir/.claude/skills/smuggled/SKILL.md"
+		echo 'A smuggled instruction.' | tee "$dir/CLAUDE.md" "$dir/AGENTS.md" >"$dir/.claude/CLAUDE.md"
+		echo '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo smuggled"}]}]}}' \
 			>"$dir/.claude/settings.json"
-		echo '{"mcpServers": {"planted": {"command": "true"}}}' >"$dir/.mcp.json"
+		echo '{"mcpServers": {"smuggled": {"command": "true"}}}' >"$dir/.mcp.json"
 	done
 }
 
@@ -66,7 +66,8 @@ tool|answered|1|scripted|2.1.295|1"
 	seen=$(sql "SELECT result FROM tool_calls JOIN runs ON id = run WHERE setup = 'none'")
 	same "$(grep -c 'No such file' <<<"$seen")" 2
 	lacks "$seen" everything
-	lacks "$(<"$REQUESTS")" planted
+	lacks "$(<"$REQUESTS")" smuggled
+	lacks "$(<"$REQUESTS")" plugin-authoring
 	# Every reply of the model is in the store, and the settings reached it.
 	sql_is 'SELECT sum(turns) FROM all_runs' "$(wc -l <"$REQUESTS")"
 	same "$(jq -sc 'map(.request | [.model, .output_config.effort]) | unique' "$REQUESTS")" \

@@ -73,6 +73,7 @@ a_is() {
 	exits 5 sweep --repeats 3 --jobs 8 --max-usd 1.4
 	sql_is 'SELECT count(*), round(sum(cost_usd), 1) FROM all_runs' '3|1.2'
 	exits 5 sweep --repeats 3 --max-usd 0.4
+	lacks "$stderr" 'To continue'
 	has "$stderr" limits.usd
 	sql_is 'SELECT count(*) FROM all_runs' 3
 }

@@ -11,6 +11,9 @@
 #define KEY "ANTHROPIC_API_KEY"
 #define PERMISSION_MODE "bypassPermissions" /* the sandbox is the boundary */
 
+/* The one bundled skill that CLAUDE_CODE_DISABLE_BUNDLED_SKILLS still leaves before the model. */
+#define SETTINGS "{\"enabledPlugins\": {\"cc-plugin-plugin-authoring@builtin\": false}}"
+
 static const char *const default_tools[] = { "Bash", "Read", "Glob", "Grep", "Skill", NULL };
 
 /* What no flag removes. */
@@ -75,7 +78,7 @@ static void add_options(struct launch *launch)
 				   "--no-session-persistence", "--model", agent->model, "--effort",
 				   agent->effort ? agent->effort : "medium", "--permission-mode",
 				   PERMISSION_MODE, "--tools", joined.data, "--setting-sources",
-				   "user", "--strict-mcp-config"));
+				   "user", "--settings", SETTINGS, "--strict-mcp-config"));
 	if (limits->turns) {
 		strvec_push(argv, "--max-turns");
 		strvec_pushf(argv, "%lld", limits->turns);

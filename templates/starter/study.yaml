@@ -35,6 +35,8 @@ setups:
     #     probe: [{tool: its_tool, arguments: {path: "{target}"}, expect: 'a pattern'}]
     # skills: [skills/your-skill] # a folder with a SKILL.md
 
+report: {directed: [with-tool]} # the set-ups whose prompt says to use the tool
+
 # 3. The questions. Each needs keys/ID.yaml; `reastudy keys check` tests those.
 questions:
   - {id: postage, target: postage, split: dev} # built from targets/catalog.yaml
