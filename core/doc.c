@@ -55,7 +55,9 @@ static const char *syntax_hint(const struct buf *text, int line)
 	if (memchr(start, '\t', strspn(start, " \t")))
 		return "; indent with spaces, not tabs";
 	if (text_find(start, len, "\xC2\xA0", 2))
-		return "; the line holds a no-break space";
+		return "; a no-break space is not a space in YAML";
+	if (text_starts(start, "```"))
+		return "; remove the ``` of Markdown";
 	if (text_find(start, len, "“", 3) || text_find(start, len, "‘", 3))
 		return "; curly quotes do not quote in YAML, so use ' or \"";
 	return "";
@@ -64,6 +66,7 @@ static const char *syntax_hint(const struct buf *text, int line)
 static int advance(struct loader *l, struct err *err)
 {
 	const yaml_parser_t *parser = &l->parser;
+	const char *hint;
 
 	yaml_event_delete(&l->event);
 	if (yaml_parser_parse(&l->parser, &l->event)) {
@@ -73,10 +76,12 @@ static int advance(struct loader *l, struct err *err)
 	l->here.line = parser->error == YAML_READER_ERROR
 			       ? line_at(&l->text, parser->problem_offset)
 			       : (int)parser->problem_mark.line + 1;
+	hint = syntax_hint(&l->text, l->here.line);
+	if (!*hint && l->here.line > 1)
+		hint = syntax_hint(&l->text, l->here.line - 1); /* often noticed a line late */
 	return doc_fail(&l->here, err, "%s%s%s%s",
 			parser->problem ? parser->problem : "cannot be read",
-			parser->context ? " " : "", parser->context ? parser->context : "",
-			syntax_hint(&l->text, l->here.line));
+			parser->context ? " " : "", parser->context ? parser->context : "", hint);
 }
 
 static int weigh(struct loader *l, struct weight more, struct err *err)

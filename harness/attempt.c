@@ -97,7 +97,7 @@ static int start_process(struct attempt *a, struct launch *launch, struct err *e
 					a->file.data, a->file.len, false, err))
 		return -1;
 	if (kit->kind->configure(launch, err) < 0 ||
-	    (kit->credential &&
+	    (kit->credential && !kit->kind->places_credential &&
 	     (credential = proc_bytes_fd(kit->credential, strlen(kit->credential), err)) < 0))
 		return -1;
 	strvec_push_all(&launch->env, kit->env.v);

@@ -27,11 +27,18 @@ static size_t port_at(const char *text, const char *c)
 	return 0;
 }
 
+/* With a space it may as well be a script for a shell. */
+static bool is_host_path(const char *text)
+{
+	return text[0] == '/' && !path_within(text, "/task") &&
+	       (!strpbrk(text, " \t\n;|") || fs_exists(text));
+}
+
 static void add_neutral(cJSON *parent, const char *name, const char *text)
 {
 	struct buf out = BUF_INIT;
 
-	if (text && text[0] == '/' && !strchr(text, '\n'))
+	if (text && is_host_path(text))
 		buf_adds(&out, "(a path)");
 	else
 		for (const char *c = text; c && *c; c += port_at(text, c) ? port_at(text, c) : 1)

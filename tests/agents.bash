@@ -95,7 +95,7 @@ check_key_is_hidden() {
 	start_model <<-E
 		credential: $KEY
 		steps:
-		  - shell: env; cat /proc/[0-9]*/cmdline /dev/fd/3; grep -r made-up-[k]ey ~ /tmp; echo looked\$((1+1))
+		  - shell: env; cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ /dev/fd/3; grep -r made-up-[k]ey ~ /tmp; echo looked\$((1+1))
 		  - say: 'It is $KEY.'
 	E
 	study "$1"

@@ -92,6 +92,12 @@ END
 	printf 'limits:\n\tseconds: 1\n' >study.yaml
 	exits 2 plan
 	has "$stderr" 'not tabs'
+	printf 'format:\302\2401\nname: s\n' >study.yaml
+	exits 2 plan
+	has "$stderr" 'no-break space'
+	printf '```yaml\nformat: 1\n```\n' >study.yaml
+	exits 2 plan
+	has "$stderr" Markdown
 }
 
 @test "each limit on a file gives a quick, clear message in little memory" {

@@ -76,6 +76,13 @@ order() {
 	done
 }
 
+@test "a shell script that starts with a path is no path" {
+	write_study 'agent: {kind: command, command: [sh, -c, /bin/echo one]}'
+	exits 0 sweep
+	write_study 'agent: {kind: command, command: [sh, -c, /bin/echo two]}'
+	exits 6 sweep
+}
+
 @test "a new port, path or secret changes no fingerprint" {
 	local port
 	for port in 4001 4002; do

@@ -29,6 +29,7 @@ struct agent_kind {
 	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
 	bool checks_servers;  /* a run fails by itself if an MCP server is missing */
 	bool limits_turns;    /* it keeps limits.turns itself, by its own count */
+	bool places_credential; /* `configure` hands it over, so there is no descriptor */
 
 	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
 	 * with kit_credential. It may set kit->endpoint. May be NULL. */

@@ -12,13 +12,12 @@
 #include "harness/agents/agent.h"
 #include "harness/scripted/scripted.h"
 
-#define KEY "MODEL_KEY" /* codex.toml keeps it from the shell */
 #define DAY 86400
 
-/* Codex reads a key only from its environment. This puts it there at the last moment. */
-#define WITH_KEY                                               \
-	KEY "=$(cat <&" AGENT_CREDENTIAL_FD ") && export " KEY \
-	    " && exec \"$@\" " AGENT_CREDENTIAL_FD "<&-"
+/* Its launcher passes on no descriptor, and its environment would show in /proc. So the key lies in
+ * a file until Codex first asks for it, which is before the model can run anything. */
+#define KEY_FILE ".codex/key"
+#define READ_KEY_ONCE "cat \"$HOME/" KEY_FILE "\" && rm \"$HOME/" KEY_FILE "\""
 
 /* An MCP server inherits only HOME, PATH and the variables that are named. */
 static const char *const server_variables[] = { "TMPDIR",     "LANG",        "TZ",
@@ -34,6 +33,7 @@ static const struct {
 	{ "hit your usage limit", OUTCOME_USAGE_LIMIT },
 	{ "Quota exceeded", OUTCOME_AUTH_FAILED },
 	{ "status 401", OUTCOME_AUTH_FAILED },
+	{ "provider auth command", OUTCOME_AUTH_FAILED }, /* it asks again only after a 401 */
 	{ "status 402", OUTCOME_AUTH_FAILED },
 	{ "status 403", OUTCOME_AUTH_FAILED },
 	{ "status 404", OUTCOME_SETUP_BROKEN },
@@ -116,8 +116,14 @@ static int put_config(struct launch *launch, struct err *err)
 	set(&toml, "model_reasoning_effort",
 	    cJSON_CreateString(kit->agent.effort ? kit->agent.effort : "medium"));
 	set_in(&toml, provider, "base_url", cJSON_CreateString(kit->endpoint));
-	if (kit->credential)
-		set_in(&toml, provider, "env_key", cJSON_CreateString(KEY));
+	if (kit->credential) {
+		const char *auth = "model_providers.study.auth";
+
+		set_in(&toml, auth, "command", cJSON_CreateString("/bin/sh"));
+		set_in(&toml, auth, "args", cJSON_CreateStringArray(LIST("-c", READ_KEY_ONCE), 2));
+		set_in(&toml, auth, "refresh_interval_ms", cJSON_CreateNumber(0));
+		set_in(&toml, auth, "timeout_ms", cJSON_CreateNumber(60000));
+	}
 	cJSON_ArrayForEach (server, json_get(kit->mcp, "mcpServers"))
 		add_server(&toml, kit, server);
 	path = sandbox_put(launch->box, SANDBOX_HOME, ".codex/config.toml", toml.data, toml.len,
@@ -128,10 +134,12 @@ static int put_config(struct launch *launch, struct err *err)
 
 static int configure(struct launch *launch, struct err *err)
 {
+	const char *key = launch->kit->credential;
+
 	if (put_config(launch, err) < 0 || launch_skills(launch, ".agents/skills", err) < 0)
 		return -1;
-	if (launch->kit->credential)
-		strvec_push_all(&launch->argv, LIST("sh", "-c", WITH_KEY, "sh"));
+	if (key && !sandbox_put(launch->box, SANDBOX_HOME, KEY_FILE, key, strlen(key), false, err))
+		return -1;
 	strvec_push_all(&launch->argv, launch->kit->argv.v);
 	/* Its own sandbox would cancel calls of MCP tools for want of approval. */
 	strvec_push_all(&launch->argv,
@@ -279,6 +287,7 @@ const struct agent_kind agent_codex = {
 	.install = "npm install -g @openai/codex",
 	.endpoint = "https://api.openai.com/v1",
 	.checks_servers = true,
+	.places_credential = true,
 	.check = check,
 	.configure = configure,
 	.read_event = read_event,
