@@ -148,16 +148,30 @@ struct key *key_load(const char *path, struct err *err)
 	return key;
 }
 
+static void report_missing(const struct study *study, const struct question *question,
+			   struct err *err)
+{
+	char *name = xformat("keys/%s.yml", question->id), *misnamed = study_find(study, name);
+
+	if (misnamed)
+		err_set(err, ERR_MISSING, "question '%s' has no key: rename %s to %s.yaml",
+			question->id, path_shown(misnamed), question->id);
+	else
+		err_set(err, ERR_MISSING, "question '%s' has no key: write keys/%s.yaml%s",
+			question->id, question->id,
+			question->target ? ", or run `reastudy build` if its target makes one"
+					 : "");
+	free(misnamed);
+	free(name);
+}
+
 struct key *key_of(const struct study *study, const struct question *question, struct err *err)
 {
 	char *path = build_key_path(study, question);
 	struct key *key = path ? key_load(path, err) : NULL;
 
 	if (!path)
-		err_set(err, ERR_MISSING, "question '%s' has no key: write keys/%s.yaml%s",
-			question->id, question->id,
-			question->target ? ", or run `reastudy build` if its target makes one"
-					 : "");
+		report_missing(study, question, err);
 	free(path);
 	return key;
 }

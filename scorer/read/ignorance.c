@@ -1,6 +1,8 @@
 /* What the writer says that they do not know. */
 #include "scorer/read/words.h"
 
+#include "scorer/read/ascii.h"
+
 #define MAX_FILLERS 6
 
 /* "..., so I cannot recover it": whatever came before may be meant. */
@@ -27,7 +29,8 @@ static bool take_object(struct words *words, int cue, int last)
 	    word_is(words, object_end(words, from), W(COLON)))
 		from = object_end(words, from);
 	from += word_is(words, from, W(COLON));
-	to = object_end(words, from);
+	/* "why it hashes the key" leaves only the reason unknown. */
+	to = word_in(words, from, "why") ? from + 1 : object_end(words, from);
 	if (from >= to || word_is(words, from, W(WITHOUT) | W(BOUND)) ||
 	    (word_is(words, from, W(BACK)) &&
 	     (from + 1 == to || word_is(words, from + 1, W(PREP) | W(ADVERB) | W(WITHOUT)))))
@@ -58,6 +61,9 @@ static bool is_empty_subject(const struct words *words, int start, int end)
 {
 	if (start == end || word_is(words, end - 1, W(WRITER)) || word_is(words, start, W(UNKNOWN)))
 		return true;
+	if (word_is(words, end - 1, W(AND) | W(OR)) ||
+	    is_one_of(words->text[words->v[end - 1].text.start], "/&"))
+		return true; /* "Limits / not recovered" is two headings */
 	if (end - start == 1 && word_is(words, start, W(SUBJECT) | W(BACK)))
 		return true;
 	if (word_in(words, start, "what") && words_have(words, start, end, W(DET)))

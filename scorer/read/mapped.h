@@ -4,6 +4,7 @@
 #define SCORER_READ_MAPPED_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "core/buf.h"
 #include "core/pattern.h"

@@ -10,7 +10,10 @@
 
 static const char units[] =
 	"ms s us ns sec secs min mins m h hr hrs d b kb mb gb kib mib gib byte "
-	"bytes bit bits char chars hz khz mhz x st nd rd th px pt c g kg km cm mm";
+	"bytes bit bits char chars hz khz mhz x st nd rd th px pt c g kg km cm mm "
+	"msec msecs usec nsec millis second seconds milliseconds minute minutes hour hours day "
+	"days "
+	"octets characters tb tib ghz bps kbps mbps fps rpm db v mv";
 static const char c_suffixes[] = "u l ul lu ll ull llu f u8 u16 u32 u64 i32 i64 usize";
 
 /* One number being read. */

@@ -169,6 +169,26 @@ static int read_row(struct queue *queue, const struct candidates *candidates,
 	return 0;
 }
 
+/* Goes on past a faulty row, so that one round of corrections is enough. */
+static int read_rows(struct queue *queue, const struct candidates *candidates,
+		     const struct csv *csv, struct err *err)
+{
+	size_t faulty = 0;
+
+	for (size_t i = 0; i < csv->count; i++) {
+		if (read_row(queue, candidates, &csv->rows[i], err) == 0)
+			continue;
+		if (err->code != ERR_INPUT)
+			return -1;
+		log_note("%s", err->msg);
+		faulty++;
+	}
+	if (faulty)
+		return err_set(err, ERR_INPUT, "%s has %zu faulty row%s, so nothing was stored",
+			       csv->name, faulty, faulty == 1 ? "" : "s");
+	return 0;
+}
+
 static bool is_finished(const struct reading *reading)
 {
 	for (size_t i = 0; i < reading->key->entry_count; i++)
@@ -210,8 +230,8 @@ int sheet_import(struct queue *queue, const char *path, const char *reader,
 	*counts = (struct sheet_counts){ 0 };
 	if (rc == 0)
 		rc = list_candidates(queue, &candidates, err);
-	for (size_t i = 0; rc == 0 && i < csv.count; i++)
-		rc = read_row(queue, &candidates, &csv.rows[i], err);
+	if (rc == 0)
+		rc = read_rows(queue, &candidates, &csv, err);
 	if (rc == 0 && (rc = db_begin(queue->db, err)) == 0)
 		rc = db_end(queue->db, store_all(queue->db, &csv, &candidates, reader, counts, err),
 			    err);

@@ -16,6 +16,14 @@ TEST(test_marking__the_labelled_cases)
 	assert_int_equal(try_cases("tests/marking/cases.jsonl", is_marked_as_labelled), 0);
 }
 
+TEST(test_marking__two_new_cases_for_each_in_every_batch)
+{
+	assert_int_equal(try_cases("tests/marking/batch-a.jsonl", is_marked_as_labelled) +
+				 try_cases("tests/marking/batch-b.jsonl", is_marked_as_labelled) +
+				 try_cases("tests/marking/batch-c.jsonl", is_marked_as_labelled),
+			 0);
+}
+
 TEST(test_marking__the_same_kinds_in_other_words)
 {
 	assert_int_equal(try_wordings("tests/marking/wordings.txt", is_marked_as_labelled), 0);
