@@ -137,6 +137,10 @@ static int hear_all(struct cli *cli, struct queue *queue, struct err *err)
 		rc = hear(&court, queue, &queue->v[i], err);
 	asker_close(court.asker);
 	summarise(&court);
+	if (rc == 0 && court.useless && !court.judged)
+		rc = err_set(err, ERR_MACHINE,
+			     "no call to the judge gave a verdict; its answers are in the table "
+			     "judge_calls");
 	if (rc < 0 || readers_agreement(cli, "judge", err) < 0)
 		return -1;
 	cli_next(cli, court.left ? "judge" : queue->n ? "review" : "sweep");

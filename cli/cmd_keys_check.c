@@ -2,6 +2,7 @@
 #include "core/build.h"
 #include "core/table.h"
 #include "core/text.h"
+#include "harness/plan.h"
 #include "scorer/audit/audit.h"
 
 static const struct option options[] = {
@@ -124,6 +125,25 @@ static int check_all(struct cli *cli, struct builds *builds, struct err *err)
 	return rc;
 }
 
+static int suggest_next(const struct cli *cli, struct err *err)
+{
+	struct runs runs = { 0 };
+	struct plan plan = { 0 };
+	int rc = store_runs(cli->db, &runs, err);
+
+	if (rc == 0)
+		rc = plan_make(cli->study,
+			       &(struct plan_spec){ .repeats = plan_repeats_so_far(&runs) }, &plan,
+			       err);
+	if (rc == 0) {
+		plan_fill(&plan, &runs);
+		cli_next(cli, runs.n && !plan_free_count(&plan) ? "results" : "sweep");
+	}
+	plan_release(&plan);
+	runs_release(&runs);
+	return rc;
+}
+
 static int run(struct cli *cli, struct err *err)
 {
 	struct builds *builds = NULL;
@@ -133,7 +153,7 @@ static int run(struct cli *cli, struct err *err)
 	    (builds = builds_open(cli->study, err)))
 		rc = check_all(cli, builds, err);
 	if (rc == 0)
-		cli_next(cli, "sweep");
+		rc = suggest_next(cli, err);
 	builds_close(builds);
 	return rc;
 }

@@ -23,6 +23,27 @@ static void warn_of_typed(struct cli *cli, const struct strvec *typed)
 	strvec_release(&once);
 }
 
+static void warn_of_undeclared(const cJSON *numbers)
+{
+	struct buf names = BUF_INIT;
+	const cJSON *setup;
+
+	cJSON_ArrayForEach (setup, json_get(numbers, "setups")) {
+		if (json_true(setup, "has_tool") && json_is(setup, "prompting", "undeclared")) {
+			buf_separate(&names, ", ");
+			buf_adds(&names, setup->string);
+		}
+	}
+	if (names.len)
+		log_warn(
+			"does the prompt of %s say to use the tool? If so, add `report: {directed: "
+			"[%s]}` to the study file, and if not, `directed: []`; until then claims "
+			"C10 to C12 "
+			"leave that out",
+			names.data, names.data);
+	buf_release(&names);
+}
+
 static int check(struct cli *cli, const struct outputs *outputs, struct err *err)
 {
 	cJSON *faults = json_add_array(cli->data, "faults");
@@ -65,6 +86,7 @@ static int make_paper(struct cli *cli, cJSON *numbers, struct outputs *outputs, 
 	figure_files = outputs->n;
 	rc = paper_fill(cli->study, numbers, outputs, &typed, err);
 	warn_of_typed(cli, &typed);
+	warn_of_undeclared(numbers);
 	strvec_release(&typed);
 	if (rc < 0)
 		return -1;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/strvec.h"
 #include "core/table.h"
 #include "core/text.h"
 #include "report/analysis.h"
@@ -10,6 +11,29 @@
 
 #define POWER 0.8
 #define TESTS_PER_PAIR 4 /* accuracy, seconds, turns and cost */
+
+/* The mean over questions, of runs that a model made; NAN if there are none. */
+static double model_accuracy(const struct setup_result *result, size_t question_count)
+{
+	double total = 0, questions = 0;
+
+	for (const struct tally *cell = result->by_question;
+	     cell < result->by_question + question_count; cell++) {
+		double runs = 0, right = 0;
+
+		for (size_t i = 0; i < cell->n; i++) {
+			if (list_has(LIST("control", "scripted"), cell->runs[i]->run->source))
+				continue;
+			runs++;
+			right += cell->runs[i]->grade[BY_READER] == GRADE_RIGHT;
+		}
+		if (runs > 0) {
+			total += right / runs;
+			questions++;
+		}
+	}
+	return questions > 0 ? total / questions : NAN;
+}
 
 /* Fills in what was not given from the baseline's marked development runs, if there are any. */
 static int measure(struct cli *cli, struct power_plan *plan, struct err *err)
@@ -21,7 +45,10 @@ static int measure(struct cli *cli, struct power_plan *plan, struct err *err)
 		return -1;
 	baseline = &analysis->splits[0].setups[0];
 	if (isnan(plan->baseline))
-		plan->baseline = baseline->accuracy[BY_READER];
+		plan->baseline = model_accuracy(baseline, analysis->splits[0].question_count);
+	if (isnan(plan->baseline) && baseline->all.n)
+		log_note("The baseline has only control or scripted runs, which say nothing of a "
+			 "model.");
 	if (isnan(plan->repeats))
 		plan->repeats =
 			baseline->questions

@@ -15,6 +15,7 @@
 #define CALIBRATION_MIN 10 /* answers that are right, and as many that are not */
 #define CEILING_SHARE 0.9
 #define MAX_PASS_K 10
+#define UNTIERED "untiered"
 
 enum metric {
 	METRIC_SECONDS,
@@ -63,6 +64,7 @@ struct tally {
 	size_t used_tool;
 	size_t with_unknown, named_unknown; /* runs whose key has unknowns; that named them all */
 	size_t overclaimed, doubtful;
+	size_t judged, contradicted; /* runs that the judge read; where it found a contradiction */
 	struct summary metric[METRIC_COUNT], confidence;
 };
 
@@ -151,7 +153,7 @@ struct split_result {
 	bool heldout;
 	const struct question **questions; /* all that the study has in the split, run or not */
 	size_t question_count;
-	const char **question_tiers; /* as `questions`; "untiered" where there is none */
+	const char **question_tiers; /* as `questions`; UNTIERED where there is none */
 	const char **tiers;          /* in order of first appearance */
 	size_t tier_count;
 
@@ -166,10 +168,15 @@ struct split_result {
 	struct accuracy_comparison *accuracy;
 	size_t accuracy_count;
 
+	/* The most questions that any pair shares, and the fewest on which a corrected test could
+	 * be significant; 0 if there is no test. */
+	size_t questions_paired, questions_needed;
+
 	bool ceiling,
 		floor; /* every set-up is at least CEILING_SHARE right, or as much not right */
 	struct calibration calibration;
-	struct agreement person, judge; /* each against BY_SCRIPT */
+	struct agreement person, judge;             /* each against BY_SCRIPT */
+	struct agreement person_first, judge_first; /* and against BY_FIRST_KEY */
 };
 
 struct run_flag {
@@ -182,8 +189,8 @@ struct left_out {
 };
 
 /* What a reader must know before trusting the numbers, as whole sentences. The kinds are control,
- * scripted, imported, unsandboxed, left_out, stray, unmarked, missing, models, cli_version,
- * rules_changed, margin_not_frozen, ceiling and floor. */
+ * scripted, imported, unsandboxed, left_out, stray, unmarked, missing, models, versions,
+ * cli_version, fingerprints, refrozen, rules_changed, margin_not_frozen, ceiling and floor. */
 struct caveat {
 	const char *kind, *text;
 };

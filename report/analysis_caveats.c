@@ -88,20 +88,88 @@ static void add_absences(struct analysis *analysis)
 		    unmarked, text_plural(unmarked));
 }
 
-static void add_models(struct analysis *analysis, size_t setup)
+/* Releases `seen`. */
+static void add_if_several(struct analysis *analysis, const char *kind, size_t setup,
+			   const char *what, struct strvec *seen)
 {
-	struct strvec models = STRVEC_INIT;
 	struct buf names = BUF_INIT;
 
-	for (size_t i = 0; i < analysis->scored_count; i++)
-		if (analysis->scored[i].setup == setup && analysis->scored[i].run->model)
-			strvec_push_new(&models, analysis->scored[i].run->model);
-	list_join(&names, models.v, ", ");
-	if (models.n > 1)
-		add(analysis, "models", "The set-up %s pools runs of %zu models: %s.",
-		    analysis->study->setups[setup].name, models.n, names.data);
+	list_join(&names, seen->v, ", ");
+	if (seen->n > 1)
+		add(analysis, kind, "The set-up %s pools runs of %zu %s: %s.",
+		    analysis->study->setups[setup].name, seen->n, what, names.data);
 	buf_release(&names);
-	strvec_release(&models);
+	strvec_release(seen);
+}
+
+static void add_pooled(struct analysis *analysis, size_t setup)
+{
+	struct strvec models = STRVEC_INIT, versions = STRVEC_INIT;
+
+	for (size_t i = 0; i < analysis->scored_count; i++) {
+		const struct run *run = analysis->scored[i].run;
+
+		if (analysis->scored[i].setup != setup)
+			continue;
+		if (run->model)
+			strvec_push_new(&models, run->model);
+		if (run->cli_version)
+			strvec_push_new(&versions, run->cli_version);
+	}
+	add_if_several(analysis, "models", setup, "models", &models);
+	add_if_several(analysis, "versions", setup, "versions of the agent", &versions);
+}
+
+/* An imported run may have no fingerprint, and then says nothing either way. */
+static bool fingerprints_differ(const struct tally *tally)
+{
+	const char *first = NULL;
+
+	for (size_t i = 0; i < tally->n; i++) {
+		const char *fingerprint = tally->runs[i]->run->fingerprint;
+
+		if (!first)
+			first = fingerprint;
+		else if (fingerprint && !text_same(fingerprint, first))
+			return true;
+	}
+	return false;
+}
+
+static void add_fingerprints(struct analysis *analysis, size_t setup)
+{
+	struct buf questions = BUF_INIT;
+
+	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
+		const struct split_result *split = &analysis->splits[i];
+
+		for (size_t j = 0; j < split->question_count; j++) {
+			if (!fingerprints_differ(&split->setups[setup].by_question[j]))
+				continue;
+			buf_separate(&questions, ", ");
+			buf_adds(&questions, split->questions[j]->id);
+		}
+	}
+	if (questions.len)
+		add(analysis, "fingerprints",
+		    "The set-up %s pools repeats that were not made alike: their fingerprints "
+		    "differ on %s.",
+		    analysis->study->setups[setup].name, questions.data);
+	buf_release(&questions);
+}
+
+static int add_refreezes(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "analysis/refreezes", NULL);
+
+	while (rows_next(&rows)) {
+		size_t runs = (size_t)rows_int(&rows, "runs");
+
+		add(analysis, "refrozen",
+		    "The study was frozen anew on %s, after %zu held-out run%s that did not count.",
+		    rows_text(&rows, "day"), runs, text_plural(runs));
+	}
+	return rows_end(&rows, err);
 }
 
 static int add_cli_versions(struct analysis *analysis, struct db *db, struct err *err)
@@ -171,10 +239,12 @@ int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err)
 {
 	add_sources(analysis);
 	add_absences(analysis);
-	for (size_t i = 0; i < analysis->study->setup_count; i++)
-		add_models(analysis, i);
+	for (size_t i = 0; i < analysis->study->setup_count; i++) {
+		add_pooled(analysis, i);
+		add_fingerprints(analysis, i);
+	}
 	add_rules(analysis);
 	for (size_t i = 0; i < COUNT(analysis->splits); i++)
 		add_split(analysis, &analysis->splits[i]);
-	return add_cli_versions(analysis, db, err);
+	return add_cli_versions(analysis, db, err) < 0 ? -1 : add_refreezes(analysis, db, err);
 }

@@ -258,6 +258,23 @@ static void judge_accuracy(struct accuracy_comparison *c, const struct rules *ru
 	}
 }
 
+/* A paired test on n questions has no p below 2 / 2^n, which Holm multiplies by the family's size.
+ */
+static void count_needed(struct split_result *split)
+{
+	size_t tests = 0;
+
+	for (size_t i = 0; i < split->comparison_count; i++)
+		tests += split->comparisons[i].questions > 0;
+	for (size_t i = 0; i < split->accuracy_count; i++) {
+		tests += split->accuracy[i].questions > 0;
+		if (split->accuracy[i].questions > split->questions_paired)
+			split->questions_paired = split->accuracy[i].questions;
+	}
+	if (tests)
+		split->questions_needed = (size_t)ceil(log2(2 * (double)tests / STATS_ALPHA));
+}
+
 void analysis_compare(struct analysis *analysis, struct split_result *split)
 {
 	size_t setups = analysis->study->setup_count, pairs = setups * (setups - 1) / 2;
@@ -287,4 +304,5 @@ void analysis_compare(struct analysis *analysis, struct split_result *split)
 		judge_metric(&split->comparisons[i], &analysis->rules, split->heldout);
 	for (size_t i = 0; i < split->accuracy_count; i++)
 		judge_accuracy(&split->accuracy[i], &analysis->rules, split->heldout);
+	count_needed(split);
 }

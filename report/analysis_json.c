@@ -48,6 +48,8 @@ static void add_tally(cJSON *object, const struct tally *tally)
 	json_add_count(object, "with_unknown", tally->with_unknown);
 	json_add_count(object, "named_unknown", tally->named_unknown);
 	json_add_count(object, "overclaimed", tally->overclaimed);
+	json_add_count(object, "judged", tally->judged);
+	json_add_count(object, "contradicted", tally->contradicted);
 	for (int metric = 0; metric < METRIC_COUNT; metric++)
 		add_summary(object, metric_name(metric), &tally->metric[metric]);
 	add_summary(object, "confidence", &tally->confidence);
@@ -58,6 +60,7 @@ static void add_calibration(cJSON *parent, const struct calibration *calibration
 	cJSON *object = json_add_object(parent, "calibration"), *bins;
 
 	json_add_count(object, "n", calibration->n);
+	json_add_count(object, "right", calibration->n - calibration->not_right);
 	json_add_count(object, "not_right", calibration->not_right);
 	json_add_bool(object, "enough", calibration->enough);
 	json_add_number(object, "brier", calibration->brier);
@@ -186,6 +189,16 @@ static void add_accuracy(cJSON *list, const struct study *study,
 	add_verdict(object, c->holm_p, c->test, c->verdict, c->by_rule);
 }
 
+static cJSON *add_agreement(cJSON *parent, const char *name, const struct agreement *reported,
+			    const struct agreement *first)
+{
+	cJSON *object = json_add_object(parent, name);
+
+	agreement_json(object, reported);
+	agreement_json(json_add_object(object, "first_key"), first);
+	return object;
+}
+
 static void add_split(cJSON *object, const struct study *study, const struct split_result *split)
 {
 	cJSON *setups = json_add_object(object, "setups");
@@ -200,13 +213,14 @@ static void add_split(cJSON *object, const struct study *study, const struct spl
 		add_accuracy(accuracy, study, &split->accuracy[i]);
 	json_add_count(object, "n", split->all.n);
 	json_add_count(object, "questions", split->question_count);
+	json_add_count(object, "questions_paired", split->questions_paired);
+	json_add_count(object, "questions_needed", split->questions_needed);
 	json_add_bool(object, "ceiling", split->ceiling);
 	json_add_bool(object, "floor", split->floor);
 	add_calibration(object, &split->calibration);
-	agreement_json(json_add_object(object, "review"), &split->person);
-	judge = json_add_object(object, "judge");
+	add_agreement(object, "review", &split->person, &split->person_first);
+	judge = add_agreement(object, "judge", &split->judge, &split->judge_first);
 	json_add_text(judge, "label", "model-labelled");
-	agreement_json(judge, &split->judge);
 }
 
 static cJSON *add_run(cJSON *list, const struct run *run)

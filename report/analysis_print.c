@@ -51,17 +51,14 @@ static void cell_percent(struct table *table, double share)
 		table_cell(table, "%.0f%%", 100 * share);
 }
 
-/* Rounded outwards, so that it never shows narrower than it is. */
 static void cell_interval(struct table *table, struct interval interval, double scale, int decimals)
 {
-	double unit = pow(10, decimals);
-
 	if (isnan(interval.low))
 		table_cell(table, "-");
 	else
 		table_cell(table, "%.*f to %.*f", decimals,
-			   floor(interval.low * scale * unit) / unit, decimals,
-			   ceil(interval.high * scale * unit) / unit + 0.0);
+			   stats_round_down(interval.low * scale, decimals), decimals,
+			   stats_round_up(interval.high * scale, decimals));
 }
 
 static void cell_p(struct table *table, double p)
@@ -133,18 +130,46 @@ static void print_other_marks(const struct study *study, const struct split_resu
 	table_print(table);
 }
 
-static void print_agreement(const char *who, const struct agreement *agreement)
+static void say_agreement(const char *opening, const struct agreement *agreement)
 {
 	double kappa = agreement_kappa(agreement);
 	char text[32] = "not defined";
 
 	if (!isnan(kappa))
 		snprintf(text, sizeof(text), "%.2f", kappa);
-	if (agreement->n)
-		say("Against %s, the script agreed on %zu of %zu, was too strict on %zu and too "
-		    "lenient on %zu; Cohen's kappa is %s.",
-		    who, agreement->same, agreement->n, agreement->too_strict,
-		    agreement->too_lenient, text);
+	say("%s, the script agreed on %zu of %zu, was too strict on %zu and too "
+	    "lenient on %zu; Cohen's kappa is %s.",
+	    opening, agreement->same, agreement->n, agreement->too_strict, agreement->too_lenient,
+	    text);
+}
+
+/* Keys are repaired to fit a reading, so the agreement before the repair is the fairer one. */
+static void print_agreement(const char *opening, const struct agreement *reported,
+			    const struct agreement *first)
+{
+	if (reported->n)
+		say_agreement(opening, reported);
+	if (first->too_strict != reported->too_strict ||
+	    first->too_lenient != reported->too_lenient)
+		say_agreement("As first marked", first);
+}
+
+static void print_contradictions(const struct study *study, const struct split_result *split)
+{
+	struct buf counts = BUF_INIT;
+
+	for (size_t i = 0; i < study->setup_count; i++) {
+		const struct tally *all = &split->setups[i].all;
+
+		if (!all->judged)
+			continue;
+		buf_separate(&counts, ", ");
+		buf_addf(&counts, "%s %zu of %zu", study->setups[i].name, all->contradicted,
+			 all->judged);
+	}
+	if (counts.len)
+		say("Judged replies that contradict the key (model-labelled): %s.", counts.data);
+	buf_release(&counts);
 }
 
 static void cell_cost(struct table *table, const struct tally *tally)
@@ -288,7 +313,7 @@ static void say_what_is_excluded(const struct analysis *analysis,
 		    100 * analysis->rules.equivalence_margin);
 	else if (c->test == VERDICT_UNCLEAR && c->a == 0 && low < 0 && high > 0)
 		say("%s could still be up to %.0f points less accurate than %s, or %.0f more.", b,
-		    ceil(-100 * low), a, ceil(100 * high));
+		    stats_round_up(-100 * low, 0), a, stats_round_up(100 * high, 0));
 	if (c->by_rule && c->unread &&
 	    (c->verdict == VERDICT_HIGHER || c->verdict == VERDICT_LOWER))
 		say("The verdict on %s vs %s is provisional: no person has read %zu answer%s that "
@@ -317,16 +342,8 @@ static void print_accuracy(const struct analysis *analysis, const struct split_r
  */
 static void say_if_too_few(const struct split_result *split)
 {
-	size_t tests = 0, most = 0, needed;
+	size_t most = split->questions_paired, needed = split->questions_needed;
 
-	for (size_t i = 0; i < split->comparison_count; i++)
-		tests += split->comparisons[i].questions > 0;
-	for (size_t i = 0; i < split->accuracy_count; i++) {
-		tests += split->accuracy[i].questions > 0;
-		if (split->accuracy[i].questions > most)
-			most = split->accuracy[i].questions;
-	}
-	needed = tests ? (size_t)ceil(log2(2 * (double)tests / STATS_ALPHA)) : 0;
 	if (most < needed)
 		say("No corrected test can be significant on %zu question%s; that takes at least "
 		    "%zu. The intervals are not corrected.",
@@ -378,8 +395,10 @@ static void print_split(const struct analysis *analysis, const struct split_resu
 		return;
 	print_grades(study, split);
 	print_other_marks(study, split);
-	print_agreement("a person's reading", &split->person);
-	print_agreement("the judge's marks (model-labelled)", &split->judge);
+	print_agreement("Against a person's reading", &split->person, &split->person_first);
+	print_agreement("Against the judge's marks (model-labelled)", &split->judge,
+			&split->judge_first);
+	print_contradictions(study, split);
 	if (split->all.doubtful)
 		say("Doubtful marks: %zu. `reastudy review` shows them first.",
 		    split->all.doubtful);

@@ -28,7 +28,7 @@ static void list_questions(struct analysis *analysis, struct split_result *split
 		const struct question *question = &study->questions[i];
 		const char *tier = question->tier ? question->tier
 				   : run_tiers[i] ? run_tiers[i]
-						  : "untiered";
+						  : UNTIERED;
 		struct place *place = &places[i];
 
 		if (question->heldout != split->heldout)
@@ -58,6 +58,8 @@ static void add_run(struct tally *tally, const struct scored_run *scored)
 	tally->named_unknown += mark->unknowns > 0 && mark->unknowns_named == mark->unknowns;
 	tally->overclaimed += mark->overclaims > 0;
 	tally->doubtful += mark->doubtful;
+	tally->judged += scored->marks->judge.reader != NULL;
+	tally->contradicted += scored->marks->judge.contradictions > 0;
 }
 
 /* Makes the summaries, and moves the list of runs into the arena. */
@@ -216,6 +218,9 @@ static void add_to_split(struct split_result *split, const struct scored_run *sc
 	add_run(&result->by_tier[place.tier], scored);
 	agreement_add(&split->person, scored->grade[BY_SCRIPT], scored->marks->person.grade);
 	agreement_add(&split->judge, scored->grade[BY_SCRIPT], scored->marks->judge.grade);
+	agreement_add(&split->person_first, scored->grade[BY_FIRST_KEY],
+		      scored->marks->person.grade);
+	agreement_add(&split->judge_first, scored->grade[BY_FIRST_KEY], scored->marks->judge.grade);
 }
 
 double tally_share_right(const struct tally *tally, enum basis basis)

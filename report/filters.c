@@ -6,6 +6,7 @@
 #include "core/strvec.h"
 #include "core/text.h"
 #include "report/expr.h"
+#include "report/stats.h"
 
 #define MAX_RANGES 24
 #define END_OF_YEAR_9999 253402300800.0
@@ -161,6 +162,16 @@ static double over(const struct call *call)
 	return call->number / call->argument->valuedouble;
 }
 
+static double down(const struct call *call)
+{
+	return stats_round_down(call->number, call->decimals);
+}
+
+static double up(const struct call *call)
+{
+	return stats_round_up(call->number, call->decimals);
+}
+
 static double sum(const struct call *call)
 {
 	const cJSON *item;
@@ -211,6 +222,8 @@ static const struct filter {
 	{ "list", COLLECTION, cJSON_String, false, list },
 	{ "ranges", cJSON_Array, cJSON_String, false, ranges },
 	{ "over", cJSON_Number, cJSON_Number, true, NULL, over },
+	{ "down", cJSON_Number, cJSON_Number, false, NULL, down },
+	{ "up", cJSON_Number, cJSON_Number, false, NULL, up },
 	{ "count", COLLECTION, 0, false, NULL, count },
 	{ "sum", COLLECTION, cJSON_String, true, NULL, sum },
 	{ "shared", cJSON_Array, cJSON_Array, true, NULL, shared },
@@ -247,6 +260,12 @@ static const char *kind_name(int types)
 	}
 }
 
+/* A number in the brackets is a count of decimals wherever it may be left out. */
+static bool takes_decimals(const struct filter *filter)
+{
+	return filter->argument == cJSON_Number && !filter->needs_argument;
+}
+
 static int check_call(const struct filter *filter, const cJSON *value, const cJSON *argument,
 		      struct err *err)
 {
@@ -258,7 +277,8 @@ static int check_call(const struct filter *filter, const cJSON *value, const cJS
 	if (argument ? !(argument->type & filter->argument) : filter->needs_argument)
 		return err_set(err, ERR_INPUT, "the filter '%s' needs %s in its brackets",
 			       filter->name, kind_name(filter->argument));
-	if (filter->write && argument && (argument->valuedouble < 0 || argument->valuedouble > 9))
+	if (takes_decimals(filter) && argument &&
+	    (argument->valuedouble < 0 || argument->valuedouble > 9))
 		return err_set(err, ERR_INPUT, "the filter '%s' shows from 0 to 9 decimals",
 			       filter->name);
 	return 0;
@@ -278,7 +298,7 @@ const cJSON *filter_apply(struct arena *arena, const char *name, const cJSON *va
 	if (check_call(filter, value, argument, err) < 0)
 		return NULL;
 	if (argument) {
-		call.decimals = filter->write ? (int)argument->valuedouble : 0;
+		call.decimals = takes_decimals(filter) ? (int)argument->valuedouble : 0;
 		call.word = argument->valuestring;
 	}
 	if (filter->compute)

@@ -21,9 +21,9 @@ static void add_id(cJSON *lists, const char *name, const struct run *run)
 
 /* The runs behind the claims, in the order of add_run_ids. */
 static const char *const run_lists[] = {
-	"scored",   "dev",       "heldout",      "unsandboxed", "read",
-	"judged",   "given",     "with_unknown", "overclaimed", "with_confidence",
-	"regraded", "submitted", "directed",     "undirected",  "focus",
+	"scored",   "dev",          "heldout",     "unsandboxed",     "read",     "judged",
+	"given",    "with_unknown", "overclaimed", "with_confidence", "regraded", "submitted",
+	"directed", "undirected",   "focus",       "contradicted",
 };
 
 static bool is_singled_out(const cJSON *numbers, const char *question)
@@ -46,7 +46,7 @@ static void add_run_ids(cJSON *numbers, const struct scored_run *scored)
 		run->heldout,
 		text_same(run->sandbox, "none"),
 		scored->marks->person.grade != GRADE_NONE,
-		scored->marks->judge.grade != GRADE_NONE,
+		scored->marks->judge.reader != NULL,
 		!scored->mark->key_fingerprint && run->end.outcome == OUTCOME_ANSWERED,
 		scored->mark->unknowns > 0,
 		scored->mark->overclaims > 0,
@@ -54,8 +54,9 @@ static void add_run_ids(cJSON *numbers, const struct scored_run *scored)
 		scored->grade[BY_FIRST_KEY] != scored->grade[BY_CURRENT_KEY],
 		scored->mark->summary != NULL,
 		json_is(setup, "prompting", "directed"),
-		!json_is(setup, "prompting", "directed") && json_true(setup, "has_tool"),
+		json_true(setup, "may_choose"),
 		is_singled_out(numbers, run->question),
+		scored->marks->judge.contradictions > 0,
 	};
 
 	for (size_t i = 0; i < COUNT(run_lists); i++)
@@ -144,6 +145,31 @@ static void add_own_runs(cJSON *object, const struct tally *tally)
 	}
 }
 
+/* No clear difference, and nothing more to say: rule and test agree, and no reading is awaited. */
+static bool is_plainly_unclear(const cJSON *comparison)
+{
+	const char *unclear = verdict_name(VERDICT_UNCLEAR);
+
+	return json_is(comparison, "verdict", unclear) &&
+	       json_is(comparison, "test_verdict", unclear) &&
+	       !(json_is(comparison, "verdict_by", "rule") &&
+		 json_number(comparison, "unread") > 0);
+}
+
+/* Those of a set-up's comparisons with the baseline that the summary folds into one sentence. */
+static void add_unclear(cJSON *setup, const cJSON *split, const char *baseline)
+{
+	static const char *const lists[] = { "accuracy_comparisons", "comparisons" };
+	cJSON *unclear = json_add_object(setup, "unclear");
+	const cJSON *c;
+
+	for (size_t i = 0; i < COUNT(lists); i++)
+		cJSON_ArrayForEach (c, json_get(split, lists[i]))
+			if (json_is(c, "a", baseline) && json_is(c, "b", setup->string) &&
+			    is_plainly_unclear(c))
+				json_add(unclear, json_text(c, "metric"), cJSON_Duplicate(c, true));
+}
+
 static void extend_split(cJSON *object, const struct study *study, const struct split_result *split)
 {
 	size_t asked = 0;
@@ -166,6 +192,7 @@ static void extend_split(cJSON *object, const struct study *study, const struct 
 
 		json_add_text(setup, "name", study->setups[i].name);
 		add_own_runs(setup, &split->setups[i].all);
+		add_unclear(setup, object, study->setups[0].name);
 	}
 }
 
@@ -247,6 +274,12 @@ static int add_history(cJSON *numbers, struct db *db, const struct study *study,
 		       err);
 }
 
+static bool has_tiers(const struct split_result *split)
+{
+	return split->tier_count > 1 ||
+	       (split->tier_count && !text_same(split->tiers[0], UNTIERED));
+}
+
 static int add_all(cJSON *numbers, struct db *db, const struct analysis *analysis,
 		   const char *version, struct err *err)
 {
@@ -258,6 +291,8 @@ static int add_all(cJSON *numbers, struct db *db, const struct analysis *analysi
 	numbers_add_setups(numbers, analysis);
 	add_method(numbers, study, version);
 	add_incidents(numbers, analysis);
+	json_add_bool(numbers, "tiered",
+		      has_tiers(&analysis->splits[0]) || has_tiers(&analysis->splits[1]));
 	json_add_array(numbers, "focus");
 	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
 		extend_split(member(member(numbers, "splits"), split_name(i)), study,

@@ -67,16 +67,28 @@ static void add_seen(cJSON *object, const char *name, struct strvec *seen)
 	strvec_release(seen);
 }
 
-/* Whether its prompt tells it to use the tool: "directed", "alone", or "unknown". */
+/* Whether its prompt tells it to use the tool: "directed", "alone", "undeclared" where it has words
+ * of its own that only the author can interpret, or "unknown" where it was imported. */
 static const char *prompting(const struct setup *setup, const struct setup *baseline,
 			     const cJSON *directed, const struct seen *seen)
 {
 	if (cJSON_IsArray(directed))
 		return names_it(directed, setup->name) ? "directed" : "alone";
-	if (seen->imported || !text_same(setup->prompt_add, baseline->prompt_add) ||
+	if ((setup->prompt_add && *setup->prompt_add) ||
 	    !text_same(setup->prompt, baseline->prompt))
-		return "unknown";
-	return "alone";
+		return "undeclared";
+	return seen->imported ? "unknown" : "alone";
+}
+
+static void add_tool(cJSON *object, const struct setup *setup, const char *told,
+		     const struct seen *seen)
+{
+	bool has_tool =
+		setup->server_count || setup->watch.n || seen->used_tool || seen->with_servers;
+
+	json_add_bool(object, "has_tool", has_tool);
+	json_add_text(object, "prompting", told);
+	json_add_bool(object, "may_choose", has_tool && list_has(LIST("alone", "unknown"), told));
 }
 
 static void add_given(cJSON *object, const struct setup *setup)
@@ -112,11 +124,7 @@ void numbers_add_setups(cJSON *numbers, const struct analysis *analysis)
 		json_add_count(object, "series", i + 1);
 		json_add_text(object, "colour", palette_colour(i));
 		add_given(object, setup);
-		json_add_bool(object, "has_tool",
-			      setup->server_count || setup->watch.n || seen.used_tool ||
-				      seen.with_servers);
-		json_add_text(object, "prompting",
-			      prompting(setup, study->setups, directed, &seen));
+		add_tool(object, setup, prompting(setup, study->setups, directed, &seen), &seen);
 		json_add_count(object, "n", seen.runs);
 		json_add_count(object, "imported", seen.imported);
 		json_add_count(object, "listed", seen.listed);

@@ -30,6 +30,11 @@ struct summary stats_summary(double *values, size_t n);
 /* -1, 0 or 1 as `b` is below, equal to or above `a`. Rounding error makes no difference. */
 int stats_direction(double a, double b);
 
+/* For the ends of an interval, which is always shown rounded outwards. Rounding error in the value
+ * makes no difference. */
+double stats_round_down(double value, int decimals);
+double stats_round_up(double value, int decimals);
+
 /* Wilson's score interval for `hits` of `n` independent trials. */
 struct interval stats_wilson(size_t hits, size_t n);
 

@@ -159,3 +159,15 @@ struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n
 		return NO_INTERVAL;
 	return (struct interval){ sum_b / sum_a / factor, sum_b / sum_a * factor };
 }
+
+double stats_round_down(double value, int decimals)
+{
+	double unit = pow(10, decimals);
+
+	return floor(value * unit + 1e-9) / unit;
+}
+
+double stats_round_up(double value, int decimals)
+{
+	return 0 - stats_round_down(-value, decimals); /* never minus zero */
+}

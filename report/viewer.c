@@ -216,6 +216,7 @@ static int add_run(struct viewer *viewer, const struct run *run, cJSON *json, st
 	json_add_number(json, "repeat", run->repeat);
 	json_add_text(json, "outcome", outcome_name(run->end.outcome));
 	json_add_text(json, "grade", mark.grade ? grade_name(mark.grade) : no_grade);
+	json_add_bool(json, "scored", analysis_scored(viewer->analysis, run->id) != NULL);
 	json_add_number(json, "seconds", run->end.seconds);
 	json_add_number(json, "turns", run->end.turns);
 	json_add_number(json, "cost_usd", run->end.cost_usd);
@@ -259,6 +260,7 @@ static void add_axes(cJSON *page, const struct analysis *analysis)
 
 		json_add_text(column, "name", setups.v[i]);
 		json_add_text(column, "colour", palette_colour(i));
+		json_add_bool(column, "in_study", i < study->setup_count);
 	}
 	strvec_release(&questions);
 	strvec_release(&setups);

@@ -91,3 +91,10 @@ judged_by() {
 	exits 0 judge
 	same "$(sql 'SELECT judge_grade FROM grades')" right
 }
+
+@test "it fails when no call gave a verdict, however few there were" {
+	write_study 'one=It makes 7 attempts.'
+	judged_by '{say: It looks fine to me.}'
+	exits 4 judge
+	has "$stderr" "no call to the judge gave a verdict"
+}

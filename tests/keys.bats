@@ -23,6 +23,16 @@ with_fact() {
 	has "$stderr" "the nearest is 'retry'"
 }
 
+@test "keys check suggests a sweep only while cells are free" {
+	write_study one=Nothing. two=Nothing.
+	exits 0 sweep --setup one
+	exits 0 keys check
+	has "$stderr" "reastudy sweep"
+	exits 0 sweep
+	exits 0 keys check
+	has "$stderr" "reastudy results"
+}
+
 @test "a wording on the wrong side is a fault that names key, line, fact and cause" {
 	write_study
 	edit keys/retry.yaml 's/seven attempts/seven goes/; s/table has 7 slots/table takes 7 tries/'

@@ -242,3 +242,82 @@ accuracy_runs() {
 	has "$(cat $OUT/report.md)" "no longer in the study file: 1–2."
 	has "$(svg_texts figures/imported/6-cost.svg)" "estimated from the study's price"
 }
+
+summary() {
+	sed -n '/^## Summary/,/^## Method/p' paper/*/report.md
+}
+
+@test "the summary says what too few questions cannot show, and folds null results" {
+	enter_import < <(made_up_runs 3 1 1)
+	sed -i.old '/^rules:/,$d' study.yaml
+	exits 0 paper
+	has "$(summary)" "No corrected test can be significant on 1 question; that takes at least 9."
+	same "$(summary | grep -c 'No clear')" 1
+	has "$(summary)" "for *s2* in accuracy (0.0 points, interval −98 to +98), seconds, turns or cost; nor for *s3* in"
+	lacks "$(summary)" "repair"
+	has "$(claim 22)" "10 answers that are fully right and 10 that are not, and there are 3 and 0."
+	cd .. && rm -r made
+	enter_import < <(made_up_runs 2 20 1 0.5)
+	sed -i.old '/^rules:/,$d' study.yaml
+	exits 0 paper
+	has "$(summary)" "*s2* was faster than *s1*"
+	same "$(summary | grep -m 1 'No clear' | grep -c seconds)" 0
+	lacks "$(summary)" "significant on 15"
+}
+
+@test "a repair is told in the summary, with the agreement before it" {
+	recorded_study
+	sql "INSERT INTO readings (run, kind, reader, grade) VALUES (1, 'person', 'p', 'right'), (3, 'person', 'p', 'right')"
+	exits 0 results
+	lacks "$output" "As first marked"
+	sed -i.old '/pause/d' keys/retry.yaml
+	exits 0 paper
+	has "$(summary)" "by script: *bare_hands* 2 of 2"
+	has "$(summary)" "as first marked they were *bare_hands* 1 of 2"
+	has "$(cat paper/*/report.md)" "As first marked: the same grade on 1 of 2, the script too strict on 1 and too lenient on 0 (kappa 0.00)."
+	exits 0 results
+	has "$output" "As first marked, the script agreed on 1 of 2"
+}
+
+@test "the judge's contradictions are counted for each set-up, unless their quote is void" {
+	recorded_study
+	sql "INSERT INTO readings (id, run, kind, reader) VALUES (1, 1, 'judge', 'm'), (2, 2, 'judge', 'm'), (3, 3, 'judge', 'm');
+		INSERT INTO verdicts VALUES (1, 1, 'contradiction', 'pause', 1, 'a'),
+			(1, 2, 'contradiction', 'pause', 1, 'b'), (2, 1, 'contradiction', 'pause', NULL, 'c')"
+	exits 0 results
+	has "$(tr '\n' ' ' <<<"$output")" "contradict the key (model-labelled): bare_hands 1 of 2, with_tool 0 of 1."
+	exits 0 paper
+	local counts="(model-labelled): *bare_hands* 1 of 2, *with_tool* 0 of 1."
+	has "$(cat paper/*/report.md)" "$counts"
+	has "$(claim 21)" "$counts"
+	has "$(claim 21)" "alone: 1 (run 1)"
+}
+
+@test "a set-up that adds to the prompt is not called left alone until the author says so" {
+	recorded_study
+	exits 0 paper
+	lacks "$stderr" directed
+	has "$(claim 10)" "*with_tool* (left alone)"
+	sed -i.old '/^report:/d' study.yaml
+	exits 0 paper
+	has "$stderr" "report: {directed: [with_tool]}"
+	lacks "$(claim 10)$(claim 11)$(cat figures/recorded/3-tool-use.dat)" with_tool
+	has "$(claim 10)" "**Runs:** 1, 3"
+	has "$(summary)" "(with its own wording of the prompt)"
+}
+
+@test "an interval is rounded the same way in results and in the report" {
+	enter_import <<<$'question,split,setup,repeat,grade\nq,dev,s1,1,wrong\nq,dev,s2,1,right'
+	exits 0 results
+	has "$output" "-96 to 100"
+	exits 0 paper
+	has "$(claim 8)" "interval −96 to +100"
+}
+
+@test "a study without tiers has none in its figure or table of tool use" {
+	enter_import < <(made_up_runs 2 4 1 | cut -d, -f1,3-)
+	exits 0 paper
+	has "$(svg_texts figures/imported/3-tool-use.svg)" $'\ns2\n'
+	lacks "$(svg_texts figures/imported/3-tool-use.svg)" tier
+	lacks "$(cat $OUT/report.md)" untiered
+}

@@ -202,3 +202,41 @@ empty_study() {
 	exits 2 plan --power --difference 0.9 --baseline 0.5
 	has "$stderr" "no accuracy lies 0.9 away"
 }
+
+@test "plan --power takes no baseline from control or scripted runs" {
+	empty_study
+	run_of q1 none 1 h 10 control && run_of q1 none 2 h 10
+	sql "DROP TRIGGER fix_endings; UPDATE endings SET scripted = 1 WHERE run = 4"
+	exits 0 results
+	exits 0 plan --power
+	has "$(tr '\n' ' ' <<<"$output")" "baseline of 50% (assumed)"
+	has "$stderr" "only control or scripted runs"
+	run_of q1 none 3 h 10
+	exits 0 results
+	exits 0 plan --power --json
+	same "$(json '.data.power | [.baseline, .baseline_from]')" '[0,"measured"]'
+}
+
+@test "pooled fingerprints and versions of the agent are named" {
+	empty_study
+	run_of q1 none 1 h 10 && run_of q1 none 2 h 10 && run_of q1 tool 1 h 10 && run_of q1 tool 2 h 10
+	sql "DROP TRIGGER fix_runs; UPDATE runs SET fingerprint = setup, cli_version = setup"
+	same "$(caveats)" '["floor"]'
+	sql "UPDATE runs SET fingerprint = 'other' WHERE id = 4; UPDATE runs SET cli_version = '2.1' WHERE id = 6"
+	same "$(caveats)" '["fingerprints","versions","floor"]'
+	exits 0 results --json
+	has "$(json '.data.caveats[0].text')" "none pools repeats that were not made alike: their fingerprints differ on q1."
+	has "$(json '.data.caveats[1].text')" "tool pools runs of 2 versions of the agent: tool, 2.1."
+}
+
+@test "a new freeze is told only if a held-out run came before it" {
+	empty_study
+	sql "INSERT INTO journal VALUES (NULL, 10, 'freeze', 'a', ''), (NULL, 20, 'freeze', 'b', '');
+	     INSERT INTO runs (uid, question, split, setup, repeat, source, started_at)
+	     VALUES ('u', 'q2', 'heldout', 'none', 1, 'agent', 30)"
+	same "$(caveats)" '[]'
+	sql "INSERT INTO journal VALUES (NULL, 86400, 'freeze', 'c', '')"
+	same "$(caveats)" '["refrozen"]'
+	exits 0 paper
+	has "$(cat paper/*/report.md)" "frozen anew on 1970-01-02, after 1 held-out run that did not count."
+}

@@ -86,3 +86,12 @@ PAGE=paper/recorded/viewer.html
 	browse paper/imported/viewer.html
 	same "$(count '<a class="chip')" 1500
 }
+
+@test "totals keep the splits apart, and leave out what the study no longer has" {
+	enter_import < <(made_up_runs 2 4 1 | sed 's/partial$/right/')
+	sed -i.old '/"s2"/d; /id: "q1"/d' study.yaml
+	exits 0 view
+	browse paper/imported/viewer.html
+	has "$output" '>development: 2 of 2 right</div><div class="soft">held-out: 1 of 1 right<'
+	has "$output" 's2</span><div class="soft">no longer in the study<'
+}

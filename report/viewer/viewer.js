@@ -11,7 +11,8 @@
  * @typedef {{id: number, question: string, setup: string, split: string, tier: ?string,
  *   repeat: number, outcome: string, grade: string, seconds: ?number, turns: ?number,
  *   cost_usd: ?number, confidence: ?number, answer: ?string, tags: string[], notes: string[],
- *   findings: Finding[]}} Run
+ *   scored: boolean, findings: Finding[]}} Run
+ * @typedef {{name: string, colour: string, in_study: boolean}} Setup
  * @typedef {{steps: Step[], files: {name: string, text: string}[]}} Transcript
  * @typedef {{start: number, end: number, kind: string, title: string}} Span
  * @typedef {Node | string | null | false} Child
@@ -23,7 +24,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} id  of a data block */
 const data = (id) => JSON.parse(byId(id).textContent ?? "");
 
-/** @type {{questions: string[], setups: {name: string, colour: string}[], runs: Run[]}} */
+/** @type {{questions: string[], setups: Setup[], runs: Run[]}} */
 const study = data("study");
 const form = /** @type {HTMLFormElement} */ (byId("filters"));
 const FILTERS = /** @type {const} */ (["split", "tier", "setup", "grade", "outcome", "tags"]);
@@ -61,7 +62,7 @@ function address(changes) {
 	return "#" + next;
 }
 
-/** @param {Run[]} runs @param {"question" | "setup"} field */
+/** @param {Run[]} runs @param {"question" | "setup" | "split"} field */
 function groupBy(runs, field) {
 	/** @type {Map<string, Run[]>} */
 	const groups = new Map();
@@ -194,14 +195,19 @@ function chip(run, href) {
 		SIGNS.get(run.grade) ?? null);
 }
 
-/** @param {{name: string, colour: string}} setup */
+/** @param {Setup} setup */
 const setupName = ({ name, colour }) =>
 	el("span", {}, el("span", { class: "swatch", style: `background: ${colour}` }), name);
 
-/** @param {Run[]} runs */
-function tally(runs) {
-	const counted = runs.filter((run) => run.grade !== "uncounted");
-	return `${counted.filter((run) => run.grade === "right").length} of ${counted.length} right`;
+/** A line for each split, since the two are never pooled. @param {Setup} setup @param {Run[]} runs */
+function totals(setup, runs) {
+	if (!setup.in_study) return ["no longer in the study"];
+	const splits = groupBy(runs.filter((run) => run.scored), "split");
+	const lines = [["dev", "development"], ["heldout", "held-out"]].flatMap(([split, name]) => {
+		const scored = splits.get(split) ?? [], right = scored.filter((run) => run.grade === "right");
+		return scored.length ? [`${name}: ${right.length} of ${scored.length} right`] : [];
+	});
+	return lines.length ? lines : ["no scored run"];
 }
 
 /** @param {Run[]} runs  of one question */
@@ -226,7 +232,8 @@ function gridView(runs, rows) {
 		el("table", {}, el("thead", {}, el("tr", {},
 			...["Question", "Split", "Tier"].map((name) => el("th", {}, name)),
 			...study.setups.map((setup) => el("th", {}, setupName(setup),
-				el("div", { class: "soft" }, tally(columns.get(setup.name) ?? [])))))), body)];
+				...totals(setup, columns.get(setup.name) ?? []).map((line) =>
+					el("div", { class: "soft" }, line)))))), body)];
 }
 
 /** One run of each set-up: the one asked for, else the likest to that.

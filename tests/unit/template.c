@@ -148,6 +148,14 @@ TEST(test_filters__nearly_all_is_not_rounded_to_all)
 		"99.9% 100% 0.1% 0%");
 }
 
+TEST(test_filters__round_outwards_but_not_for_rounding_error)
+{
+	assert_fills("{{ 0.951 | up(2) }} {{ -0.951 | down(2) }} {{ -0.001 | up(2) }}",
+		     "0.96 -0.96 0");
+	assert_fills("{{ 0.07 | up(2) }} {{ 0.29 | down(2) }} {{ 2.5 | down }}", "0.07 0.29 2");
+	assert_contains(fill_with("{{ n | up(99) }}", NULL), "from 0 to 9 decimals");
+}
+
 TEST(test_filters__sum_up_lists)
 {
 	assert_fills("{{ ids | ranges }}; {{ setups | list }}; {{ setups | list('n') }}",
