@@ -8,6 +8,9 @@ LINT_TIDY = $(filter-out targets/% examples/% %_$(OTHER_SYSTEM).c,$(filter %.c,$
 LINT_SHELL = $(shell grep -lsE '^(.!.*\b(sh|bash|bats)|. shellcheck shell=.*)$$' /dev/null \
 	$(filter-out %.c %.md %.yaml,$(FILES)))
 
+# The analyser's default budget for a function triples the time that lint takes.
+TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=40000
+
 .PHONY: lint format
 
 lint:
@@ -15,7 +18,7 @@ lint:
 	$(if $(LINT_SHELL),@shellcheck -x $(LINT_SHELL))
 	@scripts/check-includes
 	$(if $(LINT_TIDY),@printf '%s\n' $(LINT_TIDY) | xargs -P 2 -I FILE \
-		clang-tidy --quiet FILE -- $(LANGUAGE) $(PACKAGE_CFLAGS) $(WARNINGS) -fno-caret-diagnostics)
+		clang-tidy --quiet FILE -- $(LANGUAGE) $(PACKAGE_CFLAGS) $(WARNINGS) $(TIDY_FLAGS))
 
 format:
 	@clang-format -i $(LINT_C)

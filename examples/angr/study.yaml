@@ -25,3 +25,5 @@ setups:
   - name: angr-directed
     extends: angr
     prompt_add: Inspect the program with the angr tools.
+
+report: {directed: [angr-directed]}

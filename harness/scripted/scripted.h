@@ -24,8 +24,6 @@ struct scripted_spec {
 /* Borrows spec for this call. Returns NULL when the script is bad or the port is taken. */
 struct scripted *scripted_start(const struct scripted_spec *spec, struct err *err);
 
-int scripted_port(const struct scripted *server);
-
 /* "http://127.0.0.1:PORT", owned by the server. It serves as `base_url` for every kind of agent:
  * paths are answered with or without "/v1". */
 const char *scripted_url(const struct scripted *server);

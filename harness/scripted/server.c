@@ -257,11 +257,6 @@ struct scripted *scripted_start(const struct scripted_spec *spec, struct err *er
 	return NULL;
 }
 
-int scripted_port(const struct scripted *server)
-{
-	return server->port;
-}
-
 const char *scripted_url(const struct scripted *server)
 {
 	return server->url;
