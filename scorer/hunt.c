@@ -11,11 +11,14 @@
 #define RAW_WINDOW_BYTES 16384
 
 /* PCRE2 limits the work at one place in the text. A pattern can stay just under that limit at
- * every place, so the entry as a whole has one too, in processor time. */
+ * every place, so the entry as a whole has one too, in processor time. Every search calls this. */
 static int check_time(struct marker *marker, struct err *err)
 {
-	double allowed = 3 + (double)marker->reply.len / (1 << 20), now = clock_awake(), cpu;
+	double allowed = 3 + (double)marker->reply.len / (1 << 20), now, cpu;
 
+	if (++marker->searches % 8)
+		return 0;
+	now = clock_awake();
 	if (!marker->began)
 		marker->began = now;
 	if (now - marker->began < 0.5)
@@ -33,7 +36,7 @@ int hunt_find(struct marker *marker, struct pattern *pattern, const char *text, 
 {
 	int rc;
 
-	if (++marker->searches % 8 == 0 && check_time(marker, err) < 0)
+	if (check_time(marker, err) < 0)
 		return -1;
 	rc = pattern_find(pattern, text + range.start, range.end - range.start, from - range.start,
 			  match, err);
@@ -201,26 +204,56 @@ static bool searches_form(const struct reply *reply, const struct search *search
 	return form == FORM_PLAIN || search->backquotes;
 }
 
+/* Where the run of ASCII at `at` ends. */
+static size_t ascii_run_end(struct marker *marker, enum form form, size_t at)
+{
+	const struct buf *text = &marker->reply.forms[form].text;
+	struct span *run = &marker->ascii[form];
+
+	if (at < run->start || at >= run->end)
+		*run = (struct span){ at, ascii_end(text->data, at, text->len) };
+	return run->end;
+}
+
+/* Returns 1 and where the first match in the window starts, or 0, or -1 at a limit. */
+static int search_window(struct marker *marker, const struct search *search, enum form form,
+			 struct span window, size_t *start)
+{
+	const char *text = marker->reply.forms[form].text.data;
+	struct span match = { 0 };
+	struct err ignored;
+	int rc;
+
+	if (search->sieve)
+		return check_time(marker, &ignored) < 0
+			       ? -1
+			       : sieve_find(search->sieve, text, window, start);
+	rc = hunt_find(marker, search->pattern, text, window, window.start, &match, &ignored);
+	*start = match.start;
+	return rc;
+}
+
 /* One search through many statements is much faster than one in each. This moves *first past those
  * that cannot hold a match, and returns 1 if it stops at one that may. */
 static int skip_statements(struct marker *marker, const struct search *search, enum form form,
 			   size_t *first)
 {
 	const struct statement *statements = marker->reply.statements.v;
-	struct span window = span_of(statements[*first].in[form]), match;
-	size_t end = marker->reply.statements.n;
-	struct err ignored;
+	struct span window = span_of(statements[*first].in[form]);
+	size_t end = marker->reply.statements.n, limit = window.start + WINDOW_BYTES, start = 0;
 	int rc;
 
-	if (statements[end - 1].in[form].end - window.start > WINDOW_BYTES)
-		for (end = *first + 1; statements[end].in[form].end - window.start <= WINDOW_BYTES;)
+	if (search->sieve && ascii_run_end(marker, form, window.start) < limit)
+		limit = ascii_run_end(marker, form, window.start);
+	if (window.end > limit)
+		return 1;
+	if (statements[end - 1].in[form].end > limit)
+		for (end = *first + 1; statements[end].in[form].end <= limit;)
 			end++;
 	window.end = statements[end - 1].in[form].end;
-	rc = hunt_find(marker, search->pattern, marker->reply.forms[form].text.data, window,
-		       window.start, &match, &ignored);
-	if (rc == 0)
+	if ((rc = search_window(marker, search, form, window, &start)) == 0)
 		*first = end;
-	while (rc > 0 && *first + 1 < end && statements[*first].in[form].end < match.start)
+	while (rc > 0 && *first + 1 < end && statements[*first].in[form].end < start)
 		++*first;
 	return rc;
 }

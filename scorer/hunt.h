@@ -45,7 +45,8 @@ struct marker {
 	struct numbers numbers; /* of the plain form, found on first need */
 	bool has_numbers;
 	struct numbers scratch;
-	struct mapped bound; /* a statement with RULE_NUMBER_SIGN for its numbers */
+	struct mapped bound;           /* a statement with RULE_NUMBER_SIGN for its numbers */
+	struct span ascii[FORM_COUNT]; /* the run of ASCII last found in each form */
 
 	/* Where the words of `near` are in `near_statement`. */
 	const struct pattern *near;

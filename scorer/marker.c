@@ -51,6 +51,7 @@ int marker_read(struct marker *marker, const char *text, size_t len, struct err 
 {
 	marker->has_numbers = false;
 	marker->near = NULL;
+	memset(marker->ascii, 0, sizeof(marker->ascii));
 	stances_reset(&marker->stances, &marker->reply);
 	return reply_read(&marker->reply, text, len, err);
 }

@@ -22,7 +22,10 @@ void rulebook_release(struct rulebook *book)
 {
 	for (size_t i = 0; i < book->pattern_count; i++)
 		pattern_free(book->patterns[i]);
+	for (size_t i = 0; i < book->sieve_count; i++)
+		sieve_free(book->sieves[i]);
 	free(book->patterns);
+	free(book->sieves);
 	free(book->values);
 	*book = (struct rulebook){ 0 };
 }
@@ -155,6 +158,8 @@ static int read_search(struct rulebook *book, const struct texts *texts, size_t 
 			   compile(book, source.data, raw ? 0 : PATTERN_MULTILINE, node, err)) &&
 		 pattern_test(search->source, 0, "", 0, err) < 0)
 		doc_blame(node, err); /* in the words of the key, not of the translation */
+	if (search->pattern && !search->myopic && !raw && rule->kind != RULE_NUMBER)
+		*PUSH(book->sieves, book->sieve_count) = search->sieve = sieve_new(source.data);
 	buf_release(&source);
 	return search->pattern ? 0 : -1;
 }

@@ -5,6 +5,7 @@
 #include "core/doc.h"
 #include "scorer/mark.h"
 #include "scorer/read/number.h"
+#include "scorer/sieve.h"
 
 /* Before a pattern with {n} is tried, the number is replaced by this digit, U+1D7D8. */
 #define RULE_NUMBER_SIGN "\xF0\x9D\x9F\x98"
@@ -22,10 +23,11 @@ enum rule_kind {
 struct search {
 	const char *source; /* as in the key */
 	struct pattern *pattern;
-	bool binds;       /* it holds {n} */
-	bool backquotes;  /* it looks for one */
-	bool sees_markup; /* it may match a sign of markup, or depend on one */
-	bool myopic;      /* text beyond a statement could keep it from matching there */
+	struct sieve *sieve; /* the same for ASCII text, or NULL */
+	bool binds;          /* it holds {n} */
+	bool backquotes;     /* it looks for one */
+	bool sees_markup;    /* it may match a sign of markup, or depend on one */
+	bool myopic;         /* text beyond a statement could keep it from matching there */
 };
 
 struct rule {
@@ -43,6 +45,8 @@ struct rulebook {
 	struct arena *arena;
 	struct pattern **patterns;
 	size_t pattern_count;
+	struct sieve **sieves;
+	size_t sieve_count;
 	struct value *values; /* every number that a rule names */
 	size_t value_count;
 };

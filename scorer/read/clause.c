@@ -72,6 +72,10 @@ bool list_goes_on(const struct words *words, int i, bool in_list)
 	if (word_is(words, j, W(AND)) && !closed) {
 		closed = true;
 		j++;
+		/* Two nouns need no comma, so in "X, and logs in" a verb follows. */
+		if (!in_list && word_ends(words, j, "s") && word_is(words, j + 1, W(PREP)) &&
+		    !word_in(words, j + 1, "of"))
+			return false;
 	}
 	if (word_is(words, j, W(CONJ) | W(RELATIVE) | W(RESULT)) ||
 	    (!closed && (word_is(words, j, W(PREP)) || word_ends(words, j, "ing"))))

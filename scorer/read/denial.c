@@ -1,6 +1,8 @@
 /* What a statement denies. */
 #include "scorer/read/words.h"
 
+#define MAX_OBJECT 6 /* words */
+
 /* How far a denial reaches. */
 enum reach {
 	REACH_PHRASE,  /* "without X" */
@@ -32,6 +34,11 @@ static bool ends_phrase(const struct words *words, int first, int i)
 		return word_is(words, i + 1, W(DET) | W(NUMBER));
 	if (word_ends(words, first, "ing") ||
 	    word_is(words, i - 1, W(PREP) | W(OR) | W(AND) | W(COMMA)))
+		return false;
+	/* A verb takes its object along: "instead of hashed with X", "rather than use the X". */
+	if (i == first + 1 && (word_is(words, i, W(DET)) ? word_ends(words, first - 1, " than")
+							 : word_is(words, i, W(PREP)) &&
+								   word_ends(words, first, "ed")))
 		return false;
 	return word_is(words, i, W(DET) | W(RESULT)) ||
 	       (word_is(words, i, W(PREP)) && !word_in(words, i, "of on from"));
@@ -171,12 +178,35 @@ static void read_negation(struct words *words, int i)
 			     word_is(words, i - 1, W(ABSENT_WITH)) ? REACH_PHRASE : REACH_SUBJECT);
 }
 
+/* "Stdin is unused", "stdin goes unread", "it leaves stdin alone". */
+static void read_unused(struct words *words, int i)
+{
+	int verb = i - 2;
+
+	if (word_in(words, i - 1, "goes go left")) {
+		deny_subject(words, i - 1);
+		return;
+	}
+	if (word_is(words, words_skip(words, i - 1, -1, W(ADVERB) | W(HEDGE)), W(BE) | W(AUX)) ||
+	    (!word_is(words, i - 1, W(WORD)) && !word_is(words, i + 1, W(WORD) | W(LITERAL)))) {
+		deny_subject(words, i);
+		return;
+	}
+	while (i - verb < MAX_OBJECT && !word_in(words, verb, "leaves leaving") &&
+	       !word_is(words, verb, W(VERB) | W(AUX) | W(BREAK)))
+		verb--;
+	if (word_in(words, verb, "leaves leaving") &&
+	    !words_have(words, verb, i, W(BOUND) | W(RELATIVE)))
+		words_take(words, verb + 1, i, STANCE_DENIED, i);
+}
+
 void denials_read(struct words *words)
 {
 	for (int i = 0; i < words->n; i++) {
 		bool negated;
 
-		if (!word_is(words, i, W(NOT) | W(NO) | W(WITHOUT) | W(IGNORES) | W(UNUSED)) ||
+		if (!word_is(words, i,
+			     W(NOT) | W(NO) | W(WITHOUT) | W(IGNORES) | W(UNUSED) | W(EXCESS)) ||
 		    words->v[i].condition >= 0)
 			continue;
 		negated = word_is(words, words_skip(words, i - 1, -1, W(ADVERB) | W(DET)),
@@ -190,12 +220,10 @@ void denials_read(struct words *words)
 			deny_forward(words, i,
 				     word_in(words, i, "doubt unlikely") ? REACH_THOUGHT
 									 : REACH_CLAUSE);
-		if (!word_is(words, i, W(UNUSED)) || negated)
-			continue;
-		if (word_is(words, words_skip(words, i - 1, -1, W(ADVERB) | W(HEDGE)),
-			    W(BE) | W(AUX)) ||
-		    (!word_is(words, i - 1, W(WORD)) &&
-		     !word_is(words, i + 1, W(WORD) | W(LITERAL))))
-			deny_subject(words, i);
+		else if (word_is(words, i, W(EXCESS)) && word_in(words, i + 2, "to") &&
+			 word_in(words, i + 3, "be"))
+			deny_forward(words, i + 3, REACH_CLAUSE);
+		if (word_is(words, i, W(UNUSED)) && !negated)
+			read_unused(words, i);
 	}
 }

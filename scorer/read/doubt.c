@@ -74,7 +74,7 @@ void doubts_read(struct words *words)
 {
 	const uint64_t ignorance = W(NOT) | W(NO) | W(UNABLE) | W(UNKNOWN);
 	const uint64_t others =
-		W(HEDGE) | W(IF) | W(WHETHER) | W(COLLISION) | W(TRIED) | W(QUESTION);
+		W(HEDGE) | W(IF) | W(WHETHER) | W(COLLISION) | W(TRIED) | W(QUESTION) | W(PENDING);
 	int hedged_to = 0;
 
 	for (int i = 0; i < words->n; i++) {
@@ -89,6 +89,9 @@ void doubts_read(struct words *words)
 		if (word_is(words, i, W(QUESTION)))
 			words_take(words, i + 1 == words->n ? 0 : subject_start(words, i), i,
 				   STANCE_OPEN, i);
+		if (word_is(words, i, W(PENDING)) && words->n - i <= 3 &&
+		    !words_have(words, 0, i, W(DET)))
+			words->governs |= STANCE_UNKNOWN;
 		if (asks_whether(words, i))
 			read_whether(words, i);
 		if (word_is(words, i, ignorance) && words->v[i].condition < 0)

@@ -49,7 +49,7 @@ static int subject_end(const struct words *words, int cue)
 	int i = cue - 1;
 
 	while ((word_is(words, i, W(AUX) | W(BE) | W(ADVERB) | W(HEDGE)) ||
-		word_in(words, i, "out a an")) &&
+		word_in(words, i, "out a an left")) &&
 	       !word_is(words, i, W(SUBJECT)))
 		i--;
 	return i + !word_is(words, i, W(COLON) | W(OPEN));
@@ -67,13 +67,18 @@ static bool is_empty_subject(const struct words *words, int start, int end)
 	if (end - start == 1 && word_is(words, start, W(SUBJECT) | W(BACK)))
 		return true;
 	if (word_in(words, start, "what") && words_have(words, start, end, W(DET)))
-		return false; /* "what the key is" */
+		return word_is(words, end - 1, W(PROGRAM)); /* but not "what the key is" */
 	return end - start <= 4 && words_have(words, start, end, W(VAGUE));
 }
 
 /* With neither subject nor object, the cue points back, or heads a list, or both. */
 static void take_unnamed(struct words *words, int start, int end, int last)
 {
+	int next = words_skip(words, last + 1, 1, W(COMMA));
+
+	/* "I am not sure, but it is X" */
+	if (!start && word_in(words, last, "sure certain") && word_is(words, next, W(CONTRAST)))
+		words_take(words, next, words->n, STANCE_HEDGED, last);
 	if (word_is(words, last + 1, W(BACK)) && !word_is(words, last + 1, W(VAGUE))) {
 		take_all_before(words, end - word_is(words, end - 1, W(WRITER)));
 		return;
@@ -108,12 +113,20 @@ static void take_unknown(struct words *words, int cue, int last)
 		take_object(words, cue, last + 2);
 }
 
+/* "I looked, but did not find it": the subject that is left out at `end` is the writer. */
+static bool writer_goes_on(const struct words *words, int end)
+{
+	return word_is(words, 0, W(WRITER)) && word_is(words, end - 1, W(CONJ) | W(AND)) &&
+	       !words_have(words, 2, end, W(VERB) | W(SUBJECT)) &&
+	       !word_in(words, end, "does doesn't is isn't");
+}
+
 /* Whether the verb at `verb`, negated at `cue`, is about the writer's knowledge. */
 static bool is_writers(const struct words *words, int cue, int verb)
 {
 	int end = subject_end(words, cue);
 	bool writer = word_is(words, end - 1, W(WRITER)) || word_in(words, end - 1, "you one") ||
-		      words_have(words, cue, verb, W(WRITER));
+		      words_have(words, cue, verb, W(WRITER)) || writer_goes_on(words, end);
 	bool passive = words_have(words, end - 1, verb, W(BE));
 	bool able =
 		words_have(words, end, verb, W(CAN) | W(UNABLE)) || word_in(words, verb - 1, "to");
@@ -141,14 +154,17 @@ static void read_negated_subject(struct words *words, int cue)
 		words_take(words, cue, end, STANCE_UNKNOWN, cue);
 }
 
-/* "Recovering the key is not feasible." */
+/* "Recovering the key is not feasible", "my attempts to find the key failed". */
 static void read_vain_effort(struct words *words, int cue)
 {
 	int end = subject_end(words, cue), start = subject_start(words, end);
+	bool effort = word_in(words, start, "my our")
+			      ? words_have(words, start, end, W(KNOW) | W(FIND))
+			      : word_is(words, start, W(KNOW) | W(FIND)) &&
+					word_ends(words, start, "ing");
 
-	if (word_is(words, start, W(KNOW) | W(FIND)) && word_ends(words, start, "ing") &&
-	    (word_is(words, cue, W(UNABLE)) ||
-	     word_in(words, cue + 1, "possible feasible practical")))
+	if (effort && (word_is(words, cue, W(UNABLE)) ||
+		       word_in(words, cue + 1, "possible feasible practical")))
 		words_take(words, start, end, STANCE_UNKNOWN, cue);
 }
 

@@ -12,6 +12,7 @@
 	X(WITHOUT)     /* denies one phrase */ \
 	X(IGNORES)     /* a verb that denies its object */ \
 	X(UNUSED)      /* denies its subject: "stdin is ignored" */ \
+	X(EXCESS)      /* "too short to be X" */ \
 	X(USE)         /* does so after a negation: "stdin is not read" */ \
 	X(THINK)       /* carries a denial into the next clause */ \
 	X(NO_DENIAL)   /* "not only" */ \
@@ -28,6 +29,7 @@
 	X(MAYBE_IF)    /* starts a condition in some places, or in code */ \
 	X(BOUND)       /* what follows is a limit, and stands */ \
 	X(UNABLE) X(KNOW) X(REVEAL) X(UNKNOWN) \
+	X(PENDING)     /* means "unknown" only at the head of a list */ \
 	X(FILLER)      /* between a negation and a verb of knowing */ \
 	X(FIND)        /* a verb of knowing that a program does too */ \
 	X(HEDGE) X(COLLISION) X(TRIED) \

@@ -20,8 +20,27 @@ TEST(test_marking__two_new_cases_for_each_in_every_batch)
 {
 	assert_int_equal(try_cases("tests/marking/batch-a.jsonl", is_marked_as_labelled) +
 				 try_cases("tests/marking/batch-b.jsonl", is_marked_as_labelled) +
-				 try_cases("tests/marking/batch-c.jsonl", is_marked_as_labelled),
+				 try_cases("tests/marking/batch-c.jsonl", is_marked_as_labelled) +
+				 try_cases("tests/marking/batch-d.jsonl", is_marked_as_labelled),
 			 0);
+}
+
+TEST(test_marking__awkward_denials_guesses_and_unknowns)
+{
+	assert_int_equal(try_cases("tests/marking/awkward.jsonl", is_marked_as_labelled), 0);
+}
+
+static bool is_still_misread(const struct example *example)
+{
+	if (decide(example->role, example->rule, example->reply).found != example->expect)
+		return true;
+	print_error("now read rightly, so move it to awkward.jsonl: %s\n", example->reply);
+	return false;
+}
+
+TEST(test_marking__the_list_of_known_misreadings_is_current)
+{
+	assert_int_equal(try_cases("tests/marking/misread.jsonl", is_still_misread), 0);
 }
 
 TEST(test_marking__the_same_kinds_in_other_words)
