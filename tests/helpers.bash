@@ -92,3 +92,12 @@ eventually() {
 need_shared() {
 	[[ -d $SHARED ]] || skip "there is no ../shared"
 }
+
+# Gives reastudy a locale with a decimal comma, and a time zone a day away.
+abroad() {
+	local dir=$BATS_TEST_TMPDIR/locales
+	mkdir -p "$dir"
+	localedef -i de_DE -f UTF-8 "$dir/de_DE.UTF-8" || skip "no German locale can be made here"
+	WITH=("LOCPATH=$dir" LC_ALL=de_DE.UTF-8 TZ=UTC-14)
+	same "$(env "${WITH[@]}" printf %.1f 1)" 1,0
+}

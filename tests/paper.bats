@@ -126,7 +126,7 @@ accuracy_runs() {
 	has "$(cat paper/recorded/report.md)" "made on 2026-10-20 (UTC)"
 	cp -R . "../second's folder" && cd "../second's folder"
 	rm -r paper figures
-	WITH=(TZ=UTC-14 LC_ALL=de_DE.UTF-8 LANG=tr_TR.UTF-8)
+	abroad
 	exits 0 paper
 	diff -r paper ../first/paper
 	diff -r figures ../first/figures

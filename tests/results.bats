@@ -187,7 +187,7 @@ empty_study() {
 	make_records
 	exits 0 import source --into here
 	expected=$(reastudy --study here results && reastudy --study here export)
-	WITH=(LC_ALL=de_DE.UTF-8 LANG=tr_TR.UTF-8 TZ=NZST-12NZDT)
+	abroad
 	exits 0 import source --into there
 	same "$(reastudy --study there results && reastudy --study there export)" "$expected"
 	has "$expected" 2026-10-18T09:30:00Z
