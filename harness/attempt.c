@@ -14,6 +14,7 @@
 
 #define HANG_SECONDS 3       /* for an agent to exit after its result */
 #define STOP_SECONDS 2       /* for one to report its cost after SIGINT */
+#define KILL_SECONDS 1       /* for a signal that ended an agent to reach the harness too */
 #define EXCESS_SECONDS 0.05  /* between looks at its processes and folders */
 #define CHECKPOINT_SECONDS 2 /* a run this long is worth forcing onto the disk */
 
@@ -24,7 +25,7 @@ struct round {
 	struct relay *relay;
 	struct transcript transcript;
 	/* By clock_awake. */
-	double began, paused, last_output, last_look, finished_at, stopped_at;
+	double began, paused, last_output, last_look, finished_at, stopped_at, ended_at;
 	double retried; /* seconds lost to the provider's errors, which the time limit forgives */
 };
 
@@ -284,7 +285,9 @@ static void judge_exit(struct attempt *a)
 	bool cannot_run = !text_same(a->job.kit->agent.kind, "command") ||
 			  ((status == 126 || status == 127) && !t->reply.len);
 
-	if (!sandbox_launched(a->round.box))
+	if (a->interrupted && status)
+		transcript_verdict(t, OUTCOME_INTERRUPTED, "it was ended along with the harness");
+	else if (!sandbox_launched(a->round.box))
 		transcript_verdict(t, OUTCOME_HARNESS_ERROR, "the sandbox failed or was killed%s%s",
 				   colon, said);
 	else if (!t->began && cannot_run)
@@ -432,6 +435,16 @@ static int end_round(struct attempt *a, double now, struct err *err)
 	return 0;
 }
 
+/* A scheduler or a shutdown signals every process, in any order. An agent that is first to go has
+ * not crashed, so its ending waits to see whether the harness is next. */
+static bool may_be_shutdown(const struct attempt *a, double now)
+{
+	const struct round *round = &a->round;
+
+	return round->proc.status > 128 && !round->transcript.verdict && !a->interrupted &&
+	       now - round->ended_at < KILL_SECONDS;
+}
+
 static int advance(struct attempt *a, struct err *err)
 {
 	struct round *round = &a->round;
@@ -456,10 +469,12 @@ static int advance(struct attempt *a, struct err *err)
 		stop_for_excess(a, OUTCOME_NO_ANSWER, a->intake.overflow);
 		ended = true;
 	}
+	if (ended && !round->ended_at)
+		round->ended_at = now;
 	if (!ended)
 		keep_limits(a, now);
-	else if (!t->failure.code)
-		rc = end_round(a, now, err);
+	else if (!t->failure.code && !may_be_shutdown(a, now))
+		rc = end_round(a, round->ended_at, err);
 	if (!t->failure.code)
 		return rc;
 	*err = t->failure;

@@ -47,6 +47,18 @@ resumes() {
 	sql_is 'SELECT DISTINCT sandbox FROM runs' none
 }
 
+@test "an agent that a shutdown reaches before the harness has not crashed" {
+	write_agent "echo Begun; exec sleep $MARK"
+	write_study "$ONE_SETUP"
+	start sweep
+	eventually pgrep -f "^sleep $MARK"
+	kill -TERM "$(pgrep -f "^sleep $MARK")"
+	sleep 0.2
+	kill -TERM "$PID"
+	ends 130
+	same "$(outcomes)" interrupted
+}
+
 @test "a run whose result had come is not lost with the harness" {
 	write_agent "say 'It tries 7 times.'; finish 0.5; sleep $MARK"
 	write_study "$EVENTS" "$ONE_SETUP" "$ONE_QUESTION"

@@ -191,3 +191,10 @@ order() {
 		lacks "$output" $'\e'
 	done
 }
+
+@test "a key saved as .yml is pointed out" {
+	write_study
+	mv keys/q1.yaml keys/q1.yml
+	exits 3 sweep
+	has "$stderr" q1.yml
+}
