@@ -30,6 +30,7 @@ struct loop {
 	struct pollfd *fds;
 	struct progress progress;
 	double hold_until; /* by clock_now: nothing starts before then */
+	double ticked_wall, ticked_awake;
 	int limits_in_a_row, interrupts;
 	struct err stop; /* once it has a code, nothing more starts */
 };
@@ -194,6 +195,22 @@ static bool is_unchanged(struct loop *l, const struct job *job)
 	return !changed;
 }
 
+/* A long gap since the last tick is no agent's silence. It is a sleep, unless it may have gone on
+ * checking a file for repair. */
+static void tick(struct loop *l)
+{
+	double wall = clock_now() - l->ticked_wall, awake = clock_awake() - l->ticked_awake;
+	bool repairing = false;
+
+	l->ticked_wall += wall;
+	l->ticked_awake += awake;
+	for (size_t i = 0; i < l->progress.in_flight; i++)
+		repairing |= l->flying[i]->job->question->repair_rounds > 0;
+	for (size_t i = 0; wall > SLEPT_SECONDS && i < l->progress.in_flight; i++)
+		attempt_paused(l->flying[i]->attempt, awake,
+			       repairing && wall - awake < SLEPT_SECONDS ? 0 : wall);
+}
+
 static int launch(struct loop *l, struct err *err)
 {
 	struct runner *runner = l->runner;
@@ -202,6 +219,7 @@ static int launch(struct loop *l, struct err *err)
 	while (!l->stop.code && !signals_interrupts() && clock_now() >= l->hold_until &&
 	       l->progress.in_flight < (size_t)l->progress.jobs && (task = next_task(l)) &&
 	       can_afford(l, task) && is_unchanged(l, task->job)) {
+		tick(l); /* so that no earlier gap is laid at this run's door */
 		task->attempt = attempt_new(runner->db, task->job, l->progress.jobs - 1, err);
 		if (!task->attempt)
 			return -1;
@@ -215,22 +233,13 @@ static int launch(struct loop *l, struct err *err)
 	return 0;
 }
 
-static void tell_pause(struct loop *l, double seconds, double slept)
-{
-	for (size_t i = 0; i < l->progress.in_flight; i++)
-		attempt_paused(l->flying[i]->attempt, seconds, slept);
-}
-
 static void wait_for_news(struct loop *l)
 {
-	double wall = clock_now(), awake = clock_awake();
-
 	for (size_t i = 0; i < l->progress.in_flight; i++)
 		attempt_fds(l->flying[i]->attempt, &l->fds[2 * i]);
 	signals_poll(l->fds, 2 * l->progress.in_flight,
 		     l->progress.in_flight ? TICK_SECONDS : 0.25);
-	if (clock_now() - wall > SLEPT_SECONDS)
-		tell_pause(l, clock_awake() - awake, clock_now() - wall);
+	tick(l);
 	if (signals_interrupts() > l->interrupts) {
 		l->interrupts = signals_interrupts();
 		signals_check(&l->stop);
@@ -241,8 +250,6 @@ static void wait_for_news(struct loop *l)
 
 static int pump(struct loop *l, struct err *err)
 {
-	double began = clock_awake();
-
 	for (size_t i = l->progress.in_flight; i--;) {
 		struct task *task = l->flying[i];
 		int rc = attempt_pump(task->attempt, err);
@@ -256,9 +263,6 @@ static int pump(struct loop *l, struct err *err)
 				return -1;
 		}
 	}
-	/* Checking a file for repair holds up the loop, and that is no agent's silence. */
-	if (clock_awake() - began > 1)
-		tell_pause(l, clock_awake() - began, 0);
 	return 0;
 }
 

@@ -1,10 +1,11 @@
-# make fuzz [FUZZERS=statements] [FUZZ_SECONDS=30]   runs tests/fuzz/*.c under libFuzzer, ASan and UBSan
+# make fuzz [FUZZERS=statements] [FUZZ_SECONDS=30] [FUZZ_SEED=1]   runs tests/fuzz/*.c under libFuzzer, ASan and UBSan
 #
 # A fuzzer starts from tests/fuzz/NAME/ and uses tests/fuzz/NAME.dict, where those exist. What it
 # learns stays in build/fuzz/corpus/, and an input that fails is left in build/fuzz/.
 
 FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS := 30
+FUZZ_SEED := 0
 FUZZ_CC := clang
 
 .PHONY: fuzz run-fuzzers
@@ -18,7 +19,7 @@ run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%)
 	@set -e; for name in $(FUZZERS); do \
 		mkdir -p $(BUILD)/corpus/$$name; \
 		echo "Fuzzing $$name for $(FUZZ_SECONDS) seconds"; \
-		$(BUILD)/fuzzers/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 \
+		$(BUILD)/fuzzers/$$name -max_total_time=$(FUZZ_SECONDS) -seed=$(FUZZ_SEED) -timeout=10 -verbosity=0 \
 			-print_final_stats=1 -artifact_prefix=$(BUILD)/$$name- \
 			$$(test ! -f tests/fuzz/$$name.dict || echo -dict=tests/fuzz/$$name.dict) \
 			$(BUILD)/corpus/$$name $$(test ! -d tests/fuzz/$$name || echo tests/fuzz/$$name); \

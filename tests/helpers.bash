@@ -98,6 +98,7 @@ abroad() {
 	local dir=$BATS_TEST_TMPDIR/locales
 	mkdir -p "$dir"
 	localedef -i de_DE -f UTF-8 "$dir/de_DE.UTF-8" || skip "no German locale can be made here"
-	WITH=("LOCPATH=$dir" LC_ALL=de_DE.UTF-8 TZ=UTC-14)
+	# glibc itself leaks its copy of LOCPATH.
+	WITH=("LOCPATH=$dir" LC_ALL=de_DE.UTF-8 TZ=UTC-14 ASAN_OPTIONS=detect_leaks=0)
 	same "$(env "${WITH[@]}" printf %.1f 1)" 1,0
 }
