@@ -16,10 +16,8 @@ static int check_keys(struct lab *lab, cJSON *checks, struct err *err)
 		doctor_add(checks, "keys", "ok", "a pack has none");
 	else if (cli_check_all_keys(lab, err) == 0)
 		doctor_add(checks, "keys", "ok", "all can be read; `keys check` tests them");
-	else if (err->code == ERR_INPUT || err->code == ERR_INTERRUPTED)
-		return -1;
 	else
-		doctor_add(checks, "keys", "missing", "%s", err->msg);
+		return doctor_lacks(checks, "keys", err);
 	return 0;
 }
 

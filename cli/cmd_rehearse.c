@@ -82,7 +82,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 	plan_release(&plan);
 	lab->feedback = lab->pack ? NULL : submission_repair;
 	for (size_t i = 0; rc == 0 && i < cli->study->setup_count; i++)
-		if (!*spec.setups || list_has(spec.setups, cli->study->setups[i].name))
+		if (list_admits(spec.setups, cli->study->setups[i].name))
 			rc = rehearse(lab, &cli->study->setups[i], &kinds, cli->data, err);
 	strvec_release(&kinds);
 	if (rc < 0)

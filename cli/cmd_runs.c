@@ -15,7 +15,7 @@ static bool chosen(const struct cli *cli, const char *option, const char *value)
 	bool is_chosen;
 
 	cli_list(cli, option, &values);
-	is_chosen = !values.n || list_has(values.v, value);
+	is_chosen = list_admits(values.v, value);
 	strvec_release(&values);
 	return is_chosen;
 }

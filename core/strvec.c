@@ -82,6 +82,11 @@ bool list_has(const char *const *list, const char *text)
 	return false;
 }
 
+bool list_admits(const char *const *only, const char *text)
+{
+	return !only || !*only || list_has(only, text);
+}
+
 void list_join(struct buf *out, const char *const *list, const char *separator)
 {
 	for (size_t i = 0; list && list[i]; i++) {

@@ -32,6 +32,7 @@ void strvec_set(struct strvec *env, const char *name, const char *value);
 
 /* These take any list ended by NULL; NULL itself is an empty list. */
 bool list_has(const char *const *list, const char *text);
+bool list_admits(const char *const *only, const char *text); /* an empty list admits all */
 void list_join(struct buf *out, const char *const *list, const char *separator);
 
 #endif

@@ -29,7 +29,7 @@ struct job {
 	uint64_t stamp;          /* fs_stamp of the target when that was taken, or 0 */
 	int repeat;
 	feedback_fn *feedback; /* for a question with repair rounds */
-	long long run;         /* set by the runner: its counted run */
+	long long run;         /* 0 until the runner sets it to its counted run */
 };
 
 /* How a run ended. Its texts last until attempt_free. */

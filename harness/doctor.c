@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "harness/agents/agent.h"
+#include "harness/prepare.h"
 #include "harness/rehearse.h"
 
 void doctor_add(cJSON *checks, const char *subject, const char *state, const char *format, ...)
@@ -31,8 +32,7 @@ void doctor_add(cJSON *checks, const char *subject, const char *state, const cha
 	buf_release(&detail);
 }
 
-/* Lists a failure as something missing, unless it is of a kind that ends the examination. */
-static int lacks(cJSON *checks, const char *subject, const struct err *err)
+int doctor_lacks(cJSON *checks, const char *subject, const struct err *err)
 {
 	if (err->code == ERR_INPUT || err->code == ERR_INTERRUPTED)
 		return -1;
@@ -50,7 +50,7 @@ static int check_targets(struct lab *lab, cJSON *checks, const struct question *
 		const char *left_out;
 
 		if (lab_build(lab, question, &left_out, err) < 0) {
-			if (lacks(checks, "targets", err) < 0)
+			if (doctor_lacks(checks, "targets", err) < 0)
 				return -1;
 		} else if (left_out) {
 			doctor_add(checks, "targets", "note", "%s will be left out: %s",
@@ -104,7 +104,7 @@ static int check_login(const struct lab *lab, const struct setup *setup, cJSON *
 
 	kit->endpoint = setup->agent.base_url ? setup->agent.base_url : kit->kind->endpoint;
 	if (kit->kind->check && kit->kind->check(kit, err) < 0)
-		rc = lacks(checks, "login", err);
+		rc = doctor_lacks(checks, "login", err);
 	else if (kit->credential)
 		doctor_add(checks, "login", "ok", "%s is set; only a run can show that it is valid",
 			   kit->credential_name);
@@ -144,7 +144,7 @@ static int check_servers(struct lab *lab, const struct kit *kit, const struct qu
 				   cJSON_GetArraySize(json_get(server, "tools")),
 				   cJSON_GetArraySize(json_get(server, "calls")));
 	cJSON_Delete(verdict);
-	return rc < 0 ? lacks(checks, kit->setup->name, err) : 0;
+	return rc < 0 ? doctor_lacks(checks, kit->setup->name, err) : 0;
 }
 
 static int check_setup(struct lab *lab, const struct setup *setup, const struct question *sample,
@@ -155,7 +155,7 @@ static int check_setup(struct lab *lab, const struct setup *setup, const struct 
 	can_run &= check_variables(kit, checks);
 	if (check_login(lab, setup, checks, err) < 0)
 		return -1;
-	if (kit_needs_preparing(kit)) {
+	if (!prepare_is_done(kit)) {
 		check_unprepared(setup, checks);
 		return 0;
 	}
@@ -166,13 +166,13 @@ static int check_setup(struct lab *lab, const struct setup *setup, const struct 
 	}
 	kit->made_up_credential = "made-up-credential";
 	if (kit_ready(kit, err) < 0)
-		return lacks(checks, setup->name, err);
+		return doctor_lacks(checks, setup->name, err);
 	doctor_add(checks, setup->name, "ok", "its agent is %s%s%s, with %zu skill%s",
 		   kit->agent.kind, kit->version ? " " : "", kit->version ? kit->version : "",
 		   kit->skill_count, text_plural(kit->skill_count));
 	if (setup->server_count && check_servers(lab, kit, sample, checks, err) < 0)
 		return -1;
-	return rehearse_start(lab, setup, err) < 0 ? lacks(checks, setup->name, err) : 0;
+	return rehearse_start(lab, setup, err) < 0 ? doctor_lacks(checks, setup->name, err) : 0;
 }
 
 int doctor_examine(struct lab *lab, cJSON *checks, struct err *err)
@@ -180,7 +180,7 @@ int doctor_examine(struct lab *lab, cJSON *checks, struct err *err)
 	bool can_run = lab->unconfined || sandbox_check(err) == 0;
 	const struct question *sample = NULL;
 
-	if (!can_run && lacks(checks, "sandbox", err) < 0)
+	if (!can_run && doctor_lacks(checks, "sandbox", err) < 0)
 		return -1;
 	if (can_run)
 		doctor_add(checks, "sandbox", lab->unconfined ? "note" : "ok", "%s",

@@ -9,6 +9,9 @@
 void doctor_add(cJSON *checks, const char *subject, const char *state, const char *format, ...)
 	PRINTF(4, 5);
 
+/* Lists a failure as something missing. Bad input and Ctrl-C end the examination instead: -1. */
+int doctor_lacks(cJSON *checks, const char *subject, const struct err *err);
+
 /* Checks the sandbox, the targets and each set-up. It builds targets but downloads no tools. It
  * fails only for bad input or Ctrl-C. */
 int doctor_examine(struct lab *lab, cJSON *checks, struct err *err);

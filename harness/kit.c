@@ -93,11 +93,6 @@ const char *kit_changed(const struct kit *kit)
 	return NULL;
 }
 
-bool kit_needs_preparing(struct kit *kit)
-{
-	return !prepare_is_done(kit);
-}
-
 int kit_describe(struct kit *kit, struct err *err)
 {
 	const struct texts *skills = &kit->setup->skills;

@@ -69,9 +69,6 @@ int kit_ready(struct kit *kit, struct err *err);
 /* A file or folder that has changed since kit_describe, or NULL. */
 const char *kit_changed(const struct kit *kit);
 
-/* True if kit_describe would have to run a `prepare` command. */
-bool kit_needs_preparing(struct kit *kit);
-
 /* Starts each MCP server in a sandbox that holds `target`, and makes its probe calls. A fault is
  * ERR_MISSING. Unless `verdict` is NULL it receives what probe.h describes, or NULL. */
 int kit_probe(const struct kit *kit, const char *target, cJSON **verdict, struct err *err);

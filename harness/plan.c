@@ -43,11 +43,6 @@ static int check_spec(const struct study *study, const struct plan_spec *spec, s
 	return rc;
 }
 
-static bool is_chosen(const char *const *only, const char *name)
-{
-	return !only || !*only || list_has(only, name);
-}
-
 /* The numbers below `count`, shuffled; the caller frees them. Frees `purpose`. */
 static size_t *shuffled(const struct study *study, size_t count, char *purpose)
 {
@@ -69,7 +64,7 @@ static void add_block(const struct study *study, const struct plan_spec *spec, s
 
 	for (size_t i = 0; i < study->setup_count; i++) {
 		cell.setup = &study->setups[order[i]];
-		if (is_chosen(spec->setups, cell.setup->name))
+		if (list_admits(spec->setups, cell.setup->name))
 			*PUSH(plan->cells, plan->count) = cell;
 	}
 	free(order);
@@ -92,7 +87,7 @@ int plan_make(const struct study *study, const struct plan_spec *spec, struct pl
 
 			if (question->heldout != spec->heldout)
 				continue;
-			if (is_chosen(spec->questions, question->id) &&
+			if (list_admits(spec->questions, question->id) &&
 			    (!spec->shards ||
 			     block % (size_t)spec->shards + 1 == (size_t)spec->shard))
 				add_block(study, spec,

@@ -19,7 +19,6 @@ struct task {
 	struct attempt *attempt; /* while in flight */
 	double reserved_usd;
 	int failures;
-	bool done;
 };
 
 struct loop {
@@ -121,8 +120,7 @@ static void finish(struct loop *l, struct task *task)
 	const struct attempt_result *result = attempt_result(task->attempt);
 
 	account(l, task, &result->end);
-	task->done = outcome_counts(result->end.outcome);
-	if (task->done) {
+	if (outcome_counts(result->end.outcome)) {
 		task->job->run = result->run;
 		l->runner->counted++;
 		l->progress.done++;
@@ -131,7 +129,7 @@ static void finish(struct loop *l, struct task *task)
 	}
 	if (!l->runner->quiet)
 		progress_ended(&l->progress, task->job, result);
-	if (!task->done)
+	if (!task->job->run)
 		meet_failure(l, task, result);
 	attempt_free(task->attempt);
 	task->attempt = NULL;
@@ -168,10 +166,10 @@ static bool can_afford(struct loop *l, const struct task *task)
 
 static struct task *next_task(struct loop *l)
 {
-	while (l->first < l->progress.total && l->tasks[l->first].done)
+	while (l->first < l->progress.total && l->tasks[l->first].job->run)
 		l->first++;
 	for (size_t i = l->first; i < l->progress.total; i++)
-		if (!l->tasks[i].done && !l->tasks[i].attempt)
+		if (!l->tasks[i].job->run && !l->tasks[i].attempt)
 			return &l->tasks[i];
 	return NULL;
 }

@@ -177,8 +177,7 @@ static int check_version(const struct sweep *sweep, const struct kit *kit, struc
  * must not be the one that shows it. */
 static bool needs_probe(const struct sweep *sweep, const struct kit *kit)
 {
-	bool checks = kit->kind->checks_servers ||
-		      (kit->kind == &agent_command && agent_reader(&kit->agent));
+	bool checks = agent_reader(&kit->agent) && kit->kind->checks_servers;
 
 	for (size_t i = 0; i < kit->setup->server_count; i++)
 		if (sweep->spec.heldout || !checks || kit->setup->servers[i].probe ||

@@ -27,7 +27,7 @@ struct agent_kind {
 	const char *program;  /* the CLI to run when the study gives no `command`, or NULL */
 	const char *install;  /* how to get that CLI */
 	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
-	bool checks_servers;  /* a run fails by itself if an MCP server is missing */
+	bool checks_servers;  /* its events show if an MCP server is missing */
 	bool limits_turns;    /* it keeps limits.turns itself, by its own count */
 	bool places_credential; /* `configure` hands it over, so there is no descriptor */
 

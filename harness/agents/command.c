@@ -39,6 +39,7 @@ static int configure(struct launch *launch, struct err *err)
 
 const struct agent_kind agent_command = {
 	.name = "command",
+	.checks_servers = true,
 	.check = check,
 	.configure = configure,
 	.read_event = stream_json_event,
