@@ -3,7 +3,8 @@
 #include "harness/freeze.h"
 
 static const struct option options[] = {
-	{ "replace", OPTION_FLAG, NULL, "freeze a changed study anew, if held-out is unopened" },
+	{ "replace", OPTION_FLAG, NULL,
+	  "freeze a changed study anew, if no model has seen the held-out set" },
 	{ 0 },
 };
 
