@@ -22,7 +22,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
-LANGUAGE := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -include core/banned.h
+LANGUAGE := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -include core/util/banned.h
 COMPILE = $(CC) $(LANGUAGE) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) $(CFLAGS) -pthread
 LIBS = $(LDFLAGS) $(shell pkg-config --libs $(PACKAGES)) -lm
 
@@ -58,7 +58,7 @@ $(BUILD)/files: FORCE
 $(BUILD)/embedded.c: scripts/embed $(EMBEDDED) $(BUILD)/files
 	scripts/embed $(EMBEDDED) >$@
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c core/embed.h
+$(BUILD)/embedded.o: $(BUILD)/embedded.c core/util/embed.h
 	$(COMPILE) -c -o $@ $<
 
 libraries:

@@ -5,8 +5,8 @@
 #include <pcre2.h>
 #include <time.h>
 
-#include "core/rng.h"
-#include "scorer/marker.h"
+#include "core/util/rng.h"
+#include "scorer/match/match.h"
 
 #define REPLIES 10000
 #define REPLY_BYTES 3000

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "cli/parse.h"
-#include "core/fs.h"
-#include "core/text.h"
-#include "harness/recover.h"
+#include "core/os/fs.h"
+#include "core/util/text.h"
+#include "harness/run/recover.h"
 
 static const struct given *find(const struct cli *cli, const char *name)
 {

@@ -1,17 +1,17 @@
 /* cli.h: what a command is, and what it is given.
  *
- * A command is one file, cli/cmd_NAME.c, that defines a `struct command`, and one row in
+ * A command is one file, cli/commands/cmd_NAME.c, that defines a `struct command`, and one row in
  * cli/commands.h. Parsing, help, the man page and shell completion all come from those structs.
  * A command prints its results with log_out or a table, which --json silences, and puts the same
  * facts in cli->data. */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "core/json.h"
-#include "core/log.h"
-#include "core/store.h"
-#include "core/strvec.h"
-#include "core/study.h"
+#include "core/store/store.h"
+#include "core/study/study.h"
+#include "core/util/json.h"
+#include "core/util/log.h"
+#include "core/util/strvec.h"
 
 #define REASTUDY_VERSION "0.1.0"
 

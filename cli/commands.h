@@ -1,6 +1,6 @@
 /* commands.h: every command, by stage, in the order that help lists them. The includer defines
- * COMMAND(stage, name), where cli/cmd_NAME.c defines `const struct command cmd_NAME`. The stages
- * are prepare, run, inspect, mark, report and move; help leaves out `hidden`. */
+ * COMMAND(stage, name), where cli/commands/cmd_NAME.c defines `const struct command cmd_NAME`. The
+ * stages are prepare, run, inspect, mark, report and move; help leaves out `hidden`. */
 
 /* prepare */
 COMMAND(prepare, init)
@@ -43,6 +43,6 @@ COMMAND(move, merge)
 /* hidden */
 COMMAND(hidden, manual)
 COMMAND(hidden, sandbox_launch)
-COMMAND(hidden, sandbox_seal)
+COMMAND(hidden, sandbox_no_exec)
 COMMAND(hidden, mcp_probe)
 COMMAND(hidden, api_agent)

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "cli/parse.h"
-#include "core/text.h"
+#include "core/util/text.h"
 
 #define OPTION_COLUMN 26
 

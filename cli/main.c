@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/parse.h"
-#include "core/text.h"
+#include "core/util/text.h"
 
 #define WANTED_FDS 8192
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 #define COMMAND(stage, name) extern const struct command cmd_##name;
 #include "cli/commands.h"

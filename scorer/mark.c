@@ -1,8 +1,8 @@
 #include "scorer/mark.h"
 
-#include "core/json.h"
-#include "core/text.h"
-#include "scorer/key.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "scorer/key/key.h"
 
 static const char *const grade_names[] = { NULL, "failed", "wrong", "partial", "right" };
 static const char *const role_names[] = { "fact", "overclaim", "unknown" };

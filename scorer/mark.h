@@ -4,8 +4,8 @@
 
 #include <cjson/cJSON.h>
 
-#include "core/arena.h"
-#include "core/pattern.h"
+#include "core/util/arena.h"
+#include "core/util/pattern.h"
 
 /* From worst to best. */
 enum grade {

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "core/log.h"
-#include "core/text.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
 
 #define MAX_UNDERLINED_BYTES 1000 /* from the start of a line */
 #define STATEMENT_COLUMNS 300

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "core/fs.h"
-#include "core/text.h"
+#include "core/os/fs.h"
+#include "core/util/text.h"
 
 /* The items of one top-level field, over all the files. */
 struct section {

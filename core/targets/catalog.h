@@ -4,7 +4,7 @@
 #ifndef CORE_TARGETS_CATALOG_H
 #define CORE_TARGETS_CATALOG_H
 
-#include "core/study.h"
+#include "core/study/study.h"
 
 struct recipe {
 	struct texts command, compiler, sources;

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdint.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 #define SHORTEST_NAME 3
 #define UNLIKELY_BY_CHANCE 5 /* the length from which a name is no accident */

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "core/buf.h"
+#include "core/util/buf.h"
 
 /* "a symbol table" or "debugging information" if an ELF or Mach-O file holds one, else NULL. Any
  * bytes may be given. */

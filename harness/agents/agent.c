@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 
 static const struct agent_kind *const kinds[] = {
 	&agent_api,

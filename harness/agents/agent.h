@@ -5,9 +5,9 @@
 #ifndef HARNESS_AGENTS_AGENT_H
 #define HARNESS_AGENTS_AGENT_H
 
-#include "core/sandbox.h"
-#include "harness/kit.h"
-#include "harness/transcript.h"
+#include "core/sandbox/sandbox.h"
+#include "harness/run/transcript.h"
+#include "harness/setup/prepared_setup.h"
 
 /* One start of an agent. */
 struct launch {

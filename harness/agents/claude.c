@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "harness/agents/agent.h"
 
 #define TOKEN "CLAUDE_CODE_OAUTH_TOKEN"

@@ -4,13 +4,13 @@
 #include <string.h>
 #include <time.h>
 
-#include "core/clock.h"
-#include "core/embed.h"
-#include "core/json.h"
-#include "core/log.h"
-#include "core/text.h"
+#include "core/util/clock.h"
+#include "core/util/embed.h"
+#include "core/util/json.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
 #include "harness/agents/agent.h"
-#include "harness/scripted/scripted.h"
+#include "harness/scripted_model/scripted_model.h"
 
 #define DAY 86400
 

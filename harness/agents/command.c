@@ -1,7 +1,7 @@
 /* Any program as an agent: its standard output is the answer, or else claude's events. */
 #include <stdlib.h>
 
-#include "core/expand.h"
+#include "core/study/slots.h"
 #include "harness/agents/agent.h"
 
 static int check(struct kit *kit, struct err *err)

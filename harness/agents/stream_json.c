@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "harness/agents/agent.h"
 
 /* The first row that fits a failed result, or an error in place of a reply, gives the outcome. */

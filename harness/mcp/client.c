@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/clock.h"
+#include "core/util/clock.h"
 
 #define PROTOCOL_VERSION "2025-11-25"
 /* Claude Code's, since a server may choose its tools by them. */

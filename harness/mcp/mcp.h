@@ -5,7 +5,7 @@
 #ifndef HARNESS_MCP_MCP_H
 #define HARNESS_MCP_MCP_H
 
-#include "core/json.h"
+#include "core/util/json.h"
 
 struct mcp;
 

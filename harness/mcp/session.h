@@ -2,8 +2,8 @@
 #ifndef HARNESS_MCP_SESSION_H
 #define HARNESS_MCP_SESSION_H
 
-#include "core/fs.h"
-#include "core/proc.h"
+#include "core/os/fs.h"
+#include "core/os/proc.h"
 #include "harness/mcp/mcp.h"
 
 #define MCP_MAX_MESSAGE (64 * MIB)

@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "core/fs.h"
+#include "core/os/fs.h"
 
 #define CHUNK ((size_t)64 << 10)
 #define HEAD_WAIT_MS 60000

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/strvec.h"
-#include "core/text.h"
+#include "core/util/strvec.h"
+#include "core/util/text.h"
 
 #define PROXY_PORT 3128
 #define DIRECT_HOSTS "127.0.0.1,localhost"

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "harness/relay.h"
+#include "harness/relay/relay.h"
 
 struct place {
 	char host[256]; /* lower case; an IPv6 address has its brackets; a rule's may be *.DOMAIN */

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 #define TOKEN "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789!#$%&'*+-.^_`|~"
 

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/buf.h"
+#include "core/util/buf.h"
 #include "harness/relay/policy.h"
 
 #define REQUEST_MAX_HEAD ((size_t)64 << 10)

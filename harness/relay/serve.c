@@ -1,6 +1,6 @@
 /* The relay's threads: one accepts, and one serves each connection. A connection's thread may be
  * held up in the resolver, so nobody joins it; whoever leaves last frees the relay. */
-#include "harness/relay.h"
+#include "harness/relay/relay.h"
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -11,11 +11,11 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include "core/clock.h"
-#include "core/fs.h"
-#include "core/http.h"
-#include "core/proc.h"
-#include "core/text.h"
+#include "core/os/fs.h"
+#include "core/os/proc.h"
+#include "core/util/clock.h"
+#include "core/util/http_client.h"
+#include "core/util/text.h"
 #include "harness/relay/link.h"
 
 /* Two descriptors each, and all the runs of a sweep share the harness's limit. */

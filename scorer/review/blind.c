@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
-#include "core/db.h"
-#include "core/fs.h"
-#include "core/text.h"
-#include "scorer/read/ascii.h"
+#include "core/os/fs.h"
+#include "core/store/db.h"
+#include "core/util/text.h"
+#include "scorer/reply/ascii.h"
 
 /* To hide these would spoil the text, and they give nothing away. */
 static const char everyday[] = "none base baseline control default plain bare with without tool "

@@ -2,9 +2,9 @@
 #ifndef SCORER_REVIEW_BLIND_H
 #define SCORER_REVIEW_BLIND_H
 
-#include "core/strvec.h"
-#include "core/study.h"
-#include "scorer/key.h"
+#include "core/study/study.h"
+#include "core/util/strvec.h"
+#include "scorer/key/key.h"
 
 #define BLIND_MASK "[hidden]"
 

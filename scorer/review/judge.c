@@ -1,10 +1,10 @@
 #include "scorer/review/judge.h"
 
-#include "core/clock.h"
-#include "core/embed.h"
-#include "core/expand.h"
-#include "core/text.h"
-#include "scorer/read/ascii.h"
+#include "core/study/slots.h"
+#include "core/util/clock.h"
+#include "core/util/embed.h"
+#include "core/util/text.h"
+#include "scorer/reply/ascii.h"
 #include "scorer/review/blind.h"
 
 void judge_prompt(struct hearing *hearing)

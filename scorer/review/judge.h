@@ -3,7 +3,7 @@
 #ifndef SCORER_REVIEW_JUDGE_H
 #define SCORER_REVIEW_JUDGE_H
 
-#include "core/store.h"
+#include "core/store/store.h"
 #include "scorer/review/reading.h"
 
 /* One reply before the judge. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "scorer/review/blind.h"
 
 #define MIN_SAMPLE 10

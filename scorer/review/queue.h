@@ -5,8 +5,8 @@
 #ifndef SCORER_REVIEW_QUEUE_H
 #define SCORER_REVIEW_QUEUE_H
 
-#include "scorer/marks.h"
 #include "scorer/review/reading.h"
+#include "scorer/store/marks.h"
 
 /* Why a reply is there. The queue is in this order, and shuffled within each. */
 enum urgency {

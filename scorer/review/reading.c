@@ -1,7 +1,7 @@
 #include "scorer/review/reading.h"
 
-#include "core/clock.h"
-#include "scorer/marking.h"
+#include "core/util/clock.h"
+#include "scorer/store/internal.h"
 
 const char *entry_question(enum role role)
 {

@@ -3,7 +3,7 @@
 #ifndef SCORER_REVIEW_READING_H
 #define SCORER_REVIEW_READING_H
 
-#include "scorer/key.h"
+#include "scorer/key/key.h"
 
 struct db;
 

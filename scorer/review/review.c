@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "core/build.h"
-#include "core/fs.h"
-#include "core/log.h"
-#include "core/text.h"
+#include "core/os/fs.h"
+#include "core/targets/targets.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
+#include "scorer/review/add_example.h"
 #include "scorer/review/terminal.h"
-#include "scorer/review/wording.h"
 
 /* What each step returns, besides -1. */
 enum step_result {

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "core/csv.h"
-#include "core/fs.h"
-#include "core/log.h"
-#include "core/text.h"
+#include "core/os/fs.h"
+#include "core/util/csv.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
 
 #define MAX_CELL_BYTES 30000 /* Excel keeps 32,767 characters */
 

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "core/log.h"
-#include "core/signals.h"
-#include "core/text.h"
+#include "core/os/signals.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
 
 #define END_OF_INPUT 4 /* Ctrl-D */
 #define ESCAPE 27

@@ -4,7 +4,7 @@
 
 #include <termios.h>
 
-#include "core/buf.h"
+#include "core/util/buf.h"
 
 struct terminal {
 	struct termios found;

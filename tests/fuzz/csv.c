@@ -2,8 +2,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "core/csv.h"
-#include "core/strvec.h"
+#include "core/util/csv.h"
+#include "core/util/strvec.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

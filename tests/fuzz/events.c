@@ -1,7 +1,7 @@
 /* Any output, read as each kind of agent's, ends in an outcome and an answer that is valid text. */
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "harness/agents/agent.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,7 +1,7 @@
 /* Any bytes get a mark, and its evidence lies within them. */
 #include <stdint.h>
 
-#include "scorer/marker.h"
+#include "scorer/match/match.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,8 +1,8 @@
 /* Any text is filled or refused as bad input, and a value never brings markup with it. */
 #include <stdint.h>
 
-#include "core/text.h"
-#include "report/dialects.h"
+#include "core/util/text.h"
+#include "report/template/escape.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,12 +1,12 @@
 /* Targets that come from a URL, against a server on loopback. tests/build.bats has the rest. */
-#include "core/build.h"
+#include "core/targets/targets.h"
 
 #include <arpa/inet.h>
 #include <microhttpd.h>
 
-#include "core/fs.h"
-#include "core/janitor.h"
-#include "core/json.h"
+#include "core/os/fs.h"
+#include "core/os/janitor.h"
+#include "core/util/json.h"
 #include "tests/unit/unit.h"
 
 static char program[] = "#!/bin/sh\necho fetched\n";

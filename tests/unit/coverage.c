@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/mem.h"
-#include "report/power.h"
-#include "report/stats.h"
+#include "core/util/mem.h"
+#include "report/stats/power.h"
+#include "report/stats/stats.h"
 #include "tests/unit/unit.h"
 
 #define MAX_QUESTIONS 400

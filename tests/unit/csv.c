@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "core/csv.h"
-#include "core/strvec.h"
+#include "core/util/csv.h"
+#include "core/util/strvec.h"
 #include "tests/unit/unit.h"
 
 static struct csv csv;

@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
-#include "core/http.h"
-#include "harness/scripted/scripted.h"
+#include "core/util/http_client.h"
+#include "harness/scripted_model/scripted_model.h"
 
 static struct err err;
 

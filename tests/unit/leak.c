@@ -1,6 +1,6 @@
 #include "core/targets/leak.h"
 
-#include "core/rng.h"
+#include "core/util/rng.h"
 #include "tests/unit/unit.h"
 
 #define BYTES(literal) (&(struct buf){ (char[]){ literal }, sizeof(literal) - 1 })

@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#include "core/fs.h"
-#include "core/json.h"
-#include "core/text.h"
-#include "scorer/marker.h"
+#include "core/os/fs.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "scorer/match/match.h"
 #include "tests/unit/unit.h"
 
 struct example {

@@ -2,8 +2,8 @@
  * on every labelled case. */
 #include "tests/unit/marking.h"
 
-#include "core/rng.h"
-#include "scorer/read/ascii.h"
+#include "core/util/rng.h"
+#include "scorer/reply/ascii.h"
 
 #define SEEDS 3
 

@@ -8,9 +8,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "core/fs.h"
-#include "core/strvec.h"
-#include "core/text.h"
+#include "core/os/fs.h"
+#include "core/util/strvec.h"
+#include "core/util/text.h"
 #include "harness/relay/policy.h"
 
 struct bench {

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "core/sandbox_backend.h"
-#include "core/study.h"
+#include "core/sandbox/backend.h"
+#include "core/study/study.h"
 
 struct made {
 	struct buf profile;

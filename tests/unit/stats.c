@@ -2,9 +2,9 @@
  * Dirichlet draws. */
 #include <math.h>
 
-#include "core/mem.h"
-#include "report/distribution.h"
-#include "report/stats.h"
+#include "core/util/mem.h"
+#include "report/stats/distribution.h"
+#include "report/stats/stats.h"
 #include "tests/unit/unit.h"
 
 #define assert_near(value, expected, tolerance)                                      \

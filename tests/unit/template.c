@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "report/dialects.h"
+#include "report/template/escape.h"
 
 static const char data[] =
 	"{\"n\": 3, \"zero\": 0, \"nothing\": null, \"share\": 0.9777, \"name\": \"b\","

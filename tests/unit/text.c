@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "core/expand.h"
-#include "core/json.h"
-#include "core/text.h"
+#include "core/study/slots.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 
 static void expect(struct buf *got, const char *wanted)
 {

@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-#include "core/err.h"
+#include "core/util/err.h"
 
 static struct CMUnitTest unit_tests[256];
 static size_t unit_test_count;

@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
 
-#include "core/fs.h"
-#include "core/janitor.h"
-#include "scorer/review/wording.h"
+#include "core/os/fs.h"
+#include "core/os/janitor.h"
+#include "scorer/review/add_example.h"
 
 static void assert_edit(const char *before, const char *text, const char *after)
 {

@@ -1,0 +1,172 @@
+#include "cli/cli.h"
+#include "core/targets/targets.h"
+#include "core/util/table.h"
+#include "core/util/text.h"
+#include "harness/sweep/plan.h"
+#include "scorer/key/check/key_check.h"
+
+static const struct option options[] = {
+	{ "no-sandbox", OPTION_FLAG, NULL, "run the targets unconfined" },
+	{ 0 },
+};
+
+static bool profile_came_before(const struct study *study, size_t setup)
+{
+	for (size_t i = 0; i < setup; i++)
+		if (text_same(study->setups[i].build, study->setups[setup].build))
+			return true;
+	return false;
+}
+
+static int check_binaries(struct audit *audit, struct builds *builds, struct err *err)
+{
+	const struct study *study = audit->study;
+
+	for (size_t i = 0; i < study->setup_count; i++) {
+		const char *profile = study->setups[i].build;
+		const struct binary *binary;
+
+		if (profile_came_before(study, i))
+			continue;
+		if (!(binary = builds_get(builds, audit->question, profile, BUILD_NEEDED, err)))
+			return -1;
+		if (!binary->path)
+			audit_report(audit, SEVERITY_WARNING, NULL, NULL,
+				     "it was not held against its target: %s", binary->left_out);
+		else if (audit_binary(audit, binary->path, profile, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int check_question(struct cli *cli, struct builds *builds, struct audit *audit,
+			  struct err *err)
+{
+	/* Some keys are made by the build. */
+	const struct binary *binary =
+		builds_get(builds, audit->question, cli->study->setups[0].build, BUILD_NEEDED, err);
+	struct key *key = binary ? key_of(cli->study, audit->question, err) : NULL;
+	int rc = -1;
+
+	audit->key = key;
+	if (!key && binary && !binary->path && audit->question->target &&
+	    err->code == ERR_MISSING) {
+		audit_report(audit, SEVERITY_WARNING, NULL, NULL, "it is left out: %s",
+			     binary->left_out);
+		return 0;
+	}
+	if (key && audit_wordings(audit, err) == 0 && audit_leniency(audit, err) == 0 &&
+	    audit_replies(audit, cli->db, err) == 0)
+		rc = check_binaries(audit, builds, err);
+	audit_release(audit);
+	key_free(key);
+	return rc;
+}
+
+static void print_problem(const cJSON *problem)
+{
+	struct buf line = BUF_INIT;
+
+	buf_adds(&line, json_text_or(problem, "key", json_text(problem, "question")));
+	if (cJSON_IsNumber(json_get(problem, "line")))
+		buf_addf(&line, ":%.0f", json_number(problem, "line"));
+	if (json_text(problem, "id"))
+		buf_addf(&line, ": %s '%s'", json_text(problem, "role"), json_text(problem, "id"));
+	buf_addf(&line, ": %s", json_text(problem, "cause"));
+	if (json_is(problem, "severity", "fault"))
+		log_out("fault: %s\n", line.data);
+	else
+		log_warn("%s", line.data);
+	buf_release(&line);
+}
+
+static void add_summary(cJSON *keys, struct table *table, const struct audit *audit)
+{
+	static const char *const names[] = { "wordings", "checks", "replies", "faults",
+					     "warnings" };
+	const size_t counts[] = { audit->wordings, audit->checks, audit->replies, audit->faults,
+				  audit->warnings };
+	cJSON *summary = json_add_object(keys, NULL);
+
+	json_add_text(summary, "question", audit->question->id);
+	table_cell(table, "%s", audit->question->id);
+	for (size_t i = 0; i < COUNT(names); i++)
+		json_add_count(summary, names[i], counts[i]);
+	for (size_t i = 0; i < 3; i++)
+		table_cell(table, "%zu", counts[i]);
+	table_cell(table, "%s", audit->faults ? "FAULTY" : audit->warnings ? "doubtful" : "ok");
+}
+
+static int check_all(struct cli *cli, struct builds *builds, struct err *err)
+{
+	struct table *table =
+		table_new(LIST("question", ">wordings", ">checks", ">replies", "key"));
+	cJSON *keys = json_add_array(cli->data, "keys"), *problem;
+	cJSON *problems = json_add_array(cli->data, "problems");
+	size_t faults = 0;
+	int rc = 0;
+
+	for (size_t i = 0; rc == 0 && i < cli->study->question_count; i++) {
+		struct audit audit = { cli->study, &cli->study->questions[i], NULL,
+				       cli_flag(cli, "no-sandbox"), problems };
+
+		if (cli->operands.n && !list_has(cli->operands.v, audit.question->id))
+			continue;
+		if ((rc = check_question(cli, builds, &audit, err)) == 0)
+			add_summary(keys, table, &audit);
+		faults += audit.faults;
+	}
+	table_print(table);
+	cJSON_ArrayForEach (problem, problems)
+		print_problem(problem);
+	if (rc == 0 && faults)
+		return err_set(err, ERR_FAULT, "the keys have %zu fault%s", faults,
+			       text_plural(faults));
+	return rc;
+}
+
+static int suggest_next(const struct cli *cli, struct err *err)
+{
+	struct runs runs = { 0 };
+	struct plan plan = { 0 };
+	int rc = store_runs(cli->db, &runs, err);
+
+	if (rc == 0)
+		rc = plan_make(cli->study,
+			       &(struct plan_spec){ .repeats = plan_repeats_so_far(&runs) }, &plan,
+			       err);
+	if (rc == 0) {
+		plan_fill(&plan, &runs);
+		cli_next(cli, runs.n && !plan_free_count(&plan) ? "results" : "sweep");
+	}
+	plan_release(&plan);
+	runs_release(&runs);
+	return rc;
+}
+
+static int run(struct cli *cli, struct err *err)
+{
+	struct builds *builds = NULL;
+	int rc = -1;
+
+	if (cli_store(cli, STORE_READ, err) == 0 && cli_questions(cli, &cli->operands, err) == 0 &&
+	    (builds = builds_open(cli->study, err)))
+		rc = check_all(cli, builds, err);
+	if (rc == 0)
+		rc = suggest_next(cli, err);
+	builds_close(builds);
+	return rc;
+}
+
+const struct command cmd_keys_check = {
+	.name = "keys check",
+	.operands = "[QUESTION...]",
+	.summary = "test the keys: on their wordings, on neutral text and against the targets",
+	.details =
+		"It exits 1 if a key is too strict or too lenient, has drifted from its program, "
+		"or takes for unknown what is in the binary. Stored development replies and "
+		"control runs are tried too.",
+	.example = "reastudy keys check t01 t02",
+	.options = options,
+	.run = run,
+};

@@ -1,0 +1,41 @@
+#include "cli/shared/run_options.h"
+#include "harness/remote/pack.h"
+
+static const struct option options[] = {
+	{ "dev-only", OPTION_FLAG, NULL, "keep the held-out set here" },
+	{ 0 },
+};
+
+static int work(struct cli *cli, struct lab *lab, struct err *err)
+{
+	const char *dir = cli->operands.v[0];
+	bool heldout = !cli_flag(cli, "dev-only");
+
+	if (cli_check_all_keys(lab, err) < 0 || pack_write(lab, dir, &heldout, err) < 0)
+		return -1;
+	json_add_text(cli->data, "dir", dir);
+	json_add_bool(cli->data, "heldout", heldout);
+	log_out("%s holds the study, without keys or sources. %s\n", dir,
+		heldout ? "The held-out set can now be run only there."
+			: "It cannot run the held-out set.");
+	log_note("Run `reastudy sweep` there, then bring its runs/%s.sqlite to `reastudy merge` "
+		 "here",
+		 cli->study->name);
+	return 0;
+}
+
+static int run(struct cli *cli, struct err *err)
+{
+	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_lab(cli, work, err);
+}
+
+const struct command cmd_pack = {
+	.name = "pack",
+	.operands = "DIR",
+	.summary = "write the study for another machine, without keys or sources",
+	.details = "Freezes the study, and hands the held-out set to the pack unless it has been "
+		   "opened. The other machine must have the same system and architecture.",
+	.example = "reastudy pack ../for-the-server",
+	.options = options,
+	.run = run,
+};

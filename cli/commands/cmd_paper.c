@@ -1,0 +1,124 @@
+#include "cli/shared/report_options.h"
+#include "core/os/fs.h"
+#include "core/util/text.h"
+#include "report/paper/figures.h"
+#include "report/paper/paper.h"
+
+static const struct option options[] = {
+	{ "check", OPTION_FLAG, NULL, "write nothing; exit 1 if an output is stale or was edited" },
+	{ "templates", OPTION_FLAG, NULL, "only copy the templates into paper/, to be edited" },
+	{ 0 },
+};
+
+static void warn_of_typed(struct cli *cli, const struct strvec *typed)
+{
+	struct strvec once = STRVEC_INIT;
+
+	for (size_t i = 0; i < typed->n; i++)
+		strvec_push_new(&once, typed->v[i]);
+	for (size_t i = 0; i < once.n; i++)
+		log_warn("%s is typed into the template; if it was measured, name it instead",
+			 once.v[i]);
+	json_add_list(cli->data, "typed", once.v);
+	strvec_release(&once);
+}
+
+static void warn_of_undeclared(const cJSON *numbers)
+{
+	struct buf names = BUF_INIT;
+	const cJSON *setup;
+
+	cJSON_ArrayForEach (setup, json_get(numbers, "setups")) {
+		if (json_true(setup, "has_tool") && json_is(setup, "prompting", "undeclared")) {
+			buf_separate(&names, ", ");
+			buf_adds(&names, setup->string);
+		}
+	}
+	if (names.len)
+		log_warn(
+			"does the prompt of %s say to use the tool? If so, add `report: {directed: "
+			"[%s]}` to the study file, and if not, `directed: []`; until then claims "
+			"C10 to C12 "
+			"leave that out",
+			names.data, names.data);
+	buf_release(&names);
+}
+
+static int check(struct cli *cli, const struct outputs *outputs, struct err *err)
+{
+	cJSON *faults = json_add_array(cli->data, "faults");
+	size_t count = 0;
+
+	for (size_t i = 0; i < outputs->n; i++) {
+		const char *path = outputs->v[i]->path;
+		char *fault;
+
+		if (output_compare(outputs->v[i], &fault, err) < 0)
+			return -1;
+		if (fault) {
+			cJSON *row = json_add_object(faults, NULL);
+
+			json_add_text(row, "path", path);
+			json_add_text(row, "fault", fault);
+			log_out("%s %s\n", path_shown(path), fault);
+			count++;
+		}
+		free(fault);
+	}
+	if (count)
+		return err_set(err, ERR_FAULT,
+			       "%zu of %zu files would change; `reastudy paper` writes them again, "
+			       "so move any edit into the templates first",
+			       count, outputs->n);
+	log_out("All %zu files match the runs and the templates.\n", outputs->n);
+	return 0;
+}
+
+static int make_paper(struct cli *cli, cJSON *numbers, struct outputs *outputs, struct err *err)
+{
+	struct figures_options formats = { .refresh = !cli_flag(cli, "check") };
+	struct strvec typed = STRVEC_INIT;
+	size_t figure_files;
+	int rc;
+
+	if (figures_draw(cli->study, numbers, &formats, outputs, err) < 0)
+		return -1;
+	figure_files = outputs->n;
+	rc = paper_fill(cli->study, numbers, outputs, &typed, err);
+	warn_of_typed(cli, &typed);
+	warn_of_undeclared(numbers);
+	strvec_release(&typed);
+	if (rc < 0)
+		return -1;
+	if (cli_flag(cli, "check"))
+		return check(cli, outputs, err);
+	json_add_text(cli->data, "report", outputs->v[outputs->n - 1]->path);
+	return reporting_write(cli, outputs, figure_files, err);
+}
+
+static int run(struct cli *cli, struct err *err)
+{
+	struct outputs outputs = { 0 };
+	cJSON *numbers;
+	int rc;
+
+	if (cli_flag(cli, "templates") && cli_flag(cli, "check"))
+		return err_set(err, ERR_INPUT, "give --check or --templates, not both");
+	if (cli_flag(cli, "templates"))
+		return reporting_copy_templates(cli, "paper", err);
+	numbers = reporting_numbers(cli, err);
+	rc = numbers ? make_paper(cli, numbers, &outputs, err) : -1;
+	outputs_release(&outputs);
+	cJSON_Delete(numbers);
+	return rc;
+}
+
+const struct command cmd_paper = {
+	.name = "paper",
+	.summary = "rebuild the report and its claims from the runs",
+	.details = "Draws the figures, then writes numbers.json, report.md, claims.md and a "
+		   "self-contained report.html in paper/NAME/. The same runs give the same bytes.",
+	.example = "reastudy paper --check",
+	.options = options,
+	.run = run,
+};

@@ -1,9 +1,0 @@
-/* run_json.h: a run as `runs` and `show` give it under --json. */
-#ifndef CLI_RUN_JSON_H
-#define CLI_RUN_JSON_H
-
-#include "core/store.h"
-
-int run_json(struct db *db, const struct run *run, cJSON *object, struct err *err);
-
-#endif

@@ -1,0 +1,60 @@
+#include "cli/shared/profile_checks.h"
+
+#include "core/util/json.h"
+#include "core/util/log.h"
+#include "core/util/strvec.h"
+#include "scorer/key/check/key_check.h"
+
+static int first_fault(const struct audit *audit, const char *profile, struct err *err)
+{
+	const cJSON *problem;
+
+	cJSON_ArrayForEach (problem, audit->problems)
+		if (json_is(problem, "severity", "fault"))
+			break;
+	return err_set(err, ERR_FAULT,
+		       "the profile '%s' does not keep %s true to its key, so nothing was run: %s",
+		       profile, audit->question->id, json_text_or(problem, "cause", ""));
+}
+
+static int check_question(struct audit *audit, struct builds *builds, const struct strvec *profiles,
+			  struct err *err)
+{
+	for (const char **profile = profiles->v; *profile; profile++) {
+		const struct binary *binary =
+			builds_get(builds, audit->question, *profile, BUILD_NEEDED, err);
+
+		if (!binary || audit_binary(audit, binary->path, *profile, err) < 0)
+			return -1;
+		if (audit->faults)
+			return first_fault(audit, *profile, err);
+	}
+	if (!audit->checks && !audit->key->submission)
+		log_warn("the key of %s has no checks, so nothing shows that its builds behave "
+			 "alike",
+			 audit->question->id);
+	return 0;
+}
+
+int profiles_check(const struct study *study, struct builds *builds,
+		   const struct question *const *questions, bool unconfined, struct err *err)
+{
+	struct strvec profiles = STRVEC_INIT;
+	int rc = 0;
+
+	for (size_t i = 0; i < study->setup_count; i++)
+		if (study->setups[i].build)
+			strvec_push_new(&profiles, study->setups[i].build);
+	for (; rc == 0 && profiles.n && *questions; questions++) {
+		struct key *key = key_of(study, *questions, err);
+		struct audit audit = { study, *questions, key, unconfined,
+				       mem_need(cJSON_CreateArray()) };
+
+		rc = key ? check_question(&audit, builds, &profiles, err) : -1;
+		cJSON_Delete(audit.problems);
+		audit_release(&audit);
+		key_free(key);
+	}
+	strvec_release(&profiles);
+	return rc;
+}

@@ -1,0 +1,21 @@
+/* report_options.h: what `figures` and `paper` have in common. */
+#ifndef CLI_SHARED_REPORT_OPTIONS_H
+#define CLI_SHARED_REPORT_OPTIONS_H
+
+#include "cli/cli.h"
+#include "report/paper/outputs.h"
+
+/* Marks the study's runs and returns numbers_new's object, or NULL. */
+cJSON *reporting_numbers(struct cli *cli, struct err *err);
+
+/* Prints a path that was written, and adds it to "files" in cli->data. */
+void reporting_wrote(struct cli *cli, const char *path);
+
+/* Writes the outputs, and prints the paths of those from `first_shown` on. */
+int reporting_write(struct cli *cli, const struct outputs *outputs, size_t first_shown,
+		    struct err *err);
+
+/* For --templates: gives the study its own copy of the built-in files of `dir`. */
+int reporting_copy_templates(struct cli *cli, const char *dir, struct err *err);
+
+#endif

@@ -1,0 +1,72 @@
+/* fs.h: files, folders and paths. Every `char *` returned is the caller's to free. */
+#ifndef CORE_OS_FS_H
+#define CORE_OS_FS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "core/util/strvec.h"
+
+#define MIB ((size_t)1 << 20)
+
+/* Appends a file of at most `max` bytes; more is ERR_INPUT. */
+int fs_read(const char *path, size_t max, struct buf *out, struct err *err);
+int fs_read_fd(int fd, const char *name, size_t max, struct buf *out, struct err *err);
+
+/* Replaces a file whole or not at all, and makes its folder if need be. */
+int fs_write(const char *path, const void *data, size_t len, struct err *err);
+int fs_write_mode(const char *path, const void *data, size_t len, mode_t mode, struct err *err);
+
+/* Writes all of it. Sets errno on -1. */
+int fs_write_fd(int fd, const void *data, size_t len);
+
+/* Closes *fd unless it is -1, and leaves it -1. */
+void fs_close(int *fd);
+
+/* Makes a folder and its parents. */
+int fs_mkdir(const char *path, struct err *err);
+
+/* ERR_INPUT if the folder exists and holds anything. */
+int fs_need_empty(const char *dir, struct err *err);
+
+/* Copies a file, or a folder's contents into a folder, following links and keeping the x bits. */
+int fs_copy(const char *from, const char *to, struct err *err);
+
+/* Removes a file or a tree without following links. Absence is no failure. Sets errno on -1. */
+int fs_remove(const char *path);
+
+/* Appends a folder's names, sorted. */
+int fs_list(const char *dir, struct strvec *names, struct err *err);
+
+/* Appends the files below a folder, following links, relative to it, in a fixed order. */
+int fs_walk(const char *dir, struct strvec *files, struct err *err);
+
+/* A number that changes when a file, or any below a folder, does. It reads none of them. */
+uint64_t fs_stamp(const char *path);
+
+bool fs_exists(const char *path);
+bool fs_is_dir(const char *path);
+bool fs_is_file(const char *path);
+
+/* `name` below `dir`, or `name` itself if it is absolute. */
+char *path_join(const char *dir, const char *name) NONNULL_RESULT;
+char *path_dir(const char *path) NONNULL_RESULT;
+const char *path_base(const char *path);
+
+/* Absolute, with links resolved as far as the path exists. */
+char *path_real(const char *path) NONNULL_RESULT;
+
+/* True if `path` is `dir` or lies below it. Both are as path_real gives them. */
+bool path_within(const char *path, const char *dir);
+
+/* The end of an absolute `path` that names it from the working folder, or else all of it. */
+const char *path_shown(const char *path);
+
+/* Where a program is on a search path (NULL for the caller's PATH), or NULL. */
+char *path_which(const char *name, const char *search);
+
+/* The running program's own file. Borrowed. */
+const char *path_self(void);
+
+#endif

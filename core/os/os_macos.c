@@ -1,0 +1,63 @@
+#include "core/os/os.h"
+
+#include <fcntl.h>
+#include <libproc.h>
+#include <limits.h>
+#include <mach-o/dyld.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysctl.h>
+#include <unistd.h>
+
+#include "core/os/fs.h"
+#include "core/util/text.h"
+
+#define MAX_PIDS 16384
+
+char *os_self(void)
+{
+	char path[PATH_MAX];
+	uint32_t size = sizeof(path);
+
+	if (_NSGetExecutablePath(path, &size) != 0)
+		BUG("the program's own path is too long");
+	return path_real(path);
+}
+
+void os_close_from(int first)
+{
+	for (int fd = first; fd < OPEN_MAX; fd++)
+		close(fd);
+}
+
+int os_nameless_file(void)
+{
+	FILE *file = tmpfile();
+	int fd = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
+
+	if (file)
+		fclose(file);
+	return fd;
+}
+
+size_t os_signal_marked(const char *setting, int signal)
+{
+	pid_t *pids = xcalloc(MAX_PIDS, sizeof(*pids));
+	int listed = proc_listallpids(pids, MAX_PIDS * sizeof(*pids));
+	char *strings = xmalloc(ARG_MAX);
+	size_t count = 0;
+
+	for (int i = 0; i < listed; i++) {
+		int name[] = { CTL_KERN, KERN_PROCARGS2, pids[i] };
+		size_t len = ARG_MAX;
+
+		if (pids[i] > 0 && sysctl(name, 3, strings, &len, NULL, 0) == 0 &&
+		    text_find(strings, len, setting, strlen(setting) + 1))
+			count += kill(pids[i], signal) == 0;
+	}
+	free(strings);
+	free(pids);
+	return count;
+}

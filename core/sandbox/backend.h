@@ -1,0 +1,79 @@
+/* backend.h: what sandbox.c shares with the ways of confining a program.
+ *
+ * sandbox.c collects what a box is to hold; a back end turns that into a process. */
+#ifndef CORE_SANDBOX_BACKEND_H
+#define CORE_SANDBOX_BACKEND_H
+
+#include "core/sandbox/sandbox.h"
+#include "core/util/arena.h"
+#include "core/util/strvec.h"
+
+#define SANDBOX_MAX_PORTS 32
+
+struct share {
+	const char *host, *inside;
+};
+
+/* A file that is written as the box starts. */
+struct planted {
+	const char *inside;
+	int fd;
+	bool executable;
+};
+
+struct sandbox {
+	const struct backend *backend;
+	struct sandbox_spec spec;
+	struct arena arena;
+	char *scratch; /* holds the places, unless the back end has its own root */
+	const char *dirs[SANDBOX_PLACES];
+	struct strvec hidden; /* real paths that stay unseen even below the system's folders */
+	struct share *shares;
+	size_t share_count;
+	struct planted *files;
+	size_t file_count;
+	int ports[SANDBOX_MAX_PORTS], listeners[SANDBOX_MAX_PORTS];
+	size_t port_count, listener_count;
+	int task_fd;
+	pid_t pid; /* the program, or the first process of its namespace */
+	int status_fd;
+	struct buf status; /* what bubblewrap has said through status_fd */
+};
+
+struct backend {
+	const char *name;
+	/* It has a file system and a loopback of its own. Otherwise the places are real folders and
+	 * sandbox.c does the planting and the listening. */
+	bool own_root;
+	int (*check)(struct err *err);
+	/* `spec` is complete: its environment is the program's. */
+	int (*start)(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
+		     struct err *err);
+	const char *(*excess)(struct sandbox *box);
+	void (*interrupt)(struct sandbox *box);
+	bool (*launched)(struct sandbox *box);
+};
+
+extern const struct backend sandbox_native; /* sandbox_linux.c or sandbox_macos.c */
+extern const struct backend sandbox_plain;
+
+/* The parts of sandbox_plain, for a back end that only wraps the command in `wrapper`. */
+int plain_start(struct sandbox *box, const char *const *wrapper, const struct proc_spec *spec,
+		struct proc *proc, struct err *err);
+const char *plain_excess(struct sandbox *box);
+void plain_interrupt(struct sandbox *box);
+bool plain_launched(struct sandbox *box);
+
+/* Appends the box's profile for sandbox-exec. It is built on every system, so that it is tested. */
+void sandbox_profile(const struct sandbox *box, struct buf *out);
+
+/* Runs `true` in an empty box. If that fails, `why` gains what was said. */
+int sandbox_try(struct buf *why, struct err *err);
+
+/* A socket that listens on 127.0.0.1:*port, or -1 with errno set. A port of 0 gets a free one. */
+int sandbox_bind(int *port);
+
+/* The outer half of sandbox_launch: receives the task folder and the listeners. */
+int sandbox_receive(struct sandbox *box, int socket, struct err *err);
+
+#endif

@@ -1,0 +1,445 @@
+/* The back end for Linux: bubblewrap, with every namespace new. The places are in memory, so a run
+ * leaves nothing on disk, and killing the namespace's first process ends all the others. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/os/fs.h"
+#include "core/sandbox/backend.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+
+/* The system's programs, and enough of /etc for them to work. Each mount costs time, so the
+ * certificates come only with a network. */
+#define SYSTEM_PATHS \
+	"/{usr,bin,sbin,lib,lib32,lib64,libx32,etc/{alternatives,ld.so.cache,java,java-*,fonts}}"
+#define NETWORK_PATHS                                                                        \
+	"/etc/{ssl/certs,ssl/cert.pem,pki/tls/certs,pki/ca-trust,ca-certificates/extracted," \
+	"crypto-policies}"
+
+/* Written afresh, since the host's would name its users and neighbours. */
+static const char *const etc_files[][2] = {
+	{ "/etc/passwd", "agent:x:1000:1000::/home/agent:/bin/bash\n" },
+	{ "/etc/group", "agent:x:1000:\n" },
+	{ "/etc/hosts", "127.0.0.1 localhost sandbox\n" },
+};
+
+/* What sandbox_check learns about this machine. */
+static struct {
+	char *bwrap;
+	bool sized_tmpfs;
+	struct strvec mounted, steps, network_steps;
+} host;
+
+struct line {
+	struct strvec steps;
+	int *fds; /* the caller's, then ours */
+	size_t fd_count;
+	int *owned; /* to close once the program has them */
+	size_t owned_count;
+};
+
+bool sandbox_is_system(const char *path)
+{
+	for (const char *const *dir = LIST("/usr", "/bin", "/sbin", "/lib", "/lib64"); *dir; dir++)
+		if (path_within(path, *dir))
+			return true;
+	return false;
+}
+
+static void survey(const char *paths, struct strvec *steps)
+{
+	glob_t found;
+
+	if (glob(paths, GLOB_BRACE, NULL, &found) != 0)
+		return;
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		const char *path = found.gl_pathv[i];
+		char *real = path_real(path);
+
+		if (strcmp(real, path) != 0 && path_within(real, "/usr")) {
+			strvec_push_all(steps, LIST("--symlink", real, path));
+		} else if (fs_exists(path)) {
+			strvec_push_all(steps, LIST("--ro-bind", path, path));
+			strvec_push(&host.mounted, path);
+		}
+		free(real);
+	}
+	globfree(&found);
+}
+
+/* Lends a descriptor to bubblewrap, and adds the number that it will have there to `words`. */
+static void lend(struct line *line, struct strvec *words, int fd)
+{
+	strvec_pushf(words, "%zu", 3 + line->fd_count);
+	*PUSH(line->fds, line->fd_count) = fd;
+}
+
+static int own(struct line *line, int fd)
+{
+	return *PUSH(line->owned, line->owned_count) = fd;
+}
+
+static void add_file(struct line *line, const char *inside, int fd, bool executable)
+{
+	strvec_push_all(&line->steps, LIST("--perms", executable ? "0755" : "0644", "--file"));
+	lend(line, &line->steps, fd);
+	strvec_push(&line->steps, inside);
+}
+
+static void add_tmpfs(struct line *line, const struct sandbox *box, const char *inside)
+{
+	if (host.sized_tmpfs) {
+		strvec_push(&line->steps, "--size");
+		strvec_pushf(&line->steps, "%lld", box->spec.disk_mib << 20);
+	}
+	strvec_push_all(&line->steps, LIST("--tmpfs", inside));
+}
+
+static bool is_below_any(const char *path, const struct strvec *dirs)
+{
+	for (size_t i = 0; i < dirs->n; i++)
+		if (path_within(path, dirs->v[i]) && strcmp(path, dirs->v[i]) != 0)
+			return true;
+	return false;
+}
+
+/* Covers what lies below the system's folders but must not be seen; `covers` gains the folders. */
+static void add_masks(struct line *line, const struct sandbox *box, struct strvec *covers)
+{
+	for (size_t i = 0; i < box->hidden.n; i++) {
+		const char *path = box->hidden.v[i];
+
+		if (!is_below_any(path, &host.mounted) || is_below_any(path, &box->hidden))
+			continue;
+		if (fs_is_dir(path)) {
+			strvec_push_all(&line->steps, LIST("--tmpfs", path));
+			strvec_push(covers, path);
+		} else if (fs_exists(path)) {
+			strvec_push_all(&line->steps, LIST("--ro-bind", "/dev/null", path));
+		}
+	}
+}
+
+static int by_inside(const void *a, const void *b)
+{
+	return strcmp(((const struct share *)a)->inside, ((const struct share *)b)->inside);
+}
+
+/* Outer paths go first. What a share or the system already shows is left out: it may be a link,
+ * on which nothing can be mounted. */
+static void add_shares(struct line *line, struct sandbox *box)
+{
+	struct strvec shown = STRVEC_INIT;
+
+	if (box->share_count)
+		qsort(box->shares, box->share_count, sizeof(*box->shares), by_inside);
+	for (const struct share *s = box->shares; s < box->shares + box->share_count; s++) {
+		bool in_place = s->host == s->inside;
+
+		if (in_place &&
+		    (is_below_any(s->host, &shown) ||
+		     (sandbox_is_system(s->host) && !is_below_any(s->host, &box->hidden))))
+			continue;
+		strvec_push_all(&line->steps, LIST("--ro-bind", s->host, s->inside));
+		if (in_place)
+			strvec_push(&shown, s->host);
+	}
+	strvec_release(&shown);
+}
+
+static int add_steps(struct line *line, struct sandbox *box, struct err *err)
+{
+	struct strvec read_only = STRVEC_INIT;
+
+	/* No --new-session: proc.h gives it one, and its group must stay within our reach. */
+	strvec_push_all(&line->steps,
+			LIST("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000",
+			     "--cap-drop", "ALL", "--hostname", "sandbox", "--die-with-parent",
+			     "--proc", "/proc", "--dev", "/dev", "--chdir", "/task"));
+	strvec_push_all(&line->steps, host.steps.v);
+	if (box->port_count)
+		strvec_push_all(&line->steps, host.network_steps.v);
+	for (size_t i = 0; i < COUNT(etc_files); i++) {
+		int fd = own(line, proc_bytes_fd(etc_files[i][1], strlen(etc_files[i][1]), err));
+
+		if (fd < 0)
+			return -1;
+		add_file(line, etc_files[i][0], fd, false);
+	}
+	add_masks(line, box, &read_only);
+	add_tmpfs(line, box, "/dev/shm");
+	for (int place = 0; place < SANDBOX_PLACES; place++)
+		add_tmpfs(line, box, box->dirs[place]);
+	for (const struct planted *file = box->files; file < box->files + box->file_count; file++)
+		add_file(line, file->inside, file->fd, file->executable);
+	add_shares(line, box);
+	strvec_push_all(&read_only, LIST("/dev", "/"));
+	for (size_t i = 0; i < read_only.n; i++)
+		strvec_push_all(&line->steps, LIST("--remount-ro", read_only.v[i]));
+	strvec_release(&read_only);
+	return 0;
+}
+
+/* The steps and the environment go through a descriptor. As arguments they would show in /proc,
+ * and as bubblewrap's own environment they would act on it, outside the box. */
+static int add_command(struct line *line, struct sandbox *box, const struct proc_spec *spec,
+		       struct strvec *argv, struct err *err)
+{
+	struct buf packed = BUF_INIT;
+	int status[2], fd;
+
+	if (proc_pipe(status, err) < 0)
+		return -1;
+	box->status_fd = status[0];
+	fcntl(box->status_fd, F_SETFL, O_NONBLOCK);
+	strvec_push(&line->steps, "--json-status-fd");
+	lend(line, &line->steps, own(line, status[1]));
+	for (size_t i = 0; spec->env[i]; i++) {
+		size_t len = strcspn(spec->env[i], "=");
+
+		strvec_push(&line->steps, "--setenv");
+		strvec_take(&line->steps, xmemdup(spec->env[i], len));
+		strvec_push(&line->steps, spec->env[i] + len + 1);
+	}
+	for (size_t i = 0; i < line->steps.n; i++)
+		buf_add(&packed, line->steps.v[i], strlen(line->steps.v[i]) + 1);
+	fd = own(line, proc_bytes_fd(packed.data, packed.len, err));
+	buf_release(&packed);
+	strvec_push_all(argv, LIST(host.bwrap, "--args"));
+	lend(line, argv, fd);
+	strvec_push(argv, "--");
+	return fd < 0 ? -1 : 0;
+}
+
+static int add_launcher(struct line *line, struct sandbox *box, struct strvec *argv, int *socket,
+			struct err *err)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return err_sys(err, "cannot make a socket");
+	*socket = ends[0];
+	strvec_push_all(argv, LIST(sandbox_share_self(box), "sandbox-launch", "--"));
+	lend(line, argv, own(line, ends[1]));
+	for (size_t i = 0; i < box->port_count; i++)
+		strvec_pushf(argv, "%d", box->ports[i]);
+	strvec_push(argv, "exec");
+	return 0;
+}
+
+/* Adds what the failed box said to `err`, and ends it. */
+static int explain(struct proc *proc, struct err *err)
+{
+	struct proc_result result;
+	struct buf *said;
+	struct err ignored;
+
+	proc_collect(proc, &(struct proc_spec){ .seconds = 5, .max_output = 2000 }, NULL, NULL,
+		     &result, &ignored);
+	said = result.err.len ? &result.err : &result.out;
+	buf_trim(said);
+	err_set(err, err->code, "%s: %s", err->msg, said->data);
+	proc_result_release(&result);
+	return -1;
+}
+
+static int start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
+		 struct err *err)
+{
+	struct strvec argv = STRVEC_INIT, launcher = STRVEC_INIT;
+	struct line line = { .steps = STRVEC_INIT };
+	struct proc_spec outer = *spec;
+	int socket = -1, rc = 0;
+
+	for (size_t i = 0; i < spec->fd_count; i++)
+		*PUSH(line.fds, line.fd_count) = spec->fds[i];
+	if (box->port_count || box->spec.keep_task)
+		rc = add_launcher(&line, box, &launcher, &socket, err);
+	if (rc < 0 || add_steps(&line, box, err) < 0 ||
+	    add_command(&line, box, spec, &argv, err) < 0)
+		rc = -1;
+	strvec_push_all(&argv, launcher.v);
+	strvec_push_all(&argv, spec->argv);
+	outer.argv = argv.v;
+	outer.env = strvec_empty;
+	outer.fds = line.fds;
+	outer.fd_count = line.fd_count;
+	if (rc == 0)
+		rc = proc_start(proc, &outer, err);
+	for (size_t i = 0; i < line.owned_count; i++)
+		fs_close(&line.owned[i]);
+	if (rc == 0 && socket >= 0 && sandbox_receive(box, socket, err) < 0)
+		rc = explain(proc, err);
+	fs_close(&socket);
+	strvec_release(&argv);
+	strvec_release(&launcher);
+	strvec_release(&line.steps);
+	free(line.fds);
+	free(line.owned);
+	return rc;
+}
+
+/* Opens the box's root through its first process, or gives -1 while it is being built or gone. */
+static int open_root(struct sandbox *box)
+{
+	struct stat ours, theirs;
+	char *path;
+	int root;
+
+	if (!box->pid && proc_read(&box->status_fd, &box->status) &&
+	    strchr(box->status.data, '\n')) {
+		cJSON *first = json_parse(box->status.data, strcspn(box->status.data, "\n"));
+		double pid = json_number(first, "child-pid");
+
+		box->pid = pid > 0 ? (pid_t)pid : 0;
+		cJSON_Delete(first);
+	}
+	path = xformat("/proc/%ld/root", (long)box->pid);
+	root = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	free(path);
+	if (root >= 0 && (stat("/proc", &ours) < 0 || fstatat(root, "proc/1", &theirs, 0) < 0 ||
+			  ours.st_dev == theirs.st_dev))
+		fs_close(&root);
+	return root;
+}
+
+/* RLIMIT_NPROC would not do: it does not bind root, and before Linux 5.14 it counts all of a
+ * user's processes. */
+static bool too_many_processes(const struct sandbox *box, int root)
+{
+	int fd = openat(root, "proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *dir = fd < 0 ? NULL : fdopendir(fd);
+	const struct dirent *entry;
+	long long count = -1, pid; /* the first is bubblewrap's */
+
+	while (dir && count <= box->spec.processes && (entry = readdir(dir)))
+		count += text_integer(entry->d_name, &pid);
+	if (dir)
+		closedir(dir);
+	return count > box->spec.processes;
+}
+
+static bool is_full(const struct sandbox *box, int root, const char *inside)
+{
+	int fd = openat(root, inside + 1, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	struct statvfs disk;
+	bool full = fd >= 0 && fstatvfs(fd, &disk) == 0 &&
+		    (disk.f_blocks - disk.f_bfree) * disk.f_frsize >= box->spec.disk_mib * MIB;
+
+	fs_close(&fd);
+	return full;
+}
+
+static const char *excess(struct sandbox *box)
+{
+	int root = open_root(box);
+	const char *limit = NULL;
+
+	if (root < 0)
+		return NULL;
+	for (int place = 0; place <= SANDBOX_PLACES; place++)
+		if (is_full(box, root, place < SANDBOX_PLACES ? box->dirs[place] : "/dev/shm"))
+			limit = "disk";
+	if (too_many_processes(box, root))
+		limit = "processes";
+	close(root);
+	return limit;
+}
+
+/* The program is always process 2 of its namespace. */
+static void interrupt(struct sandbox *box)
+{
+	int root = open_root(box);
+	int program = root < 0 ? -1 : openat(root, "proc/2", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (program >= 0)
+		syscall(SYS_pidfd_send_signal, program, SIGINT, NULL, 0);
+	fs_close(&program);
+	fs_close(&root);
+}
+
+/* Bubblewrap reports an exit code only for a program that it managed to start. */
+static bool launched(struct sandbox *box)
+{
+	while (proc_read(&box->status_fd, &box->status))
+		continue;
+	return strstr(box->status.data, "\"exit-code\"") != NULL;
+}
+
+static bool sysctl_is(const char *name, const char *value)
+{
+	char *path = path_join("/proc/sys", name);
+	struct buf text = BUF_INIT;
+	struct err ignored;
+	bool same = fs_read(path, 64, &text, &ignored) == 0 && strcmp(text.data, value) == 0;
+
+	buf_release(&text);
+	free(path);
+	return same;
+}
+
+static const char *remedy(void)
+{
+	if (sysctl_is("kernel/apparmor_restrict_unprivileged_userns", "1\n"))
+		return "AppArmor forbids user namespaces: allow them with `sudo sysctl "
+		       "kernel.apparmor_restrict_unprivileged_userns=0`, or for bwrap alone as "
+		       "docs/sandbox.md shows";
+	if (sysctl_is("kernel/unprivileged_userns_clone", "0\n"))
+		return "Allow user namespaces with `sudo sysctl "
+		       "kernel.unprivileged_userns_clone=1`";
+	if (sysctl_is("user/max_user_namespaces", "0\n"))
+		return "Allow user namespaces with `sudo sysctl user.max_user_namespaces=10000`";
+	return "It needs user namespaces; start a container with `--security-opt "
+	       "seccomp=unconfined --security-opt apparmor=unconfined --security-opt "
+	       "systempaths=unconfined`";
+}
+
+static int check(struct err *err)
+{
+	struct proc_result help = PROC_RESULT_INIT;
+	struct buf why = BUF_INIT;
+	int rc;
+
+	host.bwrap = path_which("bwrap", NULL);
+	if (!host.bwrap)
+		return err_set(err, ERR_MISSING,
+			       "the sandbox needs bubblewrap, and there is no bwrap on the PATH; "
+			       "install it with `sudo apt-get install bubblewrap`");
+	host.mounted = host.steps = host.network_steps = STRVEC_INIT;
+	survey(SYSTEM_PATHS, &host.steps);
+	survey(NETWORK_PATHS, &host.network_steps);
+	rc = proc_run(&(struct proc_spec){ .argv = LIST(host.bwrap, "--help"), .merge_err = true },
+		      &help, err);
+	host.sized_tmpfs = strstr(help.out.data, "--size") != NULL;
+	if (rc == 0)
+		rc = sandbox_try(&why, err);
+	if (rc == 0 && why.len)
+		rc = err_set(err, ERR_MISSING,
+			     "the sandbox does not work here (%s). %s. Or give --no-sandbox, which "
+			     "lets agents see your files and is shown in the report",
+			     why.data,
+			     strstr(why.data, "Unknown option") ? "Install bubblewrap 0.5 or later"
+								: remedy());
+	proc_result_release(&help);
+	buf_release(&why);
+	return rc;
+}
+
+const struct backend sandbox_native = {
+	.name = "bubblewrap",
+	.own_root = true,
+	.check = check,
+	.start = start,
+	.excess = excess,
+	.interrupt = interrupt,
+	.launched = launched,
+};

@@ -1,0 +1,97 @@
+/* The back end that confines nothing: real folders, and limits kept by looking. */
+#include <fts.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/os/fs.h"
+#include "core/os/os.h"
+#include "core/sandbox/backend.h"
+#include "core/util/text.h"
+
+static char *find_program(const struct sandbox *box, const struct proc_spec *spec)
+{
+	const char *search = SANDBOX_PATH;
+
+	if (strchr(spec->argv[0], '/'))
+		return path_join(box->dirs[SANDBOX_TASK], spec->argv[0]);
+	for (size_t i = 0; spec->env[i]; i++)
+		if (text_starts(spec->env[i], "PATH="))
+			search = spec->env[i] + strlen("PATH=");
+	return path_which(spec->argv[0], search);
+}
+
+int plain_start(struct sandbox *box, const char *const *wrapper, const struct proc_spec *spec,
+		struct proc *proc, struct err *err)
+{
+	char *program = find_program(box, spec);
+	struct proc_spec wrapped = *spec;
+	struct strvec argv = STRVEC_INIT;
+	int rc;
+
+	if (!program)
+		return err_set(err, ERR_MISSING, "cannot run %s: it is not on the sandbox's PATH",
+			       spec->argv[0]);
+	strvec_push_all(&argv, wrapper);
+	strvec_take(&argv, program);
+	strvec_push_all(&argv, spec->argv + 1);
+	wrapped.argv = argv.v;
+	wrapped.dir = box->dirs[SANDBOX_TASK];
+	rc = proc_start(proc, &wrapped, err);
+	box->pid = proc->pid;
+	strvec_release(&argv);
+	return rc;
+}
+
+static long long mib_below(const char *dir)
+{
+	FTS *walk = fts_open((char *const *)LIST(dir), FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	long long blocks = 0;
+	const FTSENT *entry;
+
+	while (walk && (entry = fts_read(walk)))
+		if (entry->fts_info == FTS_F)
+			blocks += entry->fts_statp->st_blocks;
+	if (walk)
+		fts_close(walk);
+	return blocks / 2048;
+}
+
+const char *plain_excess(struct sandbox *box)
+{
+	char *mark = xformat("HOME=%s", box->dirs[SANDBOX_HOME]);
+	size_t processes = os_signal_marked(mark, 0);
+
+	free(mark);
+	if (processes > (size_t)box->spec.processes)
+		return "processes";
+	for (int place = 0; place < SANDBOX_PLACES; place++)
+		if (mib_below(box->dirs[place]) >= box->spec.disk_mib)
+			return "disk";
+	return NULL;
+}
+
+void plain_interrupt(struct sandbox *box)
+{
+	kill(box->pid, SIGINT);
+}
+
+bool plain_launched(struct sandbox *box)
+{
+	return box->pid > 0;
+}
+
+static int start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
+		 struct err *err)
+{
+	return plain_start(box, NULL, spec, proc, err);
+}
+
+const struct backend sandbox_plain = {
+	.name = "none",
+	.start = start,
+	.excess = plain_excess,
+	.interrupt = plain_interrupt,
+	.launched = plain_launched,
+};

@@ -1,0 +1,260 @@
+#include "core/store/db.h"
+
+#include <math.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/os/fs.h"
+#include "core/util/embed.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+
+#define BUSY_MS 30000
+
+struct prepared {
+	char *name;
+	sqlite3_stmt *statement;
+};
+
+struct db {
+	sqlite3 *sqlite;
+	char *path;
+	struct prepared *prepared;
+	size_t prepared_count;
+	int depth; /* of transactions */
+	int kept_fd;
+};
+
+static int fail(struct db *db, struct err *err)
+{
+	int cause = sqlite3_errcode(db->sqlite);
+
+	return err_set(err, cause == SQLITE_NOTADB ? ERR_INPUT : ERR_MACHINE, "%s: %s",
+		       path_shown(db->path), sqlite3_errmsg(db->sqlite));
+}
+
+struct db *db_open(const char *path, bool create, struct err *err)
+{
+	struct db *db = xcalloc(1, sizeof(*db));
+	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
+
+	db->path = xstrdup(path);
+	db->kept_fd = -1;
+	if (sqlite3_open_v2(path, &db->sqlite, flags, NULL) != SQLITE_OK) {
+		fail(db, err);
+		db_close(db);
+		return NULL;
+	}
+	sqlite3_busy_timeout(db->sqlite, BUSY_MS);
+	return db;
+}
+
+void db_close(struct db *db)
+{
+	if (!db)
+		return;
+	for (size_t i = 0; i < db->prepared_count; i++) {
+		sqlite3_finalize(db->prepared[i].statement);
+		free(db->prepared[i].name);
+	}
+	sqlite3_close(db->sqlite);
+	fs_close(&db->kept_fd);
+	free(db->prepared);
+	free(db->path);
+	free(db);
+}
+
+const char *db_path(const struct db *db)
+{
+	return db->path;
+}
+
+void db_keep_fd(struct db *db, int fd)
+{
+	db->kept_fd = fd;
+}
+
+static const char *find_sql(const char *name)
+{
+	int stem = (int)strcspn(name, "/");
+	char file[128], heading[128];
+
+	snprintf(file, sizeof(file), "/%.*s.sql", stem, name);
+	snprintf(heading, sizeof(heading), "-- name: %s\n", path_base(name));
+	for (const struct embedded *sql = embedded_files; sql->path; sql++)
+		if (text_ends(sql->path, file) && strstr(sql->data, heading))
+			return strstr(sql->data, heading);
+	BUG("no SQL statement is named %s", name);
+}
+
+/* A statement that is in use, as by an outer loop, is prepared once more. */
+static sqlite3_stmt *prepare(struct db *db, const char *name)
+{
+	sqlite3_stmt *statement;
+
+	for (size_t i = 0; i < db->prepared_count; i++)
+		if (strcmp(db->prepared[i].name, name) == 0 &&
+		    !sqlite3_stmt_busy(db->prepared[i].statement))
+			return db->prepared[i].statement;
+	if (sqlite3_prepare_v2(db->sqlite, find_sql(name), -1, &statement, NULL) != SQLITE_OK)
+		return NULL;
+	*PUSH(db->prepared, db->prepared_count) = (struct prepared){ xstrdup(name), statement };
+	return statement;
+}
+
+static int bind(sqlite3_stmt *statement, const struct db_arg *arg)
+{
+	int at = sqlite3_bind_parameter_count(statement);
+
+	while (at && strcmp(sqlite3_bind_parameter_name(statement, at) + 1, arg->name) != 0)
+		at--;
+	if (!at)
+		BUG("no parameter :%s in %s", arg->name, sqlite3_sql(statement));
+	if (arg->type == 'i')
+		return sqlite3_bind_int64(statement, at, arg->integer);
+	if (arg->type == 'r')
+		return sqlite3_bind_double(statement, at, arg->real);
+	if (arg->type == 't')
+		return sqlite3_bind_text(statement, at, arg->data, -1, SQLITE_STATIC);
+	return sqlite3_bind_blob64(statement, at, arg->data, arg->len, SQLITE_STATIC);
+}
+
+struct rows db_query(struct db *db, const char *name, const struct db_arg *args)
+{
+	struct rows rows = { db, prepare(db, name), SQLITE_OK };
+
+	if (!rows.statement)
+		rows.state = SQLITE_ERROR;
+	for (; rows.state == SQLITE_OK && args && args->name; args++)
+		rows.state = bind(rows.statement, args);
+	return rows;
+}
+
+bool rows_next(struct rows *rows)
+{
+	if (rows->state == SQLITE_OK || rows->state == SQLITE_ROW)
+		rows->state = sqlite3_step(rows->statement);
+	return rows->state == SQLITE_ROW;
+}
+
+int rows_end(struct rows *rows, struct err *err)
+{
+	bool good =
+		rows->state == SQLITE_OK || rows->state == SQLITE_ROW || rows->state == SQLITE_DONE;
+	int rc = good ? 0 : fail(rows->db, err);
+
+	if (rows->statement) {
+		sqlite3_reset(rows->statement);
+		sqlite3_clear_bindings(rows->statement);
+	}
+	return rc;
+}
+
+static int column_at(const struct rows *rows, const char *column)
+{
+	for (int i = sqlite3_column_count(rows->statement); i--;)
+		if (strcmp(sqlite3_column_name(rows->statement, i), column) == 0)
+			return i;
+	BUG("no column %s in %s", column, sqlite3_sql(rows->statement));
+}
+
+long long rows_int(const struct rows *rows, const char *column)
+{
+	return sqlite3_column_int64(rows->statement, column_at(rows, column));
+}
+
+double rows_real(const struct rows *rows, const char *column)
+{
+	int at = column_at(rows, column);
+
+	if (sqlite3_column_type(rows->statement, at) == SQLITE_NULL)
+		return NAN;
+	return sqlite3_column_double(rows->statement, at);
+}
+
+const char *rows_text(const struct rows *rows, const char *column)
+{
+	return (const char *)sqlite3_column_text(rows->statement, column_at(rows, column));
+}
+
+const char *rows_blob(const struct rows *rows, const char *column, size_t *len)
+{
+	const char *bytes = rows_text(rows, column);
+
+	*len = (size_t)sqlite3_column_bytes(rows->statement, column_at(rows, column));
+	return bytes;
+}
+
+int db_exec(struct db *db, const char *name, const struct db_arg *args, struct err *err)
+{
+	struct rows rows = db_query(db, name, args);
+
+	while (rows_next(&rows))
+		continue;
+	return rows_end(&rows, err);
+}
+
+int db_script(struct db *db, const char *path, struct err *err)
+{
+	if (sqlite3_exec(db->sqlite, embed_text(path), NULL, NULL, NULL) != SQLITE_OK)
+		return fail(db, err);
+	return 0;
+}
+
+int db_integer(struct db *db, const char *name, const struct db_arg *args, long long *out,
+	       struct err *err)
+{
+	struct rows rows = db_query(db, name, args);
+
+	*out = rows_next(&rows) ? sqlite3_column_int64(rows.statement, 0) : 0;
+	return rows_end(&rows, err);
+}
+
+int db_json(struct db *db, const char *name, const struct db_arg *args, cJSON *array,
+	    struct err *err)
+{
+	struct rows rows = db_query(db, name, args);
+
+	while (rows_next(&rows)) {
+		cJSON *row = json_add_object(array, NULL);
+
+		for (int i = 0; i < sqlite3_column_count(rows.statement); i++) {
+			const char *column = sqlite3_column_name(rows.statement, i);
+			int type = sqlite3_column_type(rows.statement, i);
+
+			if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
+				json_add_number(row, column, rows_real(&rows, column));
+			else
+				json_add_text(row, column, rows_text(&rows, column));
+		}
+	}
+	return rows_end(&rows, err);
+}
+
+long long db_last_id(struct db *db)
+{
+	return sqlite3_last_insert_rowid(db->sqlite);
+}
+
+int db_begin(struct db *db, struct err *err)
+{
+	if (db_exec(db, db->depth ? "db/savepoint" : "db/begin", NULL, err) < 0)
+		return -1;
+	db->depth++;
+	return 0;
+}
+
+int db_end(struct db *db, int rc, struct err *err)
+{
+	struct err ignored; /* SQLite may have rolled back already; the first error stands */
+	bool nested = --db->depth > 0;
+
+	if (rc >= 0 && db_exec(db, nested ? "db/release" : "db/commit", NULL, err) == 0)
+		return rc;
+	db_exec(db, nested ? "db/rollback_savepoint" : "db/rollback", NULL, &ignored);
+	if (nested)
+		db_exec(db, "db/release", NULL, &ignored);
+	return -1;
+}

@@ -1,0 +1,129 @@
+/* study.h: a study file, read and checked. docs/study-file.md describes it.
+ *
+ * Loading touches no other file than the studies that it extends, and expands nothing: texts
+ * still hold ${NAME} and {tools}, and a list's paths start from its `node->dir`. */
+#ifndef CORE_STUDY_STUDY_H
+#define CORE_STUDY_STUDY_H
+
+#include "core/util/buf.h"
+#include "core/util/yaml.h"
+
+#define STUDY_MAX_QUESTIONS 10000
+#define STUDY_MAX_SETUPS 64
+
+/* US dollars per million tokens. */
+struct price {
+	bool given;
+	double input, output, cache_read, cache_write;
+};
+
+struct agent {
+	const char *kind; /* claude, command, codex or api */
+	struct texts command;
+	const char *model, *effort, *base_url; /* each may be NULL */
+	struct texts tools;
+	bool tool_search;
+	const struct doc *env; /* pairs, or NULL */
+	const char *output;    /* command: "text" or "stream-json" */
+	bool control;          /* command: it uses no model */
+	const char *api;       /* api: "anthropic" or "openai" */
+	const char *key_env;   /* the caller's variable that holds the credential, or NULL */
+	long long max_tokens;  /* api: of one reply */
+	struct price price;
+	const struct doc *node;
+};
+
+/* Per run. `turns` and `usd` are 0 where there is no limit. */
+struct limits {
+	double seconds, idle_seconds, usd;
+	long long turns, processes, disk_mib;
+};
+
+struct reach {
+	struct texts read, network;
+};
+
+struct mcp_server {
+	const char *name;
+	struct texts command; /* or else */
+	const char *url;
+	const struct doc *env, *headers; /* pairs, or NULL */
+	long long tools;                 /* the count that must be there, or 0 */
+	const struct doc *probe;         /* a list of {tool, arguments, expect}, or NULL */
+	const struct doc *node;
+};
+
+/* Whatever it inherits is filled in. */
+struct setup {
+	const char *name, *about;
+	const struct setup *parent; /* the one that it extends, or NULL */
+	struct agent agent;
+	struct limits limits;
+	const char *prompt;     /* NULL for the study's */
+	const char *prompt_add; /* or NULL */
+	struct texts prepare;   /* its own only; its parents' run first, in the same folder */
+	struct mcp_server *servers;
+	size_t server_count;
+	struct texts skills, watch;
+	struct reach reach; /* on top of the study's */
+	const char *build;  /* a build profile, or NULL */
+	const struct doc *node;
+};
+
+struct question {
+	const char *id;
+	const char *target; /* in the catalog, or else */
+	const char *file;   /* absolute. An imported question may have neither. */
+	const char *key;    /* absolute, or NULL for keys/ID.yaml */
+	const char *tier;   /* or NULL */
+	bool heldout;
+	const char *prompt, *prompt_add; /* or NULL */
+	const char *submit;              /* the file that the agent must leave, or NULL */
+	long long repair_rounds;
+	bool verbatim; /* its prompt has no slots */
+	const struct doc *node;
+};
+
+/* A rule that is not set is NAN. */
+struct rules {
+	double direction_share, accuracy_gap;
+	double equivalence_margin; /* a difference in the share fully right, from 0 to 1 */
+};
+
+struct study {
+	const char *path, *dir; /* absolute */
+	const char **dirs;      /* `dir`, then those of the studies extended; ended by NULL */
+	const char *runs_dir;   /* DIR/runs */
+	const char *store_path; /* DIR/runs/NAME.sqlite */
+	const char *name, *prompt;
+	long long seed;
+	struct agent agent;
+	struct agent judge; /* `agent` with the fields of `judge` on top */
+	struct limits limits;
+	struct reach reach;
+	struct setup *setups; /* the first is the baseline */
+	size_t setup_count;
+	struct question *questions;
+	size_t question_count;
+	struct rules rules;
+	const struct doc *report; /* a mapping that only the paper reads, or NULL */
+	const struct doc *root;   /* the top-level fields, with `extends` applied */
+	struct arena arena;
+};
+
+struct study *study_load(const char *path, struct err *err);
+void study_free(struct study *study); /* NULL is harmless */
+
+/* NULL if there is none of that name. */
+const struct setup *study_setup(const struct study *study, const char *name);
+const struct question *study_question(const struct study *study, const char *id);
+
+/* The first of study->dirs that holds `relative`, joined with it, or NULL. The caller frees it. */
+char *study_find(const struct study *study, const char *relative);
+
+/* Appends the prompt for a question under a set-up, with `target` as the target's path. A
+ * question's own prompt comes before a set-up's, and that before the study's. */
+void study_prompt(const struct study *study, const struct question *question,
+		  const struct setup *setup, const char *target, struct buf *out);
+
+#endif

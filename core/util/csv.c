@@ -1,0 +1,289 @@
+/* Splits a file into rows and finds its header. core/util/csv_cell.c reads and writes the cells. */
+#include "core/util/csv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/os/fs.h"
+#include "core/util/csv_cell.h"
+#include "core/util/text.h"
+
+#define MAX_TITLE_ROWS 100
+#define MAX_COLUMNS 16384 /* as in Excel */
+#define NO_BREAK_SPACE "\xC2\xA0"
+
+struct scanner {
+	struct csv *csv;
+	const char *at;
+	int line;
+	struct buf cell;
+};
+
+void(csv_fail)(const struct csv_row *row, struct err *err, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	err_vset(err, ERR_INPUT, format, args);
+	va_end(args);
+	err_wrap(err, "%s:%d", row->csv->name, row->line);
+}
+
+/* Excel's plain "CSV" on Windows. It differs from Latin-1 only from 0x80 to 0x9F. Whatever is
+ * valid UTF-8 stays, as where two files were joined. */
+static void from_windows_1252(struct buf *text)
+{
+	static const uint16_t high[32] = {
+		0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+		0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
+		0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+		0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178,
+	};
+	struct buf out = BUF_INIT;
+
+	for (size_t at = 0, size; at < text->len; at += size) {
+		unsigned char byte = (unsigned char)text->data[at];
+		uint32_t code;
+
+		size = text_char(text->data + at, text->len - at, &code);
+		if (size == 1)
+			code = byte >= 0x80 && byte < 0xA0 ? high[byte - 0x80] : byte;
+		text_add_char(&out, code);
+	}
+	buf_release(text);
+	*text = out;
+}
+
+static int decode(struct csv *csv, struct buf *text, struct err *err)
+{
+	struct csv_row place = { csv, 1 };
+
+	if (text_starts(text->data, "PK\3\4") || text_starts(text->data, "\xD0\xCF\x11\xE0"))
+		return csv_fail(&place, err, "this is a workbook; save its sheet as CSV");
+	text_decode(text);
+	if (strlen(text->data) < text->len) {
+		for (const char *at = text->data; *at; at++)
+			place.line += *at == '\n';
+		return csv_fail(&place, err, "this is not text: it holds a NUL byte");
+	}
+	if (text_valid_len(text->data, text->len) < text->len)
+		from_windows_1252(text);
+	/* DOS ends a file with Ctrl-Z. */
+	if (text_ends(text->data, "\x1A"))
+		buf_set_len(text, text->len - 1);
+	return 0;
+}
+
+static size_t space_at(const char *text)
+{
+	if (text_starts(text, NO_BREAK_SPACE))
+		return 2;
+	return *text == ' ' || *text == '\t' || *text == '\n';
+}
+
+static const char *keep_trimmed(struct arena *arena, const struct buf *cell)
+{
+	const char *start = cell->data, *end;
+
+	while (space_at(start))
+		start += space_at(start);
+	end = start;
+	for (const char *at = start; *at;) {
+		if (space_at(at))
+			at += space_at(at);
+		else
+			end = ++at;
+	}
+	return end > start ? arena_memdup(arena, start, (size_t)(end - start)) : "";
+}
+
+static int scan_quoted(struct scanner *scan, struct err *err)
+{
+	struct csv_row place = { scan->csv, scan->line };
+
+	for (scan->at++; *scan->at != '"' || scan->at[1] == '"'; scan->at++) {
+		if (!*scan->at)
+			return csv_fail(&place, err, "a quote opens here and never closes");
+		scan->line += *scan->at == '\n';
+		scan->at += *scan->at == '"';
+		buf_addc(&scan->cell, *scan->at);
+	}
+	scan->at += 1 + strspn(scan->at + 1, " ");
+	if (*scan->at && *scan->at != '\n' && *scan->at != scan->csv->separator)
+		return csv_fail(&place, err,
+				"text follows a closing quote; inside quotes, write \" as \"\"");
+	return 0;
+}
+
+static int scan_cell(struct scanner *scan, struct err *err)
+{
+	const char stops[] = { scan->csv->separator, '\n', '\0' };
+	size_t len;
+
+	buf_set_len(&scan->cell, 0);
+	scan->at += strspn(scan->at, " ");
+	if (*scan->at == '"')
+		return scan_quoted(scan, err);
+	len = strcspn(scan->at, stops);
+	buf_add(&scan->cell, scan->at, len);
+	scan->at += len;
+	return 0;
+}
+
+/* Leaves out the empty cells at the row's end, so an empty row has none. */
+static int scan_row(struct scanner *scan, struct csv_row *row, struct err *err)
+{
+	struct arena *arena = &scan->csv->arena;
+	const char **cells = NULL;
+	size_t count = 0;
+	int rc;
+
+	*row = (struct csv_row){ scan->csv, scan->line };
+	while ((rc = scan_cell(scan, err)) == 0) {
+		const char *cell = keep_trimmed(arena, &scan->cell);
+
+		*PUSH(cells, count) = cell;
+		if (*cell)
+			row->count = count;
+		if (!*scan->at || *scan->at++ == '\n')
+			break;
+		if (count == MAX_COLUMNS) {
+			rc = csv_fail(row, err, "a row may have at most %d cells", MAX_COLUMNS);
+			break;
+		}
+	}
+	scan->line++;
+	if (row->count)
+		row->cells = (const char **)arena_memdup(arena, cells, row->count * sizeof(*cells));
+	free(cells);
+	return rc;
+}
+
+/* The row that comes nearest to being the header, for the message when none is. */
+struct near_miss {
+	size_t found;
+	int line;
+	const char *lacks;
+};
+
+static bool is_header(const struct csv *csv, const char *const *required, struct near_miss *best)
+{
+	struct near_miss miss = { 0, csv->header.line, NULL };
+
+	for (; *required; required++) {
+		if (csv_has(csv, *required))
+			miss.found++;
+		else if (!miss.lacks)
+			miss.lacks = *required;
+	}
+	if (miss.found > best->found)
+		*best = miss;
+	return csv->header.count && !miss.lacks;
+}
+
+static int find_header(struct scanner *scan, const char *const *required, struct err *err)
+{
+	struct csv *csv = scan->csv;
+	struct near_miss best = { 0, 1, required[0] };
+	struct buf names = BUF_INIT;
+	const char *start = scan->at;
+
+	for (const char *separator = ",;\t|"; *separator; separator++) {
+		csv->separator = *separator;
+		scan->at = start;
+		scan->line = 1;
+		for (int row = 0; *scan->at && row < MAX_TITLE_ROWS; row++)
+			if (scan_row(scan, &csv->header, err) == 0 &&
+			    is_header(csv, required, &best))
+				return 0;
+	}
+	list_join(&names, required, ", ");
+	csv->header = (struct csv_row){ csv, best.line };
+	if (best.found)
+		csv_fail(&csv->header, err, "the header lacks the column '%s'; it needs %s",
+			 best.lacks, names.data);
+	else
+		csv_fail(&csv->header, err, "%s; it needs a header with the columns %s",
+			 *start ? "no row names the columns" : "the file is empty", names.data);
+	buf_release(&names);
+	return -1;
+}
+
+static int check_header(const struct csv_row *header, struct err *err)
+{
+	for (size_t i = 0; i < header->count; i++)
+		for (size_t j = 0; j < i; j++)
+			if (csv_same_name(header->cells[i], header->cells[j]))
+				return csv_fail(header, err, "the column '%s' is repeated",
+						header->cells[i]);
+	return 0;
+}
+
+/* As where two files were joined. */
+static bool repeats_header(const struct csv_row *row, const struct csv_row *header)
+{
+	for (size_t i = 0; i < row->count && row->count == header->count; i++)
+		if (strcmp(row->cells[i], header->cells[i]) != 0)
+			return false;
+	return row->count == header->count;
+}
+
+static int scan_body(struct scanner *scan, struct err *err)
+{
+	struct csv *csv = scan->csv;
+
+	while (*scan->at) {
+		struct csv_row row;
+
+		if (scan_row(scan, &row, err) < 0)
+			return -1;
+		if (row.count > csv->header.count)
+			return csv_fail(&row, err,
+					"this row has %zu cells and the header %zu; put quotes "
+					"round a cell that holds '%c'",
+					row.count, csv->header.count, csv->separator);
+		if (!row.count || repeats_header(&row, &csv->header))
+			continue;
+		for (size_t i = 0; i < row.count; i++)
+			csv_note_decimal_mark(csv, row.cells[i]);
+		*PUSH(csv->rows, csv->count) = row;
+	}
+	return 0;
+}
+
+int csv_parse(struct csv *csv, const char *name, const char *bytes, size_t len,
+	      const char *const *required, struct err *err)
+{
+	struct scanner scan = { .csv = csv, .cell = BUF_INIT };
+	struct buf text = BUF_INIT;
+	int rc = -1;
+
+	csv->name = arena_strdup(&csv->arena, name);
+	buf_add(&text, bytes, len);
+	if (decode(csv, &text, err) == 0) {
+		scan.at = text.data;
+		if (find_header(&scan, required, err) == 0 && check_header(&csv->header, err) == 0)
+			rc = scan_body(&scan, err);
+	}
+	buf_release(&scan.cell);
+	buf_release(&text);
+	return rc;
+}
+
+int csv_read(struct csv *csv, const char *path, const char *const *required, struct err *err)
+{
+	struct buf bytes = BUF_INIT;
+	int rc = fs_read(path, CSV_MAX_BYTES, &bytes, err);
+
+	if (rc == 0)
+		rc = csv_parse(csv, path_shown(path), bytes.data, bytes.len, required, err);
+	buf_release(&bytes);
+	return rc;
+}
+
+void csv_release(struct csv *csv)
+{
+	free(csv->rows);
+	arena_release(&csv->arena);
+	*csv = (struct csv){ 0 };
+}

@@ -1,0 +1,73 @@
+/* csv.h: tables as spreadsheets save them, and as spreadsheets can safely open them.
+ *
+ * The reader takes commas, semicolons, tabs or bars; UTF-8, UTF-16 or Windows-1252; any line
+ * ends; titles above the header; empty rows and columns; and columns in any order. A column's name
+ * is compared by its letters and digits alone, without case, so "Cost (USD)" is cost_usd. Every
+ * error is ERR_INPUT and starts with FILE:LINE. */
+#ifndef CORE_UTIL_CSV_H
+#define CORE_UTIL_CSV_H
+
+#include <stdbool.h>
+
+#include "core/util/arena.h"
+#include "core/util/buf.h"
+
+#define CSV_MAX_BYTES ((size_t)256 << 20)
+
+struct csv_row {
+	const struct csv *csv;
+	int line;           /* where it starts */
+	const char **cells; /* valid UTF-8, without space at either end */
+	size_t count;
+};
+
+/* Start from a zeroed one, and do not move it: its rows point back to it. */
+struct csv {
+	const char *name; /* the file, as named in messages */
+	char separator;
+	bool decimal_comma, decimal_point; /* some cell can only be read so */
+	struct csv_row header;
+	struct csv_row *rows; /* those below the header that hold anything */
+	size_t count;
+	struct arena arena;
+};
+
+/* The header is the first row with every column of `required`, a list ended by NULL. csv_release
+ * is owed after a failure too. */
+int csv_read(struct csv *csv, const char *path, const char *const *required, struct err *err);
+int csv_parse(struct csv *csv, const char *name, const char *bytes, size_t len,
+	      const char *const *required, struct err *err);
+void csv_release(struct csv *csv);
+
+bool csv_same_name(const char *a, const char *b);
+bool csv_has(const struct csv *csv, const char *column);
+
+/* A cell, without the apostrophe that csv_add_text may have added; "" if there is no such one. */
+const char *csv_text(const struct csv_row *row, const char *column);
+
+/* True for an empty cell, and for NA, N/A, null, NaN or a dash. */
+bool csv_blank(const struct csv_row *row, const char *column);
+
+/* NAN for a blank cell. Takes a decimal comma, thousands separators, $ and %, and refuses a
+ * number such as 1,234 unless the rest of the file shows how to read it. */
+int csv_number(const struct csv_row *row, const char *column, double *value, struct err *err);
+
+/* 1 for yes, y, true, x or 1; 0 for no, n, false or 0; -1 for a blank cell. */
+int csv_yes(const struct csv_row *row, const char *column, int *value, struct err *err);
+
+/* Sets an error at a row's line; evaluates to -1. */
+void csv_fail(const struct csv_row *row, struct err *err, const char *format, ...) PRINTF(3, 4);
+#define csv_fail(...) (csv_fail(__VA_ARGS__), err_failed())
+
+/* Writing (RFC 4180): csv_add_header, then for each row its cells and csv_end_row. */
+
+#define CSV_BOM "\xEF\xBB\xBF" /* first in a file, it tells Excel that the file is UTF-8 */
+
+void csv_add_header(struct buf *out, const char *const *columns);
+
+/* Text that a spreadsheet might run as a formula gets an apostrophe in front. NULL is empty. */
+void csv_add_text(struct buf *out, const char *text);
+void csv_add_number(struct buf *out, double value); /* NAN is empty */
+void csv_end_row(struct buf *out);
+
+#endif

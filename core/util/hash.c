@@ -1,0 +1,84 @@
+#include "core/util/hash.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <openssl/evp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/os/fs.h"
+
+static EVP_MD_CTX *start(void)
+{
+	EVP_MD_CTX *state = mem_need(EVP_MD_CTX_new());
+
+	if (!EVP_DigestInit_ex(state, EVP_sha256(), NULL))
+		BUG("libcrypto has no SHA-256");
+	return state;
+}
+
+static struct hash finish(EVP_MD_CTX *state)
+{
+	unsigned char digest[32];
+	struct hash hash;
+
+	EVP_DigestFinal_ex(state, digest, NULL);
+	EVP_MD_CTX_free(state);
+	for (size_t i = 0; i < sizeof(digest); i++)
+		snprintf(hash.hex + 2 * i, 3, "%02x", digest[i]);
+	return hash;
+}
+
+struct hash hash_bytes(const void *data, size_t len)
+{
+	EVP_MD_CTX *state = start();
+
+	EVP_DigestUpdate(state, data, len);
+	return finish(state);
+}
+
+struct hash hash_text(const char *text)
+{
+	return hash_bytes(text, strlen(text));
+}
+
+static int hash_file(const char *path, struct hash *out, struct err *err)
+{
+	EVP_MD_CTX *state = start();
+	int fd = open(path, O_RDONLY | O_CLOEXEC), rc = 0;
+	char block[65536];
+	ssize_t got = -1;
+
+	while (fd >= 0 && (got = read(fd, block, sizeof(block))) != 0 &&
+	       (got > 0 || errno == EINTR))
+		EVP_DigestUpdate(state, block, got > 0 ? (size_t)got : 0);
+	if (got < 0)
+		rc = err_sys(err, "cannot read %s", path_shown(path));
+	fs_close(&fd);
+	*out = finish(state);
+	return rc;
+}
+
+int hash_path(const char *path, struct hash *out, struct err *err)
+{
+	struct strvec files = STRVEC_INIT;
+	struct buf listing = BUF_INIT;
+	int rc;
+
+	if (!fs_is_dir(path))
+		return hash_file(path, out, err);
+	rc = fs_walk(path, &files, err);
+	for (size_t i = 0; rc == 0 && i < files.n; i++) {
+		char *file = path_join(path, files.v[i]);
+
+		rc = hash_file(file, out, err);
+		buf_addf(&listing, "%s%s%c", out->hex, files.v[i], '\0');
+		free(file);
+	}
+	*out = hash_bytes(listing.data, listing.len);
+	buf_release(&listing);
+	strvec_release(&files);
+	return rc;
+}

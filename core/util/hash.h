@@ -1,0 +1,19 @@
+/* hash.h: SHA-256, as 64 lower-case hex digits. */
+#ifndef CORE_UTIL_HASH_H
+#define CORE_UTIL_HASH_H
+
+#include <stddef.h>
+
+struct err;
+
+struct hash {
+	char hex[65];
+};
+
+struct hash hash_bytes(const void *data, size_t len);
+struct hash hash_text(const char *text);
+
+/* A file's bytes, or for a folder the names and bytes of the files below it. */
+int hash_path(const char *path, struct hash *out, struct err *err);
+
+#endif

@@ -1,0 +1,105 @@
+/* The built-in agent. This starts it; harness/api/ is what runs in the sandbox. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/json.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
+#include "harness/agents/agent.h"
+#include "harness/agents/builtin/api.h"
+
+/* A silent service is given up before the idle limit strikes, so it is not the agent's failure. */
+#define SHARE_OF_IDLE 0.9
+
+static int check_tools(const struct kit *kit, struct err *err)
+{
+	const struct texts *tools = &kit->agent.tools;
+
+	for (size_t i = 0; i < tools->n; i++)
+		if (!list_has(LIST("Bash", "Skill"), tools->v[i]))
+			return doc_fail(
+				tools->node, err,
+				"an agent of kind api has the tools Bash and Skill, not '%s'",
+				tools->v[i]);
+	return agent_check_skill_tool(kit, err);
+}
+
+static int check(struct kit *kit, struct err *err)
+{
+	bool openai = text_same(kit->agent.api, "openai");
+
+	if (!kit->endpoint)
+		kit->endpoint = openai ? "https://api.openai.com/v1" : "https://api.anthropic.com";
+	kit->version = API_AGENT_VERSION;
+	if (kit->limits.usd && !kit->agent.price.given)
+		log_warn("the set-up '%s' has no 'price', so limits.usd cannot stop its runs",
+			 kit->setup->name);
+	if (check_tools(kit, err) < 0)
+		return -1;
+	return agent_find_key(kit, openai ? "OPENAI_API_KEY" : "ANTHROPIC_API_KEY", err);
+}
+
+static void add_limits(cJSON *config, const struct kit *kit)
+{
+	const struct price *price = &kit->agent.price;
+	cJSON *prices = json_add_object(config, "price");
+
+	json_add_number(config, "max_tokens", (double)kit->agent.max_tokens);
+	json_add_number(config, "turns", kit->limits.turns ? (double)kit->limits.turns : NAN);
+	json_add_number(config, "usd", kit->limits.usd ? kit->limits.usd : NAN);
+	json_add_number(config, "request_seconds", kit->limits.idle_seconds * SHARE_OF_IDLE);
+	json_add_number(prices, "input_tokens", price->input);
+	json_add_number(prices, "output_tokens", price->output);
+	json_add_number(prices, "cache_read_input_tokens", price->cache_read);
+	json_add_number(prices, "cache_creation_input_tokens", price->cache_write);
+}
+
+static void describe(const struct launch *launch, struct buf *out)
+{
+	const struct kit *kit = launch->kit;
+	const struct agent *agent = &kit->agent;
+	cJSON *config = mem_need(cJSON_Duplicate(kit->mcp, true));
+	cJSON *skills = json_add_object(config, "skills");
+
+	json_add_text(config, "api", agent->api);
+	json_add_text(config, "url", kit->endpoint);
+	json_add_text(config, "model", agent->model);
+	json_add_text(config, "effort", agent->effort);
+	json_add_text(config, "prompt", launch->prompt);
+	json_add_bool(config, "shell", !agent->tools.v || list_has(agent->tools.v, "Bash"));
+	if (kit->credential)
+		json_add(config, "credential_fd", cJSON_CreateRaw(AGENT_CREDENTIAL_FD));
+	add_limits(config, kit);
+	for (size_t i = 0; i < kit->skill_count; i++) {
+		char *folder = xformat("%s/skills/%s", sandbox_dir(launch->box, SANDBOX_HOME),
+				       kit->skills[i].name);
+
+		json_add_text(skills, kit->skills[i].name, folder);
+		free(folder);
+	}
+	json_print(out, config);
+	cJSON_Delete(config);
+}
+
+static int configure(struct launch *launch, struct err *err)
+{
+	struct buf text = BUF_INIT;
+	const char *path;
+
+	describe(launch, &text);
+	path = sandbox_put(launch->box, SANDBOX_HOME, ".config/agent.json", text.data, text.len,
+			   false, err);
+	buf_release(&text);
+	if (!path || launch_skills(launch, "skills", err) < 0)
+		return -1;
+	strvec_push_all(&launch->argv, LIST(sandbox_share_self(launch->box), "api-agent", path));
+	return 0;
+}
+
+const struct agent_kind agent_api = {
+	.name = "api",
+	.checks_servers = true,
+	.check = check,
+	.configure = configure,
+	.read_event = stream_json_event,
+};

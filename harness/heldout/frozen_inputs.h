@@ -1,0 +1,28 @@
+/* frozen_inputs.h: all that a freeze fixes, as the study is now. Keys are handled only as bytes. */
+#ifndef HARNESS_HELDOUT_FROZEN_INPUTS_H
+#define HARNESS_HELDOUT_FROZEN_INPUTS_H
+
+#include "harness/workspace.h"
+
+/* Start from a zeroed one. */
+struct snapshot {
+	struct item *items;
+	size_t count;
+	cJSON *frozen; /* {KIND: {NAME: HASH}}, as in the freeze file */
+	struct arena arena;
+};
+
+/* A pack has no keys, so theirs are taken from `frozen`, the earlier snapshot. */
+int snapshot_take(struct snapshot *now, struct lab *lab, const cJSON *frozen, struct err *err);
+void snapshot_release(struct snapshot *now);
+
+/* Adds a line for each difference from `frozen`; the store may know what the old hashes stood for.
+ */
+int snapshot_compare(const struct snapshot *now, const cJSON *frozen, struct db *db,
+		     struct strvec *lines, struct err *err);
+
+/* Makes it the store's latest freeze. */
+int snapshot_store(const struct snapshot *now, const char *fingerprint, struct db *db,
+		   struct err *err);
+
+#endif

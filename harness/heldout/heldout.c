@@ -1,0 +1,107 @@
+#include "harness/heldout/heldout.h"
+
+#include "core/os/fs.h"
+#include "core/util/json.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
+#include "harness/heldout/freeze.h"
+
+static int check_custody(const struct freeze *freeze, struct err *err)
+{
+	const struct lab *lab = freeze->lab;
+
+	if (lab->pack && !json_true(lab->pack, "heldout"))
+		return err_set(err, ERR_REFUSED, "this pack was made without the held-out set");
+	if (freeze_pack(freeze))
+		return err_set(
+			err, ERR_REFUSED,
+			"the held-out set was handed to the pack %s; run it there, and bring "
+			"the runs home with `merge`",
+			freeze_pack(freeze));
+	if (freeze->behind)
+		return err_set(
+			err, ERR_REFUSED,
+			"%s records held-out runs that the database lacks. The set cannot be "
+			"run again; restore the latest %s",
+			path_shown(freeze->path), path_shown(db_path(lab->db)));
+	return 0;
+}
+
+/* Frees the cell of the run to redo, in the plan only. */
+static int free_cell(struct plan *plan, const struct run *redo, struct err *err)
+{
+	for (struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
+		if (cell->run == redo->id || cell->answer == redo->id) {
+			cell->run = cell->answer = 0;
+			return 0;
+		}
+	}
+	return err_set(err, ERR_INPUT, "run %lld takes no held-out cell, so it needs no --redo",
+		       redo->id);
+}
+
+static int check_open(struct sweep *sweep, const struct run *redo, struct err *err)
+{
+	if (redo)
+		return free_cell(&sweep->plan, redo, err);
+	if (!sweep->plan.count)
+		return err_set(err, ERR_INPUT,
+			       "the study has no held-out question that can be run");
+	if (!plan_free_count(&sweep->plan))
+		return err_set(
+			err, ERR_REFUSED,
+			"the held-out set has been run, and runs only once; `results` shows it");
+	return 0;
+}
+
+static int check_complete(const struct plan *plan, struct err *err)
+{
+	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++)
+		if (cell->answer)
+			return err_set(
+				err, ERR_REFUSED,
+				"run %lld is not counted, but it gave an answer. Its cell is run "
+				"again only with --redo %lld --reason TEXT, which the report shows",
+				cell->answer, cell->answer);
+	return 0;
+}
+
+static int record(void *freeze, struct err *err)
+{
+	return freeze_save(freeze, false, err);
+}
+
+static int run(struct sweep *sweep, struct freeze *freeze, const struct run *redo,
+	       const char *reason, struct err *err)
+{
+	/* An existing freeze is checked early, for a plain message. A new one is made last, so that
+	 * whatever the checks find can still be mended. */
+	if (freeze_load(freeze, sweep->lab, err) < 0 || check_custody(freeze, err) < 0 ||
+	    sweep_plan(sweep, err) < 0 || check_open(sweep, redo, err) < 0 ||
+	    (freeze->file && freeze_hold(freeze, false, err) < 0) ||
+	    sweep_prepare(sweep, err) < 0 || (!freeze->file && freeze_hold(freeze, false, err) < 0))
+		return -1;
+	lab_unlock(sweep->lab);
+	if (redo && store_set_aside(sweep->lab->db, redo->id, "redo", reason, err) < 0)
+		return -1;
+	sweep->runner.on_change = record;
+	sweep->runner.context = freeze;
+	if (sweep_run(sweep, err) < 0 || check_complete(&sweep->plan, err) < 0)
+		return -1;
+	if (freeze_save(freeze, true, err) < 0)
+		return -1;
+	log_note("Commit %s now: it records that the held-out set has been run",
+		 path_shown(freeze->path));
+	return 0;
+}
+
+int heldout_run(struct sweep *sweep, const struct run *redo, const char *reason, struct err *err)
+{
+	struct freeze freeze = { 0 };
+	int rc;
+
+	sweep->spec = (struct plan_spec){ .heldout = true, .repeats = 1 };
+	rc = run(sweep, &freeze, redo, reason, err);
+	freeze_release(&freeze);
+	return rc;
+}

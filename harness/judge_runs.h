@@ -1,0 +1,21 @@
+/* judge_runs.h: puts questions to the study's `judge` agent, each in a fresh sandbox with no
+ * target, no MCP server and no skill. Nothing is added to the study's store. */
+#ifndef HARNESS_JUDGE_RUNS_H
+#define HARNESS_JUDGE_RUNS_H
+
+#include "harness/run/runner.h"
+
+#define ASK_MAX_PROMPT 120000 /* bytes: a prompt is one argument of a command */
+
+struct asker;
+
+/* Checks the agent's program and login. `options.max_usd` caps all its questions together. */
+struct asker *asker_open(const struct study *study, struct runner_options options, bool unconfined,
+			 struct err *err);
+void asker_close(struct asker *asker); /* NULL is harmless */
+
+/* Returns how the agent ended, with a counted outcome; `answer` may be NULL. It lasts until the
+ * next call. A usage limit, the cap, a failed login and Ctrl-C fail as runner_run does. */
+const struct ending *asker_ask(struct asker *asker, const char *prompt, struct err *err);
+
+#endif

@@ -1,0 +1,259 @@
+#include "harness/preflight/rehearse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/study/slots.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "harness/agents/agent.h"
+#include "harness/run/runner.h"
+#include "harness/scripted_model/scripted_model.h"
+
+#define STALL_SECONDS 6
+#define LOOK_AROUND "echo \"$PWD holds:\" $(ls -A); echo 'variables:' $(env | cut -d= -f1 | sort)"
+
+static const struct fault {
+	const char *name, *script;
+	enum outcome outcome;
+	const char *handled;
+} faults[] = {
+	{ "usage limit", "steps: [{fault: usage_limit}]", OUTCOME_USAGE_LIMIT,
+	  "the cell stayed free, and no further run started" },
+	{ "stall", "steps: [{fault: hang}]", OUTCOME_TIME_LIMIT,
+	  "the idle limit ended the run, and its messages were kept" },
+	{ "crash", "steps: [{shell: kill -KILL $PPID}, {say: It lived.}]", OUTCOME_CRASHED,
+	  "the run was counted as failed, and its messages were kept" },
+};
+
+/* One set-up against one script. */
+struct scene {
+	struct scripted *model;
+	struct kit *kit;
+	struct job jobs[2];
+	struct runner runner;
+	struct runs runs;
+};
+
+static void scene_release(struct scene *scene)
+{
+	runs_release(&scene->runs);
+	kit_free(scene->kit);
+	scripted_stop(scene->model);
+}
+
+/* Without `sample` there is neither a question nor a target. */
+static int scene_set(struct scene *scene, struct lab *lab, const struct setup *setup, bool sample,
+		     const char *script, struct err *err)
+{
+	static const struct question none = { .id = "none", .prompt = "This is a rehearsal." };
+	const struct question *question = sample ? lab_sample(lab, err) : &none;
+	const struct binary *binary = NULL;
+
+	if (!question || (sample && !(binary = lab_binary(lab, question, setup, err))))
+		return -1;
+	scene->model = scripted_start(&(struct scripted_spec){ "the rehearsal", script }, err);
+	if (!scene->model)
+		return -1;
+	scene->kit = kit_new(lab->study, setup, lab->unconfined);
+	scene->kit->made_up_credential = "made-up-for-the-rehearsal";
+	scene->kit->agent.base_url = scripted_url(scene->model);
+	scene->kit->agent.key_env = NULL;
+	for (int i = 0; i < 2; i++)
+		scene->jobs[i] =
+			(struct job){ scene->kit, question, .target = binary ? binary->path : NULL,
+				      .repeat = i + 1, .feedback = lab->feedback };
+	if (kit_ready(scene->kit, err) < 0)
+		return err_wrap(err, "the set-up '%s'", setup->name);
+	return 0;
+}
+
+/* Leaves the runs in scene->runs. What stopped the runner is for the caller to judge from those. */
+static int scene_play(struct scene *scene, size_t count, cJSON *calls, struct err *err)
+{
+	struct db *db = store_scratch(err);
+	int rc = db ? 0 : -1;
+
+	scene->runner = (struct runner){ db, { .jobs = 1 }, .quiet = true };
+	if (rc == 0 && runner_run(&scene->runner, scene->jobs, count, err) < 0 &&
+	    (err->code == ERR_INTERRUPTED || !scene->runner.started))
+		rc = -1;
+	if (rc == 0)
+		rc = store_runs(db, &scene->runs, err);
+	if (rc == 0 && calls)
+		rc = db_json(db, "messages/calls", ARGS(DB_INT("run", 1)), calls, err);
+	db_close(db);
+	return rc;
+}
+
+static void add_probe_call(cJSON *steps, const struct mcp_server *server, const char *target)
+{
+	const struct doc *call = &server->probe->items[0], *arguments = doc_get(call, "arguments");
+	char *tool = xformat("mcp__%s__%s", server->name, doc_get(call, "tool")->text);
+	cJSON *step = json_add_object(steps, NULL);
+
+	json_add_text(step, "call", tool);
+	if (arguments)
+		expand_json(json_add(step, "input", doc_to_json(arguments)),
+			    LIST("target", target));
+	free(tool);
+}
+
+static void write_script(const struct kit *kit, struct buf *out)
+{
+	cJSON *script = cJSON_CreateObject(), *steps = json_add_array(script, "steps");
+	cJSON *shell = json_add_object(steps, NULL);
+
+	json_add_text(shell, "shell", LOOK_AROUND);
+	json_add_bool(shell, "optional", true);
+	for (size_t i = 0; i < kit->skill_count; i++)
+		json_add_text(json_add_object(steps, NULL), "skill", kit->skills[i].name);
+	for (size_t i = 0; i < kit->setup->server_count; i++)
+		if (kit->setup->servers[i].probe && kit->setup->servers[i].probe->count)
+			add_probe_call(steps, &kit->setup->servers[i],
+				       sandbox_moves_paths(kit->unconfined) ? "/task/target"
+									    : "target");
+	json_add_text(json_add_object(steps, NULL), "say", "This was a rehearsal, with:\n{tools}");
+	json_print(out, script);
+	cJSON_Delete(script);
+}
+
+static void set_state(cJSON *report, const char *state, const char *detail)
+{
+	json_add_text(report, "state", state);
+	json_add_text(report, "detail", detail);
+}
+
+/* For an agent that does not say what it has: the scripted model's answer lists it. */
+static void add_seen_tools(cJSON *offered, const char *answer)
+{
+	cJSON *tools = json_add_array(offered, "tools");
+
+	for (const char *end = answer; (end = strchr(end, '\n')); end++) {
+		char *name = xmemdup(end + 1, strcspn(end + 1, "\n"));
+
+		json_add_text(tools, NULL, name);
+		free(name);
+	}
+}
+
+static int play_setup(struct scene *scene, cJSON *report, struct err *err)
+{
+	cJSON *calls = json_add_array(report, "calls"), *verdict = NULL;
+	const char *failure = NULL;
+	const struct ending *end;
+	const cJSON *call;
+
+	if (scene->kit->setup->server_count &&
+	    kit_probe(scene->kit, scene->jobs[0].target, &verdict, err) < 0)
+		failure = err->msg;
+	if (json_get(verdict, "servers"))
+		json_add(report, "servers", cJSON_Duplicate(json_get(verdict, "servers"), true));
+	cJSON_Delete(verdict);
+	if (failure) {
+		set_state(report, "failed", failure);
+		return err->code == ERR_INTERRUPTED ? -1 : 0;
+	}
+	if (scene_play(scene, 1, calls, err) < 0)
+		return -1;
+	end = &scene->runs.v->end;
+	if (end->offered)
+		json_add(report, "offered", json_parse(end->offered, strlen(end->offered)));
+	else if (end->scripted && end->answer)
+		add_seen_tools(json_add_object(report, "offered"), end->answer);
+	cJSON_ArrayForEach (call, calls)
+		if (end->scripted && json_number(call, "is_error") != 0)
+			failure = "a call failed";
+	json_add_text(report, "outcome", outcome_name(end->outcome));
+	set_state(report, failure || end->detail ? "failed" : "ok",
+		  end->detail ? end->detail : failure);
+	return 0;
+}
+
+int rehearse_setup(struct lab *lab, const struct setup *setup, cJSON *report, struct err *err)
+{
+	struct buf script = BUF_INIT;
+	struct scene scene = { 0 };
+	const struct kit *kit;
+	int rc = -1;
+
+	if (text_same(setup->agent.kind, "command") && !setup->agent.control &&
+	    (setup->reach.network.n || lab->study->reach.network.n)) {
+		set_state(report, "not run", "a command with a network might call a real model");
+		return 0;
+	}
+	kit = lab_described(lab, setup, err);
+	if (kit)
+		write_script(kit, &script);
+	if (kit && scene_set(&scene, lab, setup, true, script.data, err) == 0)
+		rc = play_setup(&scene, report, err);
+	scene_release(&scene);
+	buf_release(&script);
+	return rc;
+}
+
+int rehearse_start(struct lab *lab, const struct setup *setup, struct err *err)
+{
+	struct scene scene = { 0 };
+	int rc = 0;
+
+	if (!lab_kit(lab, setup)->kind->program)
+		return 0;
+	if (scene_set(&scene, lab, setup, false, "steps: [{say: Ready.}]", err) < 0 ||
+	    scene_play(&scene, 1, NULL, err) < 0)
+		rc = -1;
+	else if (scene.runs.v->end.outcome == OUTCOME_SETUP_BROKEN)
+		rc = err_set(err, ERR_MISSING, "%s", scene.runs.v->end.detail);
+	scene_release(&scene);
+	lab_unlock(lab);
+	return rc;
+}
+
+static void judge_fault(const struct scene *scene, const struct fault *fault, cJSON *report)
+{
+	const struct run *run = scene->runs.v;
+	bool handled = run->end.outcome == fault->outcome && scene->runs.n == 1;
+
+	json_add_text(report, "outcome", outcome_name(run->end.outcome));
+	if (fault->outcome == OUTCOME_TIME_LIMIT && run->end.outcome == OUTCOME_PROVIDER_ERROR)
+		set_state(report, "ok",
+			  "the agent saw that its provider was silent; the cell stayed free");
+	else
+		set_state(report, handled ? "ok" : "failed",
+			  handled ? fault->handled : run->end.detail);
+}
+
+static bool can_meet(const struct agent *agent, const struct fault *fault)
+{
+	return !text_same(agent->kind, "command") &&
+	       (fault->outcome != OUTCOME_CRASHED || !agent->tools.v ||
+		list_has(agent->tools.v, "Bash"));
+}
+
+int rehearse_faults(struct lab *lab, const struct setup *setup, cJSON *reports, struct err *err)
+{
+	int rc = 0;
+
+	for (const struct fault *fault = faults; rc == 0 && fault < faults + COUNT(faults);
+	     fault++) {
+		cJSON *report = json_add_object(reports, NULL);
+		struct scene scene = { 0 };
+
+		json_add_text(report, "fault", fault->name);
+		json_add_text(report, "agent", setup->agent.kind);
+		if (!can_meet(&setup->agent, fault)) {
+			set_state(report, "not run",
+				  "the scripted model cannot cause it in this agent");
+			continue;
+		}
+		rc = scene_set(&scene, lab, setup, true, fault->script, err);
+		if (rc == 0 && fault->outcome == OUTCOME_TIME_LIMIT)
+			scene.kit->limits.idle_seconds = STALL_SECONDS;
+		if (rc == 0)
+			rc = scene_play(&scene, outcome_counts(fault->outcome) ? 1 : 2, NULL, err);
+		if (rc == 0)
+			judge_fault(&scene, fault, report);
+		scene_release(&scene);
+	}
+	return rc;
+}

@@ -1,0 +1,28 @@
+/* shard.h: a share of a sweep that runs into a database of its own, for `merge` to join. */
+#ifndef HARNESS_REMOTE_SHARD_H
+#define HARNESS_REMOTE_SHARD_H
+
+#include "harness/sweep/sweep.h"
+
+/* Start from a zeroed one. */
+struct shard {
+	char *store_path;
+	int index, count;
+	struct db *home;    /* the study's own store, or NULL */
+	struct strvec only; /* cells by name, if it was given some */
+};
+
+/* The share "I/N" of whole blocks. It reads the study's own store, so as not to repeat its cells.
+ */
+int shard_of_share(struct shard *shard, const struct study *study, const char *share,
+		   struct err *err);
+
+/* The cells in a file, one a line. It does not touch the study's own store, which another machine
+ * may have open. Its runs go to the file's name with ".sqlite" added. */
+int shard_of_cells(struct shard *shard, const char *path, struct err *err);
+
+struct db *shard_open(const struct shard *shard, struct err *err);
+void shard_apply(const struct shard *shard, struct sweep *sweep);
+void shard_release(struct shard *shard);
+
+#endif

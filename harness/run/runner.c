@@ -1,0 +1,309 @@
+#include "harness/run/runner.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/os/fs.h"
+#include "core/os/signals.h"
+#include "core/util/clock.h"
+#include "core/util/log.h"
+#include "harness/run/progress.h"
+
+#define TICK_SECONDS 0.05
+#define SLEPT_SECONDS 3        /* a longer gap between two ticks is a sleep */
+#define BLIND_WAIT_SECONDS 900 /* when a usage limit does not say when it ends */
+#define LONGEST_BACKOFF_SECONDS 120
+
+struct task {
+	struct job *job;
+	struct attempt *attempt; /* while in flight */
+	double reserved_usd;
+	int failures;
+};
+
+struct loop {
+	struct runner *runner;
+	struct task *tasks;
+	size_t first; /* no task before it is left to start */
+	struct task **flying;
+	struct pollfd *fds;
+	struct progress progress;
+	double hold_until; /* by clock_now: nothing starts before then */
+	double ticked_wall, ticked_awake;
+	int limits_in_a_row, interrupts;
+	struct err stop; /* once it has a code, nothing more starts */
+};
+
+static void hold(struct loop *l, double until)
+{
+	l->hold_until = fmax(l->hold_until, until);
+}
+
+static void meet_usage_limit(struct loop *l, const struct attempt_result *result)
+{
+	double now = clock_now(), resets = result->resets_at;
+	/* A limit that outlasts its own reset time is not asked again at once. */
+	double least = fmin(pow(2, l->limits_in_a_row++), BLIND_WAIT_SECONDS);
+	double until = isnan(resets) ? now + BLIND_WAIT_SECONDS : fmax(resets + 1, now + least);
+
+	if (l->runner->options.wait) {
+		if (until > l->hold_until + 1)
+			log_note("The usage limit is reached; waiting until %s (%s)",
+				 clock_utc(until).text, clock_duration(until - now).text);
+		hold(l, until);
+	} else if (!l->stop.code) {
+		l->runner->resets_at = fmax(resets, 0);
+		err_set(&l->stop, ERR_PAUSED,
+			"the usage limit is reached; it resets at %s%s%s. No cell is lost; --wait "
+			"sleeps until then and goes on",
+			clock_utc(resets).text, resets > now ? ", in " : "",
+			resets > now ? clock_duration(resets - now).text : "");
+	}
+}
+
+static void meet_failure(struct loop *l, struct task *task, const struct attempt_result *result)
+{
+	const char *setup = task->job->kit->setup->name, *detail = result->end.detail;
+	const char *endpoint = task->job->kit->agent.base_url; /* as written, with no secret */
+	enum outcome outcome = result->end.outcome;
+
+	if (outcome == OUTCOME_USAGE_LIMIT) {
+		meet_usage_limit(l, result);
+	} else if (l->stop.code) {
+		return;
+	} else if (outcome == OUTCOME_AUTH_FAILED) {
+		const char *name = task->job->kit->credential_name;
+
+		err_set(&l->stop, ERR_MISSING, "the login failed in run %lld: %s. Check %s",
+			result->run, detail, name ? name : "the agent's credential");
+	} else if (outcome == OUTCOME_SETUP_BROKEN) {
+		err_set(&l->stop, ERR_MISSING, "the set-up '%s' is broken, as run %lld shows: %s",
+			setup, result->run, detail);
+	} else if (outcome == OUTCOME_HARNESS_ERROR ||
+		   task->failures >= l->runner->options.retries ||
+		   (task->job->question->heldout && result->end.answer)) {
+		err_set(&l->stop, ERR_MACHINE,
+			"run %lld ended in %s, on try %d%s%s: %s. Its cell is not counted, and the "
+			"same command tries the others first",
+			result->run, outcome_name(outcome), task->failures + 1,
+			endpoint ? " at " : "", endpoint ? endpoint : "", detail);
+	} else {
+		double seconds = fmin(2 * pow(3, task->failures++), LONGEST_BACKOFF_SECONDS);
+
+		log_note("Trying again in %s", clock_duration(seconds).text);
+		hold(l, clock_now() + seconds);
+	}
+}
+
+static void account(struct loop *l, const struct task *task, const struct ending *end)
+{
+	struct runner *runner = l->runner;
+
+	if (!isnan(end->cost_usd)) {
+		runner->spent_usd += end->cost_usd;
+		runner->dearest_usd = fmax(runner->dearest_usd, end->cost_usd);
+		runner->cost_known = true;
+		l->progress.usd = runner->spent_usd;
+	} else if (task->reserved_usd > 0 && (end->turns > 0 || outcome_counts(end->outcome))) {
+		runner->spent_usd += task->reserved_usd; /* it may have spent all that it could */
+	} else if (runner->options.max_usd && end->outcome == OUTCOME_ANSWERED &&
+		   !runner->answered) {
+		log_warn(
+			"the agent reports no cost, so --max-usd cannot cap it; set limits.usd, or "
+			"give the agent a price");
+	}
+	runner->answered += end->outcome == OUTCOME_ANSWERED;
+}
+
+static void finish(struct loop *l, struct task *task)
+{
+	const struct attempt_result *result = attempt_result(task->attempt);
+
+	account(l, task, &result->end);
+	if (outcome_counts(result->end.outcome)) {
+		task->job->run = result->run;
+		l->runner->counted++;
+		l->progress.done++;
+		l->progress.worked_seconds += result->end.seconds;
+		l->limits_in_a_row = 0;
+	}
+	if (!l->runner->quiet)
+		progress_ended(&l->progress, task->job, result);
+	if (!task->job->run)
+		meet_failure(l, task, result);
+	attempt_free(task->attempt);
+	task->attempt = NULL;
+}
+
+static double reserve_for(const struct loop *l, const struct job *job)
+{
+	double limit = job->kit->limits.usd * (double)(1 + job->question->repair_rounds);
+
+	return limit > 0 ? limit : l->runner->dearest_usd;
+}
+
+/* A run starts only if the cap would hold with it, and all in flight, at their dearest. */
+static bool can_afford(struct loop *l, const struct task *task)
+{
+	const struct runner *runner = l->runner;
+	double cap = runner->options.max_usd, reserve = reserve_for(l, task->job), all = reserve;
+
+	if (!cap)
+		return true;
+	for (size_t i = 0; i < l->progress.in_flight; i++)
+		all += l->flying[i]->reserved_usd;
+	if (l->progress.in_flight)
+		return (reserve > 0 || runner->answered) && runner->spent_usd + all <= cap + 1e-9;
+	if (runner->spent_usd + all <= cap + 1e-9)
+		return true;
+	err_set(&l->stop, ERR_PAUSED,
+		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)",
+		cap, runner->spent_usd, reserve,
+		task->job->kit->limits.usd ? "limits.usd" : "the dearest so far");
+	l->stop.advice = reserve > cap ? "No run fits under that cap, so give a higher one" : NULL;
+	return false;
+}
+
+static struct task *next_task(struct loop *l)
+{
+	while (l->first < l->progress.total && l->tasks[l->first].job->run)
+		l->first++;
+	for (size_t i = l->first; i < l->progress.total; i++)
+		if (!l->tasks[i].job->run && !l->tasks[i].attempt)
+			return &l->tasks[i];
+	return NULL;
+}
+
+static int tell_change(const struct runner *runner, struct err *err)
+{
+	return runner->on_change ? runner->on_change(runner->context, err) : 0;
+}
+
+/* The fingerprint was taken once, but a sweep can last for days. */
+static bool is_unchanged(struct loop *l, const struct job *job)
+{
+	const char *changed = kit_changed(job->kit);
+
+	if (!changed && job->stamp && job->stamp != fs_stamp(job->target))
+		changed = job->target;
+	if (changed)
+		err_set(&l->stop, ERR_REFUSED,
+			"%s was changed during the sweep; the same command checks the study again",
+			path_shown(changed));
+	return !changed;
+}
+
+/* A long gap since the last tick is no agent's silence. It is a sleep, unless it may have gone on
+ * checking a file for repair. */
+static void tick(struct loop *l)
+{
+	double wall = clock_now() - l->ticked_wall, awake = clock_awake() - l->ticked_awake;
+	bool repairing = false;
+
+	l->ticked_wall += wall;
+	l->ticked_awake += awake;
+	for (size_t i = 0; i < l->progress.in_flight; i++)
+		repairing |= l->flying[i]->job->question->repair_rounds > 0;
+	for (size_t i = 0; wall > SLEPT_SECONDS && i < l->progress.in_flight; i++)
+		attempt_paused(l->flying[i]->attempt, awake,
+			       repairing && wall - awake < SLEPT_SECONDS ? 0 : wall);
+}
+
+static int launch(struct loop *l, struct err *err)
+{
+	struct runner *runner = l->runner;
+	struct task *task;
+
+	while (!l->stop.code && !signals_interrupts() && clock_now() >= l->hold_until &&
+	       l->progress.in_flight < (size_t)l->progress.jobs && (task = next_task(l)) &&
+	       can_afford(l, task) && is_unchanged(l, task->job)) {
+		tick(l); /* so that no earlier gap is laid at this run's door */
+		task->attempt = attempt_new(runner->db, task->job, l->progress.jobs - 1, err);
+		if (!task->attempt)
+			return -1;
+		task->reserved_usd = reserve_for(l, task->job);
+		l->flying[l->progress.in_flight++] = task;
+		runner->started++;
+		if (tell_change(runner, err) < 0)
+			return -1;
+		attempt_start(task->attempt);
+	}
+	return 0;
+}
+
+static void wait_for_news(struct loop *l)
+{
+	for (size_t i = 0; i < l->progress.in_flight; i++)
+		attempt_fds(l->flying[i]->attempt, &l->fds[2 * i]);
+	signals_poll(l->fds, 2 * l->progress.in_flight,
+		     l->progress.in_flight ? TICK_SECONDS : 0.25);
+	tick(l);
+	if (signals_interrupts() > l->interrupts) {
+		l->interrupts = signals_interrupts();
+		signals_check(&l->stop);
+		for (size_t i = 0; i < l->progress.in_flight; i++)
+			attempt_interrupt(l->flying[i]->attempt);
+	}
+}
+
+static int pump(struct loop *l, struct err *err)
+{
+	for (size_t i = l->progress.in_flight; i--;) {
+		struct task *task = l->flying[i];
+		int rc = attempt_pump(task->attempt, err);
+
+		if (rc < 0)
+			return -1;
+		if (rc > 0) {
+			l->flying[i] = l->flying[--l->progress.in_flight];
+			finish(l, task);
+			if (tell_change(l->runner, err) < 0)
+				return -1;
+		}
+	}
+	return 0;
+}
+
+static int work(struct loop *l, struct err *err)
+{
+	for (;;) {
+		if (launch(l, err) < 0)
+			return -1;
+		if (!l->progress.in_flight && (l->stop.code || !next_task(l)))
+			break;
+		if (!l->runner->quiet)
+			progress_draw(&l->progress);
+		wait_for_news(l);
+		if (pump(l, err) < 0)
+			return -1;
+	}
+	if (!l->stop.code)
+		return 0;
+	*err = l->stop;
+	return -1;
+}
+
+int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err *err)
+{
+	size_t width = count < (size_t)runner->options.jobs ? count : (size_t)runner->options.jobs;
+	struct loop l = {
+		.runner = runner,
+		.tasks = xcalloc(count, sizeof(*l.tasks)),
+		.flying = xcalloc(width, sizeof(*l.flying)),
+		.fds = xcalloc(2 * width + 1, sizeof(*l.fds)),
+		.progress = { .total = count, .jobs = (int)width, .usd = NAN },
+	};
+	int rc;
+
+	for (size_t i = 0; i < count; i++)
+		l.tasks[i].job = &jobs[i];
+	signals_catch();
+	rc = work(&l, err);
+	for (size_t i = 0; i < l.progress.in_flight; i++)
+		attempt_free(l.flying[i]->attempt);
+	log_status("");
+	free(l.fds);
+	free(l.flying);
+	free(l.tasks);
+	return rc;
+}

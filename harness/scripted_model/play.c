@@ -1,0 +1,232 @@
+#include "harness/scripted_model/play.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/study/slots.h"
+#include "core/util/pattern.h"
+#include "core/util/text.h"
+#include "harness/scripted_model/scripted_model.h"
+
+static void list_offered(struct buf *out, const struct talk *talk)
+{
+	struct strvec names = STRVEC_INIT;
+
+	strvec_push_all(&names, talk->tools.v);
+	for (size_t i = 0; i < talk->deferred.n; i++)
+		strvec_push_new(&names, talk->deferred.v[i]);
+	list_join(out, names.v, "\n");
+	strvec_release(&names);
+}
+
+static int rule_fits(const struct script_rule *rule, const struct talk *talk, struct err *err)
+{
+	const char *subjects[SUBJECT_COUNT] = {
+		[SUBJECT_PROMPT] = talk->prompt.data,
+		[SUBJECT_SYSTEM] = talk->system.data,
+		[SUBJECT_MODEL] = talk->model,
+		[SUBJECT_API] = talk->dialect->name,
+	};
+	struct buf tools = BUF_INIT;
+	int fits = 1;
+
+	list_offered(&tools, talk);
+	subjects[SUBJECT_TOOL] = tools.data;
+	for (size_t i = 0; i < SUBJECT_COUNT && fits > 0; i++)
+		if (rule->when[i])
+			fits = pattern_find(rule->when[i], subjects[i], strlen(subjects[i]), 0,
+					    NULL, err);
+	buf_release(&tools);
+	return fits;
+}
+
+static bool offers(const struct talk *talk, const char *tool)
+{
+	return talk_find(&talk->tools, tool) || talk_find(&talk->deferred, tool);
+}
+
+/* Agents list their skills in prose, each as "- NAME: description" or "- NAME". */
+static bool lists_skill(const struct buf *text, const char *skill)
+{
+	char *item = xformat("\n- %s", skill);
+	const char *at = text->data;
+	size_t len = strlen(item);
+
+	while ((at = strstr(at, item)) && !strchr(":\n", at[len]))
+		at += len;
+	free(item);
+	return at != NULL;
+}
+
+static bool can_call(const struct talk *talk, const struct script_call *call)
+{
+	if (call->skill)
+		return lists_skill(&talk->system, call->skill) ||
+		       lists_skill(&talk->prompt, call->skill);
+	if (call->shell)
+		return offers(talk, "Bash") || offers(talk, "exec_command");
+	return offers(talk, call->tool);
+}
+
+static bool is_left_out(const struct script_reply *reply, const struct talk *talk)
+{
+	for (size_t i = 0; reply->optional && i < reply->call_count; i++)
+		if (!can_call(talk, &reply->calls[i]))
+			return true;
+	return false;
+}
+
+static bool fires(struct script_fault *fault)
+{
+	long long earlier = fault->met++;
+
+	return earlier >= fault->after && (!fault->times || earlier - fault->after < fault->times);
+}
+
+/* The last step is never passed, so it plays again and again. */
+static void choose_step(struct script_rule *rule, const struct talk *talk, struct choice *choice)
+{
+	struct script_step *step = rule->steps, *last = step + rule->step_count - 1;
+	size_t to_pass = talk->played;
+
+	for (; step < last; step++) {
+		if (step->is_fault) {
+			if (!to_pass && !talk->searched && fires(&step->fault))
+				break;
+		} else if (!is_left_out(&step->reply, talk) && to_pass-- == 0) {
+			break;
+		}
+	}
+	choice->step = (size_t)(step - rule->steps) + 1;
+	choice->fault = step->is_fault ? &step->fault : NULL;
+	choice->reply = step->is_fault ? NULL : &step->reply;
+}
+
+int play_choose(struct script *script, const struct talk *talk, struct choice *choice,
+		struct err *err)
+{
+	for (size_t i = 0; i < script->rule_count; i++) {
+		int fits = rule_fits(&script->rules[i], talk, err);
+
+		if (fits < 0)
+			return -1;
+		if (fits) {
+			choice->rule = i + 1;
+			choose_step(&script->rules[i], talk, choice);
+			return 0;
+		}
+	}
+	return err_set(err, ERR_INPUT, "no rule of the script fits this request");
+}
+
+/* Returns the call's empty input. */
+static cJSON *add_call(struct reply *reply, const char *name)
+{
+	char *id = xformat("toolu%s_%d%s", reply->id + strlen("msg"),
+			   cJSON_GetArraySize(reply->calls), name ? "" : TALK_SEARCH_MARK);
+	cJSON *call = json_add_object(reply->calls, NULL);
+
+	json_add_text(call, "id", id);
+	json_add_text(call, "name", name);
+	free(id);
+	return json_add_object(call, "input");
+}
+
+static void add_shell(struct reply *reply, const struct talk *talk, const char *command)
+{
+	if (offers(talk, "exec_command"))
+		json_add_text(add_call(reply, "exec_command"), "cmd", command);
+	else
+		json_add_text(add_call(reply, "Bash"), "command", command);
+}
+
+static void add_step_call(struct reply *reply, const struct talk *talk,
+			  const struct script_call *call)
+{
+	if (call->shell) {
+		add_shell(reply, talk, call->shell);
+	} else if (call->skill && offers(talk, "exec_command")) {
+		char *command = xformat("cat ~/.agents/skills/%s/SKILL.md", call->skill);
+
+		add_shell(reply, talk, command);
+		free(command);
+	} else if (call->skill) {
+		json_add_text(add_call(reply, "Skill"), "skill", call->skill);
+	} else {
+		cJSON *input = add_call(reply, call->tool);
+
+		for (size_t i = 0; call->input && i < call->input->count; i++)
+			json_add(input, call->input->items[i].name,
+				 doc_to_json(&call->input->items[i]));
+	}
+}
+
+/* Makes the reply a search for the step's tools that are not loaded yet, if there are any. */
+static bool search_first(struct reply *reply, const struct talk *talk,
+			 const struct script_reply *step)
+{
+	struct buf query = BUF_INIT;
+	bool needed;
+
+	for (size_t i = 0; i < step->call_count && !talk->searched; i++) {
+		const char *tool = step->calls[i].tool;
+
+		if (tool && !talk_find(&talk->tools, tool) && talk_find(&talk->deferred, tool)) {
+			buf_separate(&query, ",");
+			buf_adds(&query, tool);
+		}
+	}
+	needed = query.len > 0;
+	if (needed)
+		json_add_text(add_call(reply, NULL), "query", query.data);
+	buf_release(&query);
+	return needed;
+}
+
+static void fill_slots(struct reply *reply, const struct script_reply *step,
+		       const struct talk *talk)
+{
+	const char *last = talk->results.data + talk->last_results;
+	struct buf tools = BUF_INIT, text = BUF_INIT;
+	struct strvec slots = STRVEC_INIT;
+	struct err ignored; /* the slots then stay as they are, for all to see */
+
+	if (step->capture)
+		expand_capture(&slots, step->capture, &talk->results, &ignored);
+	expand_json(reply->calls, slots.v);
+	list_offered(&tools, talk);
+	strvec_push_all(&slots, LIST("result", last + (talk->last_results && *last), "results",
+				     talk->results.data, "tools", tools.data, "prompt",
+				     talk->prompt.data, "system", talk->system.data));
+	if (step->say) {
+		expand_slots(&text, step->say, slots.v);
+		reply->text = buf_detach(&text);
+	}
+	strvec_release(&slots);
+	buf_release(&tools);
+}
+
+void play_reply(const struct script_reply *step, const struct talk *talk, unsigned long serial,
+		struct reply *reply)
+{
+	*reply = (struct reply){
+		.model = step->model ? step->model : talk->model,
+		.calls = mem_need(cJSON_CreateArray()),
+		.input_tokens = (double)step->input_tokens,
+		.output_tokens = (double)step->output_tokens,
+	};
+	snprintf(reply->id, sizeof(reply->id), SCRIPTED_ID_PREFIX "_%lu", serial);
+	if (search_first(reply, talk, step))
+		return;
+	reply->think = step->think;
+	reply->stop = step->stop;
+	for (size_t i = 0; i < step->call_count; i++)
+		add_step_call(reply, talk, &step->calls[i]);
+	fill_slots(reply, step, talk);
+}
+
+void reply_release(struct reply *reply)
+{
+	free(reply->text);
+	cJSON_Delete(reply->calls);
+}

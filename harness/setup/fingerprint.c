@@ -1,0 +1,301 @@
+#include "harness/setup/fingerprint.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/os/fs.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "harness/agents/agent.h"
+#include "harness/setup/prepare.h"
+
+#define VALUE_COLUMNS 48
+
+/* The length of ":PORT" at `c`, where it follows a URL's host or a loopback name. */
+static size_t port_at(const char *text, const char *c)
+{
+	const char *host = c;
+
+	if (*c != ':' || !isdigit((unsigned char)c[1]))
+		return 0;
+	while (host > text && !strchr("/@ =", host[-1]))
+		host--;
+	if (text_starts(host, "localhost:") || text_starts(host, "127.") ||
+	    text_starts(host, "[::1]:") || (host - text >= 3 && text_starts(host - 3, "://")))
+		return 1 + strspn(c + 1, "0123456789");
+	return 0;
+}
+
+/* With a space it may as well be a script for a shell. */
+static bool is_host_path(const char *text)
+{
+	return text[0] == '/' && !path_within(text, "/task") &&
+	       (!strpbrk(text, " \t\n;|") || fs_exists(text));
+}
+
+static void add_neutral(cJSON *parent, const char *name, const char *text)
+{
+	struct buf out = BUF_INIT;
+
+	if (text && is_host_path(text))
+		buf_adds(&out, "(a path)");
+	else
+		for (const char *c = text; c && *c; c += port_at(text, c) ? port_at(text, c) : 1)
+			buf_add(&out, c, !port_at(text, c));
+	json_add_text(parent, name, text ? out.data : NULL);
+	buf_release(&out);
+}
+
+static void add_texts(cJSON *parent, const char *name, const struct texts *texts)
+{
+	cJSON *list = json_add_array(parent, name);
+
+	for (size_t i = 0; i < texts->n; i++)
+		add_neutral(list, NULL, texts->v[i]);
+}
+
+/* By name, so that reordering the file changes nothing. */
+static void add_pairs(cJSON *parent, const char *name, const struct doc *pairs)
+{
+	cJSON *object = json_add_object(parent, name);
+	struct strvec names = STRVEC_INIT;
+
+	for (size_t i = 0; pairs && i < pairs->count; i++)
+		strvec_push(&names, pairs->items[i].name);
+	strvec_sort(&names);
+	for (const char **key = names.v; *key; key++) {
+		bool port = text_same(*key, "PORT") || text_ends(*key, "_PORT");
+
+		add_neutral(object, *key,
+			    kit_is_secret(*key) ? "(a secret)"
+			    : port              ? "(a port)"
+						: doc_get(pairs, *key)->text);
+	}
+	strvec_release(&names);
+}
+
+static int hash_source(struct kit *kit, const char *path, struct hash *hash, struct err *err)
+{
+	*PUSH(kit->sources, kit->source_count) =
+		(struct source){ arena_strdup(&kit->arena, path), fs_stamp(path) };
+	return hash_path(path, hash, err);
+}
+
+static int add_word(struct kit *kit, cJSON *list, const struct texts *argv, size_t at,
+		    struct err *err)
+{
+	const char *text = argv->v[at];
+	struct buf word = BUF_INIT;
+	struct hash hash;
+	char *file = NULL;
+	int rc = 0;
+
+	/* A program on the PATH is the machine's, and so is what a variable names. */
+	if (!strstr(text, "${") && (rc = kit_expand(kit, argv->node, text, &word, err)) == 0)
+		file = mounts_locate(word.data, argv->node->dir, false);
+	if (text_same(argv->node->name, "prepare") && prepare_names_folder(text, argv->node->dir))
+		file = path_join(argv->node->dir, text);
+	buf_set_len(&word, 0);
+	if (!file) {
+		add_neutral(list, NULL,
+			    at && text_same(argv->v[at - 1], "--port") ? "(a port)" : text);
+	} else if (text_starts(text, "{tools}") && kit->prepared && *kit->prepared) {
+		json_add_text(list, NULL, text); /* its bytes may hold the folder's path */
+	} else if (text[0] == '/' && sandbox_is_system(file) &&
+		   !path_within(file, kit->study->dir)) {
+		json_add_text(list, NULL, path_base(text));
+	} else if ((rc = hash_source(kit, file, &hash, err)) == 0) {
+		buf_addf(&word, "%s %.16s", path_base(text), hash.hex);
+		json_add_text(list, NULL, word.data);
+	}
+	free(file);
+	buf_release(&word);
+	return rc;
+}
+
+static int add_argv(struct kit *kit, cJSON *parent, const char *name, const struct texts *argv,
+		    size_t from, struct err *err)
+{
+	cJSON *list = json_add_array(parent, name);
+
+	for (size_t i = from; i < argv->n; i++)
+		if (add_word(kit, list, argv, i, err) < 0)
+			return -1;
+	return 0;
+}
+
+static int add_agent(struct kit *kit, cJSON *object, struct err *err)
+{
+	const struct agent *agent = &kit->agent;
+
+	json_add_text(object, "kind", agent->kind);
+	json_add_text(object, "model", agent->model);
+	json_add_text(object, "effort", agent->effort);
+	if (agent->tools.v)
+		json_add_list(object, "tools", agent->tools.v);
+	json_add_bool(object, "tool_search", agent->tool_search);
+	add_neutral(object, "base_url", agent->base_url);
+	add_pairs(object, "env", agent->env);
+	json_add_text(object, "output", agent->output);
+	json_add_bool(object, "control", agent->control);
+	json_add_text(object, "api", agent->api);
+	json_add_number(object, "max_tokens", (double)agent->max_tokens);
+	if (agent->price.given) {
+		const struct price *p = &agent->price;
+		const double prices[] = { p->input, p->output, p->cache_read, p->cache_write };
+
+		json_add(object, "price", cJSON_CreateDoubleArray(prices, COUNT(prices)));
+	}
+	/* A known CLI counts by its version, which is recorded apart. */
+	return add_argv(kit, object, "command", &agent->command, kit->kind->program != NULL, err);
+}
+
+static int add_servers(struct kit *kit, cJSON *object, struct err *err)
+{
+	for (size_t i = 0; i < kit->setup->server_count; i++) {
+		const struct mcp_server *server = &kit->setup->servers[i];
+		cJSON *item = json_add_object(object, server->name);
+
+		add_neutral(item, "url", server->url);
+		add_pairs(item, "env", server->env);
+		add_pairs(item, "headers", server->headers);
+		json_add_number(item, "tools", (double)server->tools);
+		if (add_argv(kit, item, "command", &server->command, 0, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int add_skills(struct kit *kit, cJSON *object, struct err *err)
+{
+	for (size_t i = 0; i < kit->skill_count; i++) {
+		struct hash hash;
+
+		if (hash_source(kit, kit->skills[i].path, &hash, err) < 0)
+			return -1;
+		json_add_text(object, kit->skills[i].name, hash.hex);
+	}
+	return 0;
+}
+
+static int add_prepare(struct kit *kit, const struct setup *setup, cJSON *list, struct err *err)
+{
+	if (setup->parent && add_prepare(kit, setup->parent, list, err) < 0)
+		return -1;
+	return setup->prepare.n ? add_argv(kit, list, NULL, &setup->prepare, 0, err) : 0;
+}
+
+static void add_limits(const struct limits *limits, cJSON *object)
+{
+	json_add_number(object, "seconds", limits->seconds);
+	json_add_number(object, "idle_seconds", limits->idle_seconds);
+	json_add_number(object, "turns", (double)limits->turns);
+	json_add_number(object, "usd", limits->usd);
+	json_add_number(object, "processes", (double)limits->processes);
+	json_add_number(object, "disk_mib", (double)limits->disk_mib);
+}
+
+static void add_reach(const struct reach *reach, cJSON *object)
+{
+	json_add_count(object, "read", reach->read.n);
+	add_texts(object, "network", &reach->network);
+}
+
+cJSON *shape_of_setup(struct kit *kit, struct err *err)
+{
+	cJSON *shape = cJSON_CreateObject();
+
+	json_add_text(shape, "name", kit->setup->name);
+	json_add_text(shape, "prepared", kit->prepared);
+	json_add_text(shape, "build", kit->setup->build);
+	json_add_list(shape, "watch", kit->setup->watch.v);
+	add_limits(&kit->limits, json_add_object(shape, "limits"));
+	add_reach(&kit->study->reach, json_add_object(shape, "study_sandbox"));
+	add_reach(&kit->setup->reach, json_add_object(shape, "sandbox"));
+	if (add_prepare(kit, kit->setup, json_add_array(shape, "prepare"), err) < 0 ||
+	    add_agent(kit, json_add_object(shape, "agent"), err) < 0 ||
+	    add_servers(kit, json_add_object(shape, "mcp"), err) < 0 ||
+	    add_skills(kit, json_add_object(shape, "skills"), err) < 0) {
+		cJSON_Delete(shape);
+		return NULL;
+	}
+	return shape;
+}
+
+void shape_of_run(const struct kit *kit, const struct question *question, const struct hash *target,
+		  struct buf *out)
+{
+	cJSON *shape = cJSON_Duplicate(kit->shape, true);
+	struct buf prompt = BUF_INIT;
+
+	study_prompt(kit->study, question, kit->setup, "{target}", &prompt);
+	json_add_text(shape, "prompt", prompt.data);
+	json_add_text(shape, "target", target->hex);
+	json_add_text(shape, "submit", question->submit);
+	json_add_number(shape, "repair_rounds", (double)question->repair_rounds);
+	json_print(out, shape);
+	cJSON_Delete(shape);
+	buf_release(&prompt);
+}
+
+static void print_value(struct buf *out, const cJSON *value)
+{
+	if (value && !cJSON_IsNull(value))
+		json_print(out, value);
+	else
+		buf_adds(out, "nothing");
+}
+
+/* Long values are shown from just before their first difference. */
+static void add_difference(const char *place, const cJSON *before, const cJSON *now,
+			   struct strvec *lines)
+{
+	struct buf values[2] = { BUF_INIT, BUF_INIT }, line = BUF_INIT;
+	size_t same = 0;
+
+	print_value(&values[0], before);
+	print_value(&values[1], now);
+	while (values[0].data[same] && values[0].data[same] == values[1].data[same])
+		same++;
+	same = same < VALUE_COLUMNS / 2 ? 0 : text_cut(values[0].data, values[0].len, same - 16);
+	buf_adds(&line, *place ? place : "it");
+	for (int i = 0; i < 2; i++) {
+		buf_addf(&line, "%s%s", i ? " and is now " : " was ", same ? "..." : "");
+		text_brief(&line, values[i].data + same, VALUE_COLUMNS);
+		buf_release(&values[i]);
+	}
+	strvec_push_new(lines, line.data);
+	buf_release(&line);
+}
+
+static void compare(const char *place, const cJSON *before, const cJSON *now, struct strvec *lines)
+{
+	const cJSON *sides[] = { before, now }, *item;
+
+	if (cJSON_Compare(before, now, true))
+		return;
+	if (!cJSON_IsObject(before) || !cJSON_IsObject(now)) {
+		add_difference(place, before, now, lines);
+		return;
+	}
+	for (int side = 0; side < 2; side++) {
+		cJSON_ArrayForEach (item, sides[side]) {
+			char *inner = xformat("%s%s%s", place, *place ? "." : "", item->string);
+
+			if (!side || !json_get(before, item->string))
+				compare(inner, json_get(before, item->string),
+					json_get(now, item->string), lines);
+			free(inner);
+		}
+	}
+}
+
+void shape_differences(const char *before, const char *now, struct strvec *lines)
+{
+	cJSON *old = json_parse(before, strlen(before)), *new = json_parse(now, strlen(now));
+
+	compare("", old, new, lines);
+	cJSON_Delete(old);
+	cJSON_Delete(new);
+}

@@ -1,0 +1,21 @@
+/* prepare.h: a set-up's {tools} folder, filled once by its `prepare` commands. They run as the
+ * caller, outside any sandbox, with the caller's environment and network. */
+#ifndef HARNESS_SETUP_PREPARE_H
+#define HARNESS_SETUP_PREPARE_H
+
+#include "harness/setup/prepared_setup.h"
+
+/* Where the folder is, or NULL if neither the set-up nor one that it extends prepares anything. */
+const char *prepare_dir(const struct study *study, const struct setup *setup, struct arena *arena);
+
+/* True if a word of a `prepare` command is a relative path to a folder below `dir`, and so an
+ * input. */
+bool prepare_names_folder(const char *word, const char *dir);
+
+/* True if the folder was filled by the commands as they now are. */
+bool prepare_is_done(const struct kit *kit);
+
+/* Fills the folder unless that is done, and sets kit->prepared. */
+int prepare_tools(struct kit *kit, struct err *err);
+
+#endif

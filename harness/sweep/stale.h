@@ -1,0 +1,31 @@
+/* stale.h: keeps runs that do not belong together from being pooled. Every way by which runs
+ * enter a store (a sweep, a shard, a pack, a merge) asks here first. */
+#ifndef HARNESS_SWEEP_STALE_H
+#define HARNESS_SWEEP_STALE_H
+
+#include "harness/workspace.h"
+
+/* Start from a zeroed one. */
+struct stale {
+	long long *runs; /* by id */
+	size_t count;
+	struct buf list; /* the differences, as lab_list gives them */
+};
+
+void stale_release(struct stale *stale);
+
+/* Finds the counted runs that were not made under the study as it is now; held-out ones only with
+ * `heldout`. `source` is the store that they were read from. A question that is left out cannot be
+ * judged, and passes. A run of a question that has changed its split is ERR_REFUSED. */
+int history_stale(struct lab *lab, struct db *source, const struct runs *runs, bool heldout,
+		  struct stale *stale, struct err *err);
+
+/* ERR_REFUSED, with the differences, if a store has stale development runs. */
+int history_need_fresh(struct lab *lab, struct db *store, struct err *err);
+
+/* ERR_REFUSED if a run's CLI is not of the version that `store` last had, unless that change has
+ * been accepted there or in `other` (which may be NULL), or is now: that is noted in lab->db. */
+int history_version(struct lab *lab, struct db *store, struct db *other, const struct run *run,
+		    struct err *err);
+
+#endif

@@ -1,0 +1,305 @@
+#include "harness/sweep/sweep.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/os/signals.h"
+#include "core/util/clock.h"
+#include "core/util/json.h"
+#include "core/util/log.h"
+#include "core/util/text.h"
+#include "harness/agents/agent.h"
+#include "harness/preflight/rehearse.h"
+
+char *cell_name(const char *question, const char *setup, int repeat)
+{
+	return xformat("%s %s %d", question, setup, repeat);
+}
+
+static int note_once(struct db *db, const char *kind, const char *subject, const char *detail,
+		     struct err *err)
+{
+	return db_exec(db, "workspace/note_once",
+		       ARGS(DB_REAL("at", clock_now()), DB_TEXT("kind", kind),
+			    DB_TEXT("subject", subject), DB_TEXT("detail", detail)),
+		       err);
+}
+
+/* Builds the plan's questions, and drops those that cannot be built here. */
+static int build(struct sweep *sweep, struct err *err)
+{
+	struct plan *plan = &sweep->plan;
+	size_t kept = 0;
+
+	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
+		const char *id = cell->question->id, *why;
+
+		if (lab_build(sweep->lab, cell->question, &why, err) < 0)
+			return -1;
+		if (!why) {
+			plan->cells[kept++] = *cell;
+		} else if (!list_has(sweep->left_out.v, id)) {
+			log_warn("%s is left out: %s", id, why);
+			strvec_push(&sweep->left_out, id);
+			if (note_once(sweep->lab->db, "left_out", id, why, err) < 0)
+				return -1;
+		}
+	}
+	plan->count = kept;
+	return 0;
+}
+
+static bool is_listed(const cJSON *list, const char *name)
+{
+	const cJSON *item;
+
+	cJSON_ArrayForEach (item, list)
+		if (text_same(item->valuestring, name))
+			return true;
+	return false;
+}
+
+/* Drops the cells that are another store's to run, or that it has run. */
+static void drop_foreign(struct sweep *sweep, const struct runs *at_home)
+{
+	struct plan *plan = &sweep->plan;
+	size_t kept = 0;
+
+	plan_fill(plan, at_home);
+	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
+		char *name = cell_name(cell->question->id, cell->setup->name, cell->repeat);
+
+		if (!cell->run && (!sweep->only || list_has(sweep->only, name)) &&
+		    !is_listed(json_get(sweep->lab->pack, "done"), name))
+			plan->cells[kept++] = *cell;
+		free(name);
+	}
+	plan->count = kept;
+}
+
+/* Stale runs free their cells now, but are set aside only once every other check has passed. */
+static int check_stale(struct sweep *sweep, struct err *err)
+{
+	struct stale *stale = &sweep->stale;
+	struct lab *lab = sweep->lab;
+
+	if (sweep->home && history_need_fresh(lab, sweep->home, err) < 0)
+		return -1;
+	if (!sweep->start_over && !sweep->spec.heldout)
+		return history_need_fresh(lab, lab->db, err);
+	if (history_stale(lab, lab->db, &sweep->runs, false, stale, err) < 0)
+		return -1;
+	if (stale->count && sweep->spec.heldout) {
+		log_warn("the development runs were made under another form of the study:%s",
+			 stale->list.data);
+		stale->count = 0;
+	} else if (stale->count) {
+		log_note("Starting over, with %zu run%s set aside:%s", stale->count,
+			 text_plural(stale->count), stale->list.data);
+	}
+	for (size_t i = 0, at = 0; at < stale->count; i++) {
+		if (sweep->runs.v[i].id == stale->runs[at]) {
+			sweep->runs.v[i].counted = false;
+			at++;
+		}
+	}
+	return 0;
+}
+
+/* A provider may fail on one question for good, and that must not bar the way to the others. */
+static int put_failing_last(struct sweep *sweep, struct err *err)
+{
+	struct rows rows = db_query(sweep->lab->db, "workspace/failing_blocks", NULL);
+
+	while (rows_next(&rows))
+		plan_put_last(&sweep->plan, rows_text(&rows, "question"),
+			      (int)rows_int(&rows, "repeat"));
+	return rows_end(&rows, err);
+}
+
+int sweep_plan(struct sweep *sweep, struct err *err)
+{
+	struct lab *lab = sweep->lab;
+	struct runs at_home = { 0 };
+	int rc = -1;
+
+	sweep->left_out = STRVEC_INIT;
+	signals_catch();
+	if (store_runs(lab->db, &sweep->runs, err) < 0 ||
+	    (sweep->home && store_runs(sweep->home, &at_home, err) < 0))
+		goto out;
+	if (!sweep->spec.repeats)
+		sweep->spec.repeats = plan_repeats_so_far(sweep->home ? &at_home : &sweep->runs);
+	if (plan_make(lab->study, &sweep->spec, &sweep->plan, err) < 0 || build(sweep, err) < 0 ||
+	    check_stale(sweep, err) < 0)
+		goto out;
+	drop_foreign(sweep, &at_home);
+	plan_fill(&sweep->plan, &sweep->runs);
+	rc = put_failing_last(sweep, err);
+out:
+	runs_release(&at_home);
+	return rc;
+}
+
+static int check_questions(struct sweep *sweep, struct err *err)
+{
+	const struct study *study = sweep->lab->study;
+	const struct question **list = xcalloc(study->question_count + 1, sizeof(*list));
+	size_t count = 0;
+	int rc;
+
+	for (const struct cell *c = sweep->plan.cells; c < sweep->plan.cells + sweep->plan.count;
+	     c++)
+		if (!c->run)
+			list[c->question - study->questions] = c->question;
+	for (size_t i = 0; i < study->question_count; i++)
+		if (list[i])
+			list[count++] = list[i];
+	list[count] = NULL;
+	rc = count && sweep->check ? sweep->check(sweep->lab, list, err) : 0;
+	free(list);
+	return rc;
+}
+
+static int check_version(const struct sweep *sweep, const struct kit *kit, struct err *err)
+{
+	const struct run next = { .setup = kit->setup->name,
+				  .agent = kit->agent.kind,
+				  .cli_version = kit->version };
+
+	if (sweep->home && history_version(sweep->lab, sweep->home, NULL, &next, err) < 0)
+		return -1;
+	return history_version(sweep->lab, sweep->lab->db, NULL, &next, err);
+}
+
+/* A run shows by itself that a server is missing, but not that it is useless; and a held-out run
+ * must not be the one that shows it. */
+static bool needs_probe(const struct sweep *sweep, const struct kit *kit)
+{
+	bool checks = agent_reader(&kit->agent) && kit->kind->checks_servers;
+
+	for (size_t i = 0; i < kit->setup->server_count; i++)
+		if (sweep->spec.heldout || !checks || kit->setup->servers[i].probe ||
+		    kit->setup->servers[i].tools)
+			return true;
+	return false;
+}
+
+static int check_kit(struct sweep *sweep, const struct job *job, struct err *err)
+{
+	const struct kit *kit = job->kit;
+	int rc = 0;
+
+	if (check_version(sweep, kit, err) < 0 ||
+	    (kit->prepared &&
+	     note_once(sweep->lab->db, "prepared", kit->setup->name, kit->prepared, err) < 0))
+		return -1;
+	if (needs_probe(sweep, kit)) {
+		log_note("Probing the set-up '%s'", kit->setup->name);
+		rc = kit_probe(kit, job->target, NULL, err);
+	}
+	if (rc == 0 && sweep->spec.heldout)
+		rc = rehearse_start(sweep->lab, kit->setup, err);
+	return rc < 0 ? err_wrap(err, "the set-up '%s' does not work", kit->setup->name) : 0;
+}
+
+static int check_kits(struct sweep *sweep, struct err *err)
+{
+	const struct study *study = sweep->lab->study;
+
+	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++) {
+		const struct job *job = sweep->jobs;
+
+		while (job < sweep->jobs + sweep->job_count && job->kit->setup != s)
+			job++;
+		if (job < sweep->jobs + sweep->job_count && check_kit(sweep, job, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* In the study's order, so that what the baseline lacks (a login) is told before any download. */
+static int ready_kits(struct sweep *sweep, struct err *err)
+{
+	const struct study *study = sweep->lab->study;
+	const struct plan *plan = &sweep->plan;
+
+	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++)
+		for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count;
+		     cell++)
+			if (cell->setup == s && !cell->run && !lab_ready(sweep->lab, s, err))
+				return -1;
+	return 0;
+}
+
+static int set_stale_aside(struct sweep *sweep, struct err *err)
+{
+	struct db *db = sweep->lab->db;
+	int rc = 0;
+
+	if (db_begin(db, err) < 0)
+		return -1;
+	for (size_t i = 0; rc == 0 && i < sweep->stale.count; i++)
+		rc = store_set_aside(db, sweep->stale.runs[i], "start_over", "the study changed",
+				     err);
+	return db_end(db, rc, err);
+}
+
+int sweep_prepare(struct sweep *sweep, struct err *err)
+{
+	struct lab *lab = sweep->lab;
+	const struct plan *plan = &sweep->plan;
+
+	if (note_once(lab->db, "study", lab->study->name, "", err) < 0 ||
+	    (plan_free_count(plan) && !lab->unconfined && sandbox_check(err) < 0) ||
+	    ready_kits(sweep, err) < 0 || check_questions(sweep, err) < 0)
+		return -1;
+	for (const struct cell *c = plan->cells; c < plan->cells + plan->count; c++)
+		if (!c->run && !c->answer &&
+		    lab_job(lab, c->question, c->setup, c->repeat,
+			    PUSH(sweep->jobs, sweep->job_count), err) < 0)
+			return -1;
+	lab_unlock(lab);
+	if (check_kits(sweep, err) < 0 || signals_check(err) < 0)
+		return -1;
+	return set_stale_aside(sweep, err);
+}
+
+int sweep_run(struct sweep *sweep, struct err *err)
+{
+	struct runner *runner = &sweep->runner;
+	struct err ignored;
+	int rc;
+
+	runner->db = sweep->lab->db;
+	for (size_t i = 0; i < sweep->runs.n; i++)
+		if (sweep->runs.v[i].counted)
+			runner->dearest_usd =
+				fmax(runner->dearest_usd, sweep->runs.v[i].end.cost_usd);
+	runs_release(&sweep->runs);
+	rc = runner_run(runner, sweep->jobs, sweep->job_count, err);
+	for (size_t i = 0, job = 0; i < sweep->plan.count; i++)
+		if (!sweep->plan.cells[i].run && !sweep->plan.cells[i].answer)
+			sweep->plan.cells[i].run = sweep->jobs[job++].run;
+	return sweep_flag_slow(runner->db, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
+}
+
+void sweep_release(struct sweep *sweep)
+{
+	runs_release(&sweep->runs);
+	stale_release(&sweep->stale);
+	plan_release(&sweep->plan);
+	strvec_release(&sweep->left_out);
+	free(sweep->jobs);
+}
+
+int sweep_flag_slow(struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "slow/flag", NULL);
+
+	while (rows_next(&rows))
+		log_warn("run %lld %s. Read it with `show`; `set-aside` frees a development cell",
+			 rows_int(&rows, "run"), rows_text(&rows, "detail"));
+	return rows_end(&rows, err);
+}

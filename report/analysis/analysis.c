@@ -1,0 +1,271 @@
+/* Reads the store, and sorts its runs into those that are scored and those that are not. */
+#include "report/analysis/analysis.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/util/json.h"
+#include "core/util/strvec.h"
+#include "core/util/text.h"
+#include "report/analysis/stages.h"
+
+const char *metric_name(enum metric metric)
+{
+	return LIST("seconds", "turns", "cost_usd", "cost_estimated_usd")[metric];
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	return LIST("no data", "descriptive", "no clear difference", "higher", "lower",
+		    "equivalent")[verdict];
+}
+
+static int by_id(const void *a, const void *b)
+{
+	return strcmp((*(const struct question *const *)a)->id,
+		      (*(const struct question *const *)b)->id);
+}
+
+static const struct question **index_questions(const struct study *study, struct arena *arena)
+{
+	const struct question **index = arena_alloc(arena, study->question_count, sizeof(*index));
+
+	for (size_t i = 0; i < study->question_count; i++)
+		index[i] = &study->questions[i];
+	qsort(index, study->question_count, sizeof(*index), by_id);
+	return index;
+}
+
+static const struct question *question_of(const struct study *study, const struct question **index,
+					  const struct run *run)
+{
+	const struct question *key = &(struct question){ .id = run->question };
+	const struct question **found =
+		bsearch(&key, index, study->question_count, sizeof(*index), by_id);
+
+	return found && (*found)->heldout == run->heldout ? *found : NULL;
+}
+
+static enum grade grade_or(enum grade grade, enum grade otherwise)
+{
+	return grade == GRADE_NONE ? otherwise : grade;
+}
+
+static void score(struct analysis *analysis, const struct run *run, const struct run_marks *marks,
+		  const struct question *question, const struct setup *setup)
+{
+	const struct mark *mark = marks_reported(marks);
+	const struct ending *end = &run->end;
+	bool imported = text_same(run->source, "imported") || text_same(run->agent, "imported");
+
+	analysis->scored[analysis->scored_count++] = (struct scored_run){
+		.run = run,
+		.marks = marks,
+		.mark = mark,
+		.grade = { [BY_SCRIPT] = mark->grade,
+			   [BY_READER] = grade_or(marks->person.grade, mark->grade),
+			   [BY_FIRST_KEY] = grade_or(marks->first.grade, mark->grade),
+			   [BY_CURRENT_KEY] = grade_or(marks->current.grade, mark->grade) },
+		.metric = { [METRIC_SECONDS] = end->seconds,
+			    [METRIC_TURNS] = end->turns,
+			    [METRIC_COST] = end->cost_estimated ? NAN : end->cost_usd,
+			    [METRIC_COST_ESTIMATED] = end->cost_estimated ? end->cost_usd : NAN },
+		.imported = imported,
+		.question = (size_t)(question - analysis->study->questions),
+		.setup = (size_t)(setup - analysis->study->setups),
+	};
+	analysis->controls += text_same(run->source, "control");
+	analysis->scripted += text_same(run->source, "scripted");
+	analysis->imported += imported;
+	analysis->unsandboxed += text_same(run->sandbox, "none");
+}
+
+static void sort_runs(struct analysis *analysis)
+{
+	const struct question **index = index_questions(analysis->study, &analysis->arena);
+	struct run_list *lists[] = { &analysis->set_aside, &analysis->uncounted, &analysis->stray,
+				     &analysis->unmarked };
+	size_t count = analysis->runs.n;
+
+	analysis->scored = arena_alloc(&analysis->arena, count, sizeof(*analysis->scored));
+	for (size_t i = 0; i < COUNT(lists); i++)
+		lists[i]->v = arena_alloc(&analysis->arena, count, sizeof(*lists[i]->v));
+	for (size_t i = 0; i < count; i++) {
+		const struct run *run = &analysis->runs.v[i];
+		const struct question *question = question_of(analysis->study, index, run);
+		const struct setup *setup = study_setup(analysis->study, run->setup);
+		const struct run_marks *marks = marks_of(&analysis->marks, run->id);
+
+		if (run->aside)
+			analysis->set_aside.v[analysis->set_aside.n++] = run;
+		else if (!run->counted)
+			analysis->uncounted.v[analysis->uncounted.n++] = run;
+		else if (!question || !setup)
+			analysis->stray.v[analysis->stray.n++] = run;
+		else if (!marks || marks_reported(marks)->grade == GRADE_NONE)
+			analysis->unmarked.v[analysis->unmarked.n++] = run;
+		else
+			score(analysis, run, marks, question, setup);
+	}
+}
+
+static int read_rules(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "analysis/frozen_rules", NULL);
+
+	analysis->rules = analysis->study->rules;
+	analysis->rules.equivalence_margin = NAN;
+	analysis->frozen = rows_next(&rows);
+	if (analysis->frozen) {
+		size_t len;
+		const char *text = rows_blob(&rows, "content", &len);
+		cJSON *json = text ? json_parse(text, len) : NULL;
+
+		analysis->rules = (struct rules){ json_number(json, "direction_share"),
+						  json_number(json, "accuracy_gap"),
+						  json_number(json, "equivalence_margin") };
+		cJSON_Delete(json);
+	}
+	return rows_end(&rows, err);
+}
+
+static int id_against_run(const void *id, const void *run)
+{
+	long long a = *(const long long *)id, b = ((const struct run *)run)->id;
+
+	return (a > b) - (a < b);
+}
+
+static int id_against_scored(const void *id, const void *scored)
+{
+	return id_against_run(id, ((const struct scored_run *)scored)->run);
+}
+
+const struct scored_run *analysis_scored(const struct analysis *analysis, long long id)
+{
+	return bsearch(&id, analysis->scored, analysis->scored_count, sizeof(*analysis->scored),
+		       id_against_scored);
+}
+
+static int read_flags(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "analysis/flags", NULL);
+
+	while (analysis->runs.n && rows_next(&rows)) {
+		long long id = rows_int(&rows, "run");
+		const struct run *run = bsearch(&id, analysis->runs.v, analysis->runs.n,
+						sizeof(*run), id_against_run);
+
+		if (run)
+			*PUSH(analysis->flags, analysis->flag_count) = (struct run_flag){
+				run, arena_strdup(&analysis->arena, rows_text(&rows, "kind")),
+				arena_strdup(&analysis->arena, rows_text(&rows, "detail"))
+			};
+	}
+	return rows_end(&rows, err);
+}
+
+static int read_left_out(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "analysis/left_out", NULL);
+
+	while (rows_next(&rows)) {
+		const struct question *question =
+			study_question(analysis->study, rows_text(&rows, "question"));
+
+		if (question)
+			*PUSH(analysis->left_out, analysis->left_out_count) =
+				(struct left_out){ question->id,
+						   arena_strdup(&analysis->arena,
+								rows_text(&rows, "reason")) };
+	}
+	return rows_end(&rows, err);
+}
+
+static int by_calls(const void *a, const void *b)
+{
+	const struct tool_count *x = a, *y = b;
+
+	return x->calls == y->calls ? strcmp(x->tool, y->tool) : x->calls < y->calls ? 1 : -1;
+}
+
+/* The rows come in order of tool, so a set-up's entry for one is always its last. */
+static void count_calls(struct arena *arena, struct setup_result *result, const struct rows *rows)
+{
+	const char *name = rows_text(rows, "tool");
+	struct tool_count *tool;
+
+	if (!result->tool_count || !text_same(result->tools[result->tool_count - 1].tool, name))
+		PUSH(result->tools, result->tool_count)->tool = arena_strdup(arena, name);
+	tool = &result->tools[result->tool_count - 1];
+	tool->runs++;
+	tool->calls += (size_t)rows_int(rows, "calls");
+	tool->watched |= rows_int(rows, "watched") != 0;
+}
+
+static int read_calls(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "analysis/calls", NULL);
+
+	while (rows_next(&rows)) {
+		const struct scored_run *scored = analysis_scored(analysis, rows_int(&rows, "run"));
+
+		if (scored)
+			count_calls(&analysis->arena,
+				    &analysis->splits[scored->run->heldout].setups[scored->setup],
+				    &rows);
+	}
+	for (size_t i = 0; i < 2 * analysis->study->setup_count; i++) {
+		struct setup_result *result = &analysis->splits[i % 2].setups[i / 2];
+
+		if (result->tools)
+			qsort(result->tools, result->tool_count, sizeof(*result->tools), by_calls);
+	}
+	return rows_end(&rows, err);
+}
+
+static int fill(struct analysis *analysis, struct db *db, struct err *err)
+{
+	if (store_runs(db, &analysis->runs, err) < 0 || marks_load(db, &analysis->marks, err) < 0 ||
+	    read_rules(analysis, db, err) < 0 || read_flags(analysis, db, err) < 0 ||
+	    read_left_out(analysis, db, err) < 0)
+		return -1;
+	sort_runs(analysis);
+	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
+		analysis->splits[i].heldout = i == 1;
+		analysis_tally(analysis, &analysis->splits[i]);
+		analysis_compare(analysis, &analysis->splits[i]);
+	}
+	if (read_calls(analysis, db, err) < 0)
+		return -1;
+	return analysis_caveats(analysis, db, err);
+}
+
+struct analysis *analysis_new(struct db *db, const struct study *study, struct err *err)
+{
+	struct analysis *analysis = xcalloc(1, sizeof(*analysis));
+
+	analysis->study = study;
+	if (fill(analysis, db, err) < 0) {
+		analysis_free(analysis);
+		return NULL;
+	}
+	return analysis;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+	if (!analysis)
+		return;
+	for (size_t i = 0; i < 2 * analysis->study->setup_count; i++)
+		if (analysis->splits[i % 2].setups)
+			free(analysis->splits[i % 2].setups[i / 2].tools);
+	free(analysis->flags);
+	free(analysis->left_out);
+	free(analysis->caveats);
+	marks_release(&analysis->marks);
+	runs_release(&analysis->runs);
+	arena_release(&analysis->arena);
+	free(analysis);
+}

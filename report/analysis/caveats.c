@@ -1,0 +1,250 @@
+/* Says what a reader must know before trusting the numbers. */
+#include <math.h>
+
+#include "core/util/strvec.h"
+#include "core/util/text.h"
+#include "report/analysis/stages.h"
+
+static void add(struct analysis *analysis, const char *kind, const char *format, ...) PRINTF(3, 4);
+
+static void add(struct analysis *analysis, const char *kind, const char *format, ...)
+{
+	struct buf text = BUF_INIT;
+	va_list args;
+
+	va_start(args, format);
+	buf_vaddf(&text, format, args);
+	va_end(args);
+	*PUSH(analysis->caveats, analysis->caveat_count) =
+		(struct caveat){ kind, arena_take(&analysis->arena, buf_detach(&text)) };
+}
+
+/* "All 153 runs", or "3 of 153 runs (under rea)", of those with a source or a sandbox. */
+static const char *runs_with(struct analysis *analysis, const char *value, size_t count)
+{
+	struct strvec setups = STRVEC_INIT;
+	struct buf text = BUF_INIT;
+
+	if (count == analysis->scored_count)
+		return count == 1 ? "The only run"
+				  : arena_format(&analysis->arena, "All %zu runs", count);
+	for (size_t i = 0; i < analysis->scored_count; i++) {
+		const struct run *run = analysis->scored[i].run;
+
+		if (text_same(run->source, value) || text_same(run->sandbox, value))
+			strvec_push_new(&setups, run->setup);
+	}
+	strvec_sort(&setups);
+	list_join(&text, setups.v, ", ");
+	strvec_release(&setups);
+	return arena_format(&analysis->arena, "%zu of %zu runs (under %s)", count,
+			    analysis->scored_count,
+			    arena_take(&analysis->arena, buf_detach(&text)));
+}
+
+static void add_sources(struct analysis *analysis)
+{
+	const struct {
+		const char *kind, *value;
+		size_t count;
+		const char *text;
+	} sources[] = {
+		{ "control", "control", analysis->controls,
+		  "came from control agents, which use no model. This is not a model's result." },
+		{ "scripted", "scripted", analysis->scripted,
+		  "came from the scripted model, which plays fixed replies. This is not a model's "
+		  "result." },
+		{ "imported", "imported", analysis->imported,
+		  "came by import from elsewhere: this program did not run, isolate or time "
+		  "them." },
+		{ "unsandboxed", "none", analysis->unsandboxed,
+		  "had no sandbox, so the agent could have read the keys and the sources." },
+	};
+
+	for (size_t i = 0; i < COUNT(sources); i++)
+		if (sources[i].count)
+			add(analysis, sources[i].kind, "%s %s",
+			    runs_with(analysis, sources[i].value, sources[i].count),
+			    sources[i].text);
+}
+
+static void add_absences(struct analysis *analysis)
+{
+	size_t stray = analysis->stray.n, unmarked = analysis->unmarked.n;
+
+	for (size_t i = 0; i < analysis->left_out_count; i++) {
+		const struct left_out *out = &analysis->left_out[i];
+
+		add(analysis, "left_out", "Question %s was left out: %s%s", out->question,
+		    out->reason, text_ends(out->reason, ".") ? "" : ".");
+	}
+	if (stray)
+		add(analysis, "stray",
+		    "The figures leave out %zu run%s whose question, split or set-up is no longer "
+		    "in the study file.",
+		    stray, text_plural(stray));
+	if (unmarked)
+		add(analysis, "unmarked", "The figures leave out %zu run%s not yet marked.",
+		    unmarked, text_plural(unmarked));
+}
+
+/* Releases `seen`. */
+static void add_if_several(struct analysis *analysis, const char *kind, size_t setup,
+			   const char *what, struct strvec *seen)
+{
+	struct buf names = BUF_INIT;
+
+	list_join(&names, seen->v, ", ");
+	if (seen->n > 1)
+		add(analysis, kind, "The set-up %s pools runs of %zu %s: %s.",
+		    analysis->study->setups[setup].name, seen->n, what, names.data);
+	buf_release(&names);
+	strvec_release(seen);
+}
+
+static void add_pooled(struct analysis *analysis, size_t setup)
+{
+	struct strvec models = STRVEC_INIT, versions = STRVEC_INIT;
+
+	for (size_t i = 0; i < analysis->scored_count; i++) {
+		const struct run *run = analysis->scored[i].run;
+
+		if (analysis->scored[i].setup != setup)
+			continue;
+		if (run->model)
+			strvec_push_new(&models, run->model);
+		if (run->cli_version)
+			strvec_push_new(&versions, run->cli_version);
+	}
+	add_if_several(analysis, "models", setup, "models", &models);
+	add_if_several(analysis, "versions", setup, "versions of the agent", &versions);
+}
+
+/* An imported run may have no fingerprint, and then says nothing either way. */
+static bool fingerprints_differ(const struct tally *tally)
+{
+	const char *first = NULL;
+
+	for (size_t i = 0; i < tally->n; i++) {
+		const char *fingerprint = tally->runs[i]->run->fingerprint;
+
+		if (!first)
+			first = fingerprint;
+		else if (fingerprint && !text_same(fingerprint, first))
+			return true;
+	}
+	return false;
+}
+
+static void add_fingerprints(struct analysis *analysis, size_t setup)
+{
+	struct buf questions = BUF_INIT;
+
+	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
+		const struct split_result *split = &analysis->splits[i];
+
+		for (size_t j = 0; j < split->question_count; j++) {
+			if (!fingerprints_differ(&split->setups[setup].by_question[j]))
+				continue;
+			buf_separate(&questions, ", ");
+			buf_adds(&questions, split->questions[j]->id);
+		}
+	}
+	if (questions.len)
+		add(analysis, "fingerprints",
+		    "The set-up %s pools repeats that were not made alike: their fingerprints "
+		    "differ on %s.",
+		    analysis->study->setups[setup].name, questions.data);
+	buf_release(&questions);
+}
+
+static int add_refreezes(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "analysis/refreezes", NULL);
+
+	while (rows_next(&rows)) {
+		size_t runs = (size_t)rows_int(&rows, "runs");
+
+		add(analysis, "refrozen",
+		    "The study was frozen anew on %s, after %zu held-out run%s that did not count.",
+		    rows_text(&rows, "day"), runs, text_plural(runs));
+	}
+	return rows_end(&rows, err);
+}
+
+static int add_cli_versions(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "runs/journal", ARGS(DB_TEXT("kind", "cli_version")));
+
+	while (rows_next(&rows))
+		add(analysis, "cli_version",
+		    "Under %s the agent's version changed, and the change was accepted: %s.",
+		    rows_text(&rows, "subject"), rows_text(&rows, "detail"));
+	return rows_end(&rows, err);
+}
+
+static bool same_rule(double a, double b)
+{
+	return isnan(a) ? isnan(b) : stats_direction(a, b) == 0 && !isnan(b);
+}
+
+static void add_rules(struct analysis *analysis)
+{
+	const struct rules *now = &analysis->study->rules, *used = &analysis->rules;
+
+	if (!same_rule(now->direction_share, used->direction_share) ||
+	    !same_rule(now->accuracy_gap, used->accuracy_gap) ||
+	    (analysis->frozen && !same_rule(now->equivalence_margin, used->equivalence_margin)))
+		add(analysis, "rules_changed",
+		    "The study file's rules differ from the frozen ones; the verdicts follow the "
+		    "frozen ones.");
+	if (!analysis->frozen && !isnan(now->equivalence_margin))
+		add(analysis, "margin_not_frozen",
+		    "The equivalence margin is not frozen, so no equivalence is claimed.");
+}
+
+static void add_split(struct analysis *analysis, const struct split_result *split)
+{
+	const char *name = split->heldout ? "held-out" : "development";
+	struct buf missing = BUF_INIT;
+
+	for (size_t i = 0; i < analysis->study->setup_count; i++) {
+		if (split->setups[i].missing) {
+			buf_separate(&missing, ", ");
+			buf_addf(&missing, "%zu under %s", split->setups[i].missing,
+				 split->setups[i].setup->name);
+		}
+	}
+	if (missing.len)
+		add(analysis, "missing",
+		    "Some %s cells are missing: %s. Comparisons use the questions that both "
+		    "set-ups "
+		    "have.",
+		    name, missing.data);
+	if (split->ceiling)
+		add(analysis, "ceiling",
+		    "The %s questions are at a ceiling: every set-up is at least %.0f%% right, "
+		    "which "
+		    "leaves little room for one to be more accurate.",
+		    name, 100 * CEILING_SHARE);
+	if (split->floor)
+		add(analysis, "floor",
+		    "The %s questions are at a floor: no set-up is more than %.0f%% right, which "
+		    "leaves little room for one to be less accurate.",
+		    name, 100 * (1 - CEILING_SHARE));
+	buf_release(&missing);
+}
+
+int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err)
+{
+	add_sources(analysis);
+	add_absences(analysis);
+	for (size_t i = 0; i < analysis->study->setup_count; i++) {
+		add_pooled(analysis, i);
+		add_fingerprints(analysis, i);
+	}
+	add_rules(analysis);
+	for (size_t i = 0; i < COUNT(analysis->splits); i++)
+		add_split(analysis, &analysis->splits[i]);
+	return add_cli_versions(analysis, db, err) < 0 ? -1 : add_refreezes(analysis, db, err);
+}

@@ -1,0 +1,290 @@
+#include "report/exchange/import_batch.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "core/os/fs.h"
+#include "core/study/study.h"
+#include "core/util/csv.h"
+#include "core/util/text.h"
+
+struct batch_run *batch_add_run(struct batch *batch, const char *place)
+{
+	struct batch_run *added = PUSH(batch->runs, batch->run_count);
+
+	added->place = place;
+	added->run = (struct run){ .repeat = 1,
+				   .source = "imported",
+				   .agent = "imported",
+				   .beside = NAN,
+				   .started_at = NAN,
+				   .end = ENDING_INIT };
+	added->given.confidence = NAN;
+	return added;
+}
+
+int batch_check_number(const char *name, double value, double least, double most, bool whole,
+		       struct err *err)
+{
+	if (isnan(value) || (value >= least && value <= most && (!whole || value == floor(value))))
+		return 0;
+	return err_set(err, ERR_INPUT, "'%s' must be a %snumber from %.15g to %.15g, not %.15g",
+		       name, whole ? "whole " : "", least, most, value);
+}
+
+int batch_add_calls(struct batch *batch, struct batch_run *run, const char *tool, double count,
+		    struct err *err)
+{
+	struct batch_call **end = &run->calls;
+
+	if (!*tool || !(count >= 0) || count != floor(count))
+		return err_set(err, ERR_INPUT, "the tool '%.60s' needs a name and a whole count",
+			       tool);
+	if (count + (double)run->call_count > BATCH_MAX_CALLS)
+		return err_set(err, ERR_INPUT, "a run may have at most %d tool calls",
+			       BATCH_MAX_CALLS);
+	if (count == 0)
+		return 0;
+	while (*end)
+		end = &(*end)->next;
+	*end = arena_alloc(&batch->arena, 1, sizeof(**end));
+	**end = (struct batch_call){ arena_strdup(&batch->arena, tool), NULL, (size_t)count };
+	run->call_count += (size_t)count;
+	run->run.end.used_tool |= text_starts(tool, "mcp__");
+	return 0;
+}
+
+int batch_read_split(const char *text, bool *heldout, struct err *err)
+{
+	*heldout = csv_same_name(text, "heldout");
+	if (*heldout || csv_same_name(text, "dev") || csv_same_name(text, "development"))
+		return 0;
+	return err_set(err, ERR_INPUT, "'split' must be dev or heldout, not '%.60s'", text);
+}
+
+int batch_read_grade(const char *name, const char *text, enum grade *grade, struct err *err)
+{
+	for (int each = GRADE_FAILED; each < GRADE_COUNT; each++) {
+		if (strcasecmp(text, grade_name(each)) == 0) {
+			*grade = each;
+			return 0;
+		}
+	}
+	return err_set(err, ERR_INPUT, "'%s' must be right, partial, wrong or failed, not '%.60s'",
+		       name, text);
+}
+
+double batch_read_time(const char *text)
+{
+	const char *const *forms =
+		LIST("%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M");
+
+	for (; text && *forms; forms++) {
+		struct tm parts = { 0 };
+		const char *rest = strptime(text, *forms, &parts);
+
+		if (rest && !*rest)
+			return (double)timegm(&parts);
+	}
+	return NAN;
+}
+
+cJSON *batch_load_json(const char *path, struct err *err)
+{
+	struct buf text = BUF_INIT;
+	cJSON *json = NULL;
+
+	if (fs_read(path, 64 * MIB, &text, err) == 0) {
+		text_decode(&text);
+		json = json_parse(text.data, text.len);
+		if (!json)
+			err_set(err, ERR_INPUT, "%s: this is not valid JSON", path_shown(path));
+	}
+	buf_release(&text);
+	return json;
+}
+
+void batch_quote(struct buf *out, const char *text)
+{
+	size_t len = strlen(text);
+
+	buf_addc(out, '"');
+	for (size_t at = 0; at < len;) {
+		uint32_t code;
+
+		at += text_char(text + at, len - at, &code);
+		if (code == '"' || code == '\\')
+			buf_addf(out, "\\%c", (int)code);
+		else if (code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x2028 ||
+			 code == 0x2029 || code == 0xFEFF || code == 0xFFFE || code == 0xFFFF)
+			buf_addf(out, "\\u%04X", code);
+		else
+			text_add_char(out, code);
+	}
+	buf_addc(out, '"');
+}
+
+static int check_name(const struct batch_run *run, const char *what, const char *name,
+		      const char *earlier, struct err *err)
+{
+	if (!doc_is_name(name))
+		return err_set(err, ERR_INPUT,
+			       "%s: '%.80s' cannot name a %s: use up to 64 letters, digits and "
+			       "_ . + -, starting with a letter or digit",
+			       run->place, name, what);
+	if (!text_same(name, earlier))
+		return err_set(err, ERR_INPUT, "%s: the %s '%s' is also spelt '%s'", run->place,
+			       what, name, earlier);
+	return 0;
+}
+
+static int by_position(const void *a, const void *b)
+{
+	const struct batch_run *x = *(const struct batch_run *const *)a;
+	const struct batch_run *y = *(const struct batch_run *const *)b;
+
+	return (x > y) - (x < y);
+}
+
+static int by_question(const void *a, const void *b)
+{
+	int order = strcasecmp((*(const struct batch_run *const *)a)->run.question,
+			       (*(const struct batch_run *const *)b)->run.question);
+
+	return order ? order : by_position(a, b);
+}
+
+static int compare_cells(const struct run *x, const struct run *y)
+{
+	int order = strcmp(x->question, y->question);
+
+	if (!order)
+		order = strcmp(x->setup, y->setup);
+	return order ? order : x->repeat - y->repeat;
+}
+
+static int by_cell(const void *a, const void *b)
+{
+	int order = compare_cells(&(*(const struct batch_run *const *)a)->run,
+				  &(*(const struct batch_run *const *)b)->run);
+
+	return order ? order : by_position(a, b);
+}
+
+static int find_questions(struct batch *batch, const struct batch_run **order, struct err *err)
+{
+	const struct batch_run *first = NULL;
+
+	qsort(order, batch->run_count, sizeof(*order), by_question);
+	for (size_t i = 0; i < batch->run_count; i++) {
+		const struct run *run = &order[i]->run;
+
+		if (!first || strcasecmp(run->question, first->run.question) != 0)
+			first = *PUSH(batch->questions, batch->question_count) = order[i];
+		if (check_name(order[i], "question", run->question, first->run.question, err) < 0)
+			return -1;
+		if (run->heldout != first->run.heldout || !text_same(run->tier, first->run.tier))
+			return err_set(err, ERR_INPUT, "%s: the question '%s' has another %s at %s",
+				       order[i]->place, run->question,
+				       run->heldout != first->run.heldout ? "split" : "tier",
+				       first->place);
+	}
+	qsort(batch->questions, batch->question_count, sizeof(*batch->questions), by_position);
+	return 0;
+}
+
+static size_t setup_at(const struct batch *batch, const char *name)
+{
+	size_t at = 0;
+
+	while (at < batch->setup_count && strcasecmp(batch->setups[at]->run.setup, name) != 0)
+		at++;
+	return at;
+}
+
+static int find_setups(struct batch *batch, struct err *err)
+{
+	for (const struct batch_run *run = batch->runs; run < batch->runs + batch->run_count;
+	     run++) {
+		size_t at = setup_at(batch, run->run.setup);
+
+		if (at == STUDY_MAX_SETUPS)
+			return err_set(err, ERR_INPUT, "%s: a study may have at most %d set-ups",
+				       run->place, STUDY_MAX_SETUPS);
+		if (at == batch->setup_count)
+			*PUSH(batch->setups, batch->setup_count) = run;
+		if (check_name(run, "set-up", run->run.setup, batch->setups[at]->run.setup, err) <
+		    0)
+			return -1;
+	}
+	return 0;
+}
+
+/* So that sorting a sheet's rows does not change what is compared with what. */
+static int put_baseline_first(struct batch *batch, const char *baseline, struct err *err)
+{
+	size_t at = setup_at(batch, baseline ? baseline : "none");
+
+	if (baseline && at == batch->setup_count)
+		return err_set(err, ERR_INPUT, "--baseline names '%s', and no run has that set-up",
+			       baseline);
+	if (at == batch->setup_count)
+		at = setup_at(batch, "baseline");
+	for (; at && at < batch->setup_count; at--) {
+		const struct batch_run *held = batch->setups[at];
+
+		batch->setups[at] = batch->setups[at - 1];
+		batch->setups[at - 1] = held;
+	}
+	return 0;
+}
+
+static int check_cells(const struct batch *batch, const struct batch_run **order, struct err *err)
+{
+	const struct batch_run *last = NULL;
+
+	qsort(order, batch->run_count, sizeof(*order), by_cell);
+	for (size_t i = 0; i < batch->run_count; i++) {
+		const struct run *run = &order[i]->run;
+
+		if (run->aside_reason || !outcome_counts(run->end.outcome))
+			continue;
+		if (last && compare_cells(&last->run, run) == 0)
+			return err_set(
+				err, ERR_INPUT,
+				"%s: repeat %d of %s under %s is also at %s; give one another "
+				"repeat, or set it aside",
+				order[i]->place, run->repeat, run->question, run->setup,
+				last->place);
+		last = order[i];
+	}
+	return 0;
+}
+
+int batch_check(struct batch *batch, const char *baseline, struct err *err)
+{
+	const struct batch_run **order =
+		arena_alloc(&batch->arena, batch->run_count, sizeof(*order));
+
+	for (size_t i = 0; i < batch->run_count; i++)
+		order[i] = &batch->runs[i];
+	if (find_questions(batch, order, err) < 0 || find_setups(batch, err) < 0 ||
+	    put_baseline_first(batch, baseline, err) < 0)
+		return -1;
+	if (batch->question_count > STUDY_MAX_QUESTIONS)
+		return err_set(err, ERR_INPUT, "%s: a study may have at most %d questions",
+			       batch->questions[STUDY_MAX_QUESTIONS]->place, STUDY_MAX_QUESTIONS);
+	return check_cells(batch, order, err);
+}
+
+void batch_release(struct batch *batch)
+{
+	free(batch->runs);
+	free(batch->keys);
+	free(batch->questions);
+	free(batch->setups);
+	arena_release(&batch->arena);
+}

@@ -1,0 +1,316 @@
+#include "report/paper/context.h"
+
+#include <math.h>
+
+#include "core/targets/targets.h"
+#include "core/util/text.h"
+#include "report/paper/context_parts.h"
+
+static cJSON *member(cJSON *object, const char *name)
+{
+	return cJSON_GetObjectItemCaseSensitive(object, name);
+}
+
+/* Adds to the array of that name, which is made if need be. */
+static void add_id(cJSON *lists, const char *name, const struct run *run)
+{
+	cJSON *list = member(lists, name);
+
+	json_add_number(list ? list : json_add_array(lists, name), NULL, (double)run->id);
+}
+
+/* The runs behind the claims, in the order of add_run_ids. */
+static const char *const run_lists[] = {
+	"scored",   "dev",          "heldout",     "unsandboxed",     "read",     "judged",
+	"given",    "with_unknown", "overclaimed", "with_confidence", "regraded", "submitted",
+	"directed", "undirected",   "focus",       "contradicted",
+};
+
+static bool is_singled_out(const cJSON *numbers, const char *question)
+{
+	const cJSON *row;
+
+	cJSON_ArrayForEach (row, json_get(numbers, "focus"))
+		if (json_is(row, "question", question))
+			return true;
+	return false;
+}
+
+static void add_run_ids(cJSON *numbers, const struct scored_run *scored)
+{
+	const struct run *run = scored->run;
+	const cJSON *setup = json_get(json_get(numbers, "setups"), run->setup);
+	const bool belongs[COUNT(run_lists)] = {
+		true,
+		!run->heldout,
+		run->heldout,
+		text_same(run->sandbox, "none"),
+		scored->marks->person.grade != GRADE_NONE,
+		scored->marks->judge.reader != NULL,
+		!scored->mark->key_fingerprint && run->end.outcome == OUTCOME_ANSWERED,
+		scored->mark->unknowns > 0,
+		scored->mark->overclaims > 0,
+		!isnan(scored->mark->confidence),
+		scored->grade[BY_FIRST_KEY] != scored->grade[BY_CURRENT_KEY],
+		scored->mark->summary != NULL,
+		json_is(setup, "prompting", "directed"),
+		json_true(setup, "may_choose"),
+		is_singled_out(numbers, run->question),
+		scored->marks->judge.contradictions > 0,
+	};
+
+	for (size_t i = 0; i < COUNT(run_lists); i++)
+		if (belongs[i])
+			add_id(member(numbers, "run_ids"), run_lists[i], run);
+}
+
+static void add_disagreement(cJSON *list, const struct scored_run *scored)
+{
+	cJSON *row = json_add_object(list, NULL);
+
+	json_add_number(row, "run", (double)scored->run->id);
+	json_add_text(row, "question", scored->run->question);
+	json_add_text(row, "setup", scored->run->setup);
+	json_add_text(row, "script", grade_name(scored->grade[BY_SCRIPT]));
+	json_add_text(row, "reader", grade_name(scored->grade[BY_READER]));
+	json_add_text(row, "note", scored->marks->person.note);
+}
+
+static void add_scored(cJSON *numbers, const struct analysis *analysis)
+{
+	cJSON *ids = json_add_object(numbers, "run_ids"), *runs = member(numbers, "runs");
+	cJSON *disagreements = json_add_array(numbers, "disagreements");
+	double first = NAN, last = NAN;
+
+	for (size_t i = 0; i < COUNT(run_lists); i++)
+		json_add_array(ids, run_lists[i]);
+	json_add_array(ids, "all");
+	for (size_t i = 0; i < analysis->runs.n; i++)
+		add_id(ids, "all", &analysis->runs.v[i]);
+	for (size_t i = 0; i < analysis->scored_count; i++) {
+		const struct scored_run *scored = &analysis->scored[i];
+
+		add_run_ids(numbers, scored);
+		if (scored->grade[BY_READER] != scored->grade[BY_SCRIPT])
+			add_disagreement(disagreements, scored);
+		first = fmin(first, scored->run->started_at);
+		last = fmax(last, scored->run->started_at);
+	}
+	json_add_number(runs, "first_started", first);
+	json_add_number(runs, "last_started", last);
+}
+
+/* Every run by its outcome, and by each kind of flag that it has. */
+static void add_incidents(cJSON *numbers, const struct analysis *analysis)
+{
+	cJSON *outcomes = json_add_object(numbers, "outcomes");
+	cJSON *flagged = json_add_object(numbers, "flagged");
+
+	for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+		json_add_array(outcomes, outcome_name(outcome));
+	for (size_t i = 0; i < analysis->runs.n; i++)
+		add_id(outcomes, outcome_name(analysis->runs.v[i].end.outcome),
+		       &analysis->runs.v[i]);
+	for (size_t i = 0; i < analysis->flag_count; i++) {
+		const struct run_flag *flag = &analysis->flags[i];
+		const cJSON *list = member(flagged, flag->kind);
+
+		/* In cJSON the first item's `prev` is the last. */
+		if (!list || list->child->prev->valuedouble != (double)flag->run->id)
+			add_id(flagged, flag->kind, flag->run);
+	}
+}
+
+static void add_own_runs(cJSON *object, const struct tally *tally)
+{
+	cJSON *runs = json_add_array(object, "runs");
+	cJSON *submissions = json_add_object(object, "submissions");
+
+	for (size_t i = 0; i < tally->n; i++) {
+		const struct scored_run *scored = tally->runs[i];
+		const char *summary = scored->mark->summary;
+		cJSON *row = json_add_object(runs, NULL);
+
+		json_add_number(row, "run", (double)scored->run->id);
+		json_add_text(row, "question", scored->run->question);
+		json_add_text(row, "grade", grade_name(scored->grade[BY_SCRIPT]));
+		for (int metric = 0; metric < METRIC_COUNT; metric++)
+			json_add_number(row, metric_name(metric), scored->metric[metric]);
+		if (summary) {
+			char *status = xmemdup(summary, strcspn(summary, ":"));
+
+			add_id(submissions, status, scored->run);
+			free(status);
+		}
+	}
+}
+
+/* No clear difference, and nothing more to say: rule and test agree, and no reading is awaited. */
+static bool is_plainly_unclear(const cJSON *comparison)
+{
+	const char *unclear = verdict_name(VERDICT_UNCLEAR);
+
+	return json_is(comparison, "verdict", unclear) &&
+	       json_is(comparison, "test_verdict", unclear) &&
+	       !(json_is(comparison, "verdict_by", "rule") &&
+		 json_number(comparison, "unread") > 0);
+}
+
+/* Those of a set-up's comparisons with the baseline that the summary folds into one sentence. */
+static void add_unclear(cJSON *setup, const cJSON *split, const char *baseline)
+{
+	static const char *const lists[] = { "accuracy_comparisons", "comparisons" };
+	cJSON *unclear = json_add_object(setup, "unclear");
+	const cJSON *c;
+
+	for (size_t i = 0; i < COUNT(lists); i++)
+		cJSON_ArrayForEach (c, json_get(split, lists[i]))
+			if (json_is(c, "a", baseline) && json_is(c, "b", setup->string) &&
+			    is_plainly_unclear(c))
+				json_add(unclear, json_text(c, "metric"), cJSON_Duplicate(c, true));
+}
+
+static void extend_split(cJSON *object, const struct study *study, const struct split_result *split)
+{
+	size_t asked = 0;
+
+	json_add_text(object, "name", split_name(split->heldout));
+	json_add_list(object, "tiers", NULL);
+	for (size_t i = 0; i < split->tier_count; i++)
+		json_add_text(member(object, "tiers"), NULL, split->tiers[i]);
+	for (size_t i = 0; i < split->question_count; i++) {
+		size_t runs = 0;
+
+		for (size_t j = 0; j < study->setup_count; j++)
+			runs += split->setups[j].by_question[i].n;
+		asked += runs > 0;
+	}
+	json_add_count(object, "questions_run", asked);
+	json_add_count(object, "failed", split->all.grades[BY_SCRIPT][GRADE_FAILED]);
+	for (size_t i = 0; i < study->setup_count; i++) {
+		cJSON *setup = member(member(object, "setups"), study->setups[i].name);
+
+		json_add_text(setup, "name", study->setups[i].name);
+		add_own_runs(setup, &split->setups[i].all);
+		add_unclear(setup, object, study->setups[0].name);
+	}
+}
+
+/* The study's choice, or else each question that is alone in its tier. */
+static bool in_focus(const cJSON *chosen, const struct split_result *split, size_t question)
+{
+	const cJSON *id;
+	size_t mates = 0;
+
+	cJSON_ArrayForEach (id, chosen)
+		if (text_same(id->valuestring, split->questions[question]->id))
+			return true;
+	if (cJSON_IsArray(chosen) || split->heldout || split->tier_count < 2)
+		return false;
+	for (size_t i = 0; i < split->question_count && mates < 2; i++)
+		mates += text_same(split->question_tiers[i], split->question_tiers[question]);
+	return mates == 1;
+}
+
+static int add_focus(cJSON *numbers, struct db *db, const struct analysis *analysis,
+		     const struct split_result *split, struct err *err)
+{
+	const cJSON *chosen = json_get(json_get(numbers, "report"), "focus");
+	const char *name = split_name(split->heldout);
+
+	for (size_t i = 0; i < split->question_count; i++) {
+		const char *id = split->questions[i]->id;
+		cJSON *row, *ids;
+
+		if (!in_focus(chosen, split, i))
+			continue;
+		row = json_add_object(member(numbers, "focus"), NULL);
+		json_add_text(row, "question", id);
+		json_add_text(row, "split", name);
+		json_add_text(row, "tier", split->question_tiers[i]);
+		ids = json_add_array(row, "run_ids");
+		for (size_t j = 0; j < analysis->scored_count; j++)
+			if (text_same(analysis->scored[j].run->question, id))
+				json_add_number(ids, NULL, (double)analysis->scored[j].run->id);
+		if (db_json(db, "context/question_tools",
+			    ARGS(DB_TEXT("question", id), DB_TEXT("split", name)),
+			    json_add_array(row, "tools"), err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static void add_method(cJSON *numbers, const struct study *study, const char *version)
+{
+	cJSON *method = json_add_object(numbers, "method");
+	cJSON *prompt = json_add_array(method, "prompt");
+
+	for (const char *at = study->prompt; *at; at += *at == '\n') {
+		char *line = xmemdup(at, strcspn(at, "\n"));
+
+		json_add_text(prompt, NULL, line);
+		at += strlen(line);
+		free(line);
+	}
+	json_add_text(method, "version", version);
+	json_add_text(method, "baseline", study->setups[0].name);
+	json_add_number(method, "seed", (double)study->seed);
+	json_add_number(method, "alpha", STATS_ALPHA);
+	json_add_number(method, "level", 1 - STATS_ALPHA);
+	json_add_count(method, "calibration_min", CALIBRATION_MIN);
+}
+
+static int add_history(cJSON *numbers, struct db *db, const struct study *study, struct err *err)
+{
+	struct builds *builds = builds_open(study, err);
+
+	if (!builds)
+		return -1;
+	builds_licences(builds, json_add_array(numbers, "target_licences"));
+	builds_close(builds);
+	if (db_json(db, "runs/journal", NULL, json_add_array(numbers, "journal"), err) < 0)
+		return -1;
+	return db_json(db, "context/key_changes", NULL, json_add_array(numbers, "key_changes"),
+		       err);
+}
+
+static bool has_tiers(const struct split_result *split)
+{
+	return split->tier_count > 1 ||
+	       (split->tier_count && !text_same(split->tiers[0], UNTIERED));
+}
+
+static int add_all(cJSON *numbers, struct db *db, const struct analysis *analysis,
+		   const char *version, struct err *err)
+{
+	const struct study *study = analysis->study;
+
+	analysis_json(numbers, analysis);
+	if (numbers_add_report(numbers, study, err) < 0)
+		return -1;
+	numbers_add_setups(numbers, analysis);
+	add_method(numbers, study, version);
+	add_incidents(numbers, analysis);
+	json_add_bool(numbers, "tiered",
+		      has_tiers(&analysis->splits[0]) || has_tiers(&analysis->splits[1]));
+	json_add_array(numbers, "focus");
+	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
+		extend_split(member(member(numbers, "splits"), split_name(i)), study,
+			     &analysis->splits[i]);
+		if (add_focus(numbers, db, analysis, &analysis->splits[i], err) < 0)
+			return -1;
+	}
+	add_scored(numbers, analysis);
+	return add_history(numbers, db, study, err);
+}
+
+cJSON *numbers_new(struct db *db, const struct analysis *analysis, const char *version,
+		   struct err *err)
+{
+	cJSON *numbers = mem_need(cJSON_CreateObject());
+
+	if (add_all(numbers, db, analysis, version, err) == 0)
+		return numbers;
+	cJSON_Delete(numbers);
+	return NULL;
+}

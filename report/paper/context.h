@@ -1,0 +1,14 @@
+/* context.h: all that a template may name, as one JSON object. It is the data of `results --json`
+ * and what else a report needs; docs/templates.md lists the members. It holds nothing of the
+ * clock, the locale or the folder that it is made in. */
+#ifndef REPORT_PAPER_CONTEXT_H
+#define REPORT_PAPER_CONTEXT_H
+
+#include "core/util/json.h"
+#include "report/analysis/analysis.h"
+
+/* `version` is this program's. The caller frees the result with cJSON_Delete. */
+cJSON *numbers_new(struct db *db, const struct analysis *analysis, const char *version,
+		   struct err *err);
+
+#endif

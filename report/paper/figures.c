@@ -1,0 +1,168 @@
+#include "report/paper/figures.h"
+
+#include "core/os/fs.h"
+#include "core/os/janitor.h"
+#include "core/os/proc.h"
+#include "core/util/text.h"
+#include "report/template/escape.h"
+
+#define GNUPLOT_SECONDS 120
+
+struct studio {
+	const struct study *study;
+	const struct figures_options *options;
+	struct outputs *outputs;
+	const char *out_dir;
+	char *scratch; /* holds the scripts and the data while gnuplot runs */
+	struct arena arena;
+};
+
+static int put(struct studio *studio, const char *name, const char *text, struct err *err)
+{
+	const char *path = arena_take(&studio->arena, path_join(studio->scratch, name));
+
+	return fs_write(path, text, strlen(text), err);
+}
+
+static int put_scripts(struct studio *studio, const struct strvec *scripts, struct err *err)
+{
+	for (size_t i = 0; i < scripts->n; i++) {
+		const char *path = arena_format(&studio->arena, "figures/%s", scripts->v[i]);
+		struct source source;
+
+		if (source_load(&studio->arena, studio->study, path, &source, err) < 0 ||
+		    put(studio, scripts->v[i], source.text, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* The user's locale, time zone and gnuplot settings stay out; fonts are still found. */
+static void gnuplot_environment(struct strvec *env)
+{
+	static const char *const kept[] = { "PATH", "HOME", "FONTCONFIG_FILE", "FONTCONFIG_PATH" };
+
+	for (size_t i = 0; i < COUNT(kept); i++)
+		if (getenv(kept[i]))
+			strvec_set(env, kept[i], getenv(kept[i]));
+	strvec_push_all(env, LIST("LC_ALL=C.UTF-8", "TZ=UTC"));
+}
+
+static int run_gnuplot(struct studio *studio, const char *name, const char *script,
+		       const char *format, struct buf *picture, struct err *err)
+{
+	const char *settings =
+		arena_format(&studio->arena, "data = '%s.dat'; format = '%s'", name, format);
+	struct proc_result result = PROC_RESULT_INIT;
+	struct strvec env = STRVEC_INIT;
+	struct proc_spec spec = { LIST("gnuplot", "--default-settings", "-e", settings, script),
+				  .dir = studio->scratch, .seconds = GNUPLOT_SECONDS,
+				  .max_output = 256 * MIB };
+	int rc;
+
+	gnuplot_environment(&env);
+	spec.env = env.v;
+	rc = proc_run(&spec, &result, err);
+	buf_trim(&result.err);
+	if (rc < 0 && err->code == ERR_MISSING)
+		rc = err_wrap(err, "the figures need gnuplot 5.4 or later");
+	else if (rc == 0 && result.stopped)
+		rc = err_set(err, ERR_MACHINE, "gnuplot reached its %s limit on figures/%s",
+			     result.stopped, script);
+	else if (rc == 0 && (result.status || !result.out.len))
+		rc = err_set(err, ERR_INPUT, "gnuplot drew nothing from figures/%s\n%s", script,
+			     result.err.data);
+	buf_add(picture, result.out.data, result.out.len);
+	proc_result_release(&result);
+	strvec_release(&env);
+	return rc;
+}
+
+static int draw_formats(struct studio *studio, const char *name, const char *script,
+			struct err *err)
+{
+	const struct figures_options *options = studio->options;
+	const struct {
+		const char *name;
+		bool asked;
+	} formats[] = { { "svg", true }, { "png", options->png }, { "pdf", options->pdf } };
+
+	for (size_t i = 0; i < COUNT(formats); i++) {
+		const char *file = arena_format(&studio->arena, "%s.%s", name, formats[i].name);
+		const char *path = arena_take(&studio->arena, path_join(studio->out_dir, file));
+
+		if ((formats[i].asked || (options->refresh && fs_exists(path))) &&
+		    run_gnuplot(studio, name, script, formats[i].name,
+				outputs_add(studio->outputs, studio->out_dir, file), err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* The first record is the caption. */
+static bool has_data(const char *text)
+{
+	size_t records = 0;
+
+	for (; *text; text += strcspn(text, "\n")) {
+		text += strspn(text, " \t\n");
+		records += *text && *text != '#';
+	}
+	return records > 1;
+}
+
+static int draw(struct studio *studio, const char *name, const cJSON *numbers, cJSON *drawn,
+		struct err *err)
+{
+	struct template_job job = { studio->study, &dialect_gnuplot, numbers };
+	const char *file = arena_format(&studio->arena, "%s.dat", name);
+	const char *path = arena_format(&studio->arena, "figures/%s", file);
+	struct buf *data = outputs_add(studio->outputs, studio->out_dir, file);
+	const char *script = arena_format(&studio->arena, "%s.gp", name);
+
+	/* The name goes into a line of script. */
+	if (!doc_is_name(name))
+		return err_set(err, ERR_INPUT, "%s: name a figure with letters, digits and _ . + -",
+			       path);
+	if (template_fill_file(&job, path, data, err) < 0 || put(studio, file, data->data, err) < 0)
+		return -1;
+	json_add_bool(drawn, name, has_data(data->data));
+	return draw_formats(studio, name, has_data(data->data) ? script : "empty.gp", err);
+}
+
+/* A script without a data file, or the reverse, is only a part that others load. */
+static int draw_all(struct studio *studio, cJSON *numbers, struct err *err)
+{
+	struct strvec scripts = STRVEC_INIT, templates = STRVEC_INIT;
+	cJSON *drawn = json_add_object(numbers, "figures");
+	int rc = -1;
+
+	if (source_list(studio->study, "figures", ".gp", &scripts, err) == 0 &&
+	    source_list(studio->study, "figures", ".dat", &templates, err) == 0)
+		rc = put_scripts(studio, &scripts, err);
+	for (size_t i = 0; rc == 0 && i < templates.n; i++) {
+		const char *name = arena_memdup(&studio->arena, templates.v[i],
+						strlen(templates.v[i]) - strlen(".dat"));
+
+		if (list_has(scripts.v, arena_format(&studio->arena, "%s.gp", name)))
+			rc = draw(studio, name, numbers, drawn, err);
+	}
+	strvec_release(&scripts);
+	strvec_release(&templates);
+	return rc;
+}
+
+int figures_draw(const struct study *study, cJSON *numbers, const struct figures_options *options,
+		 struct outputs *outputs, struct err *err)
+{
+	struct studio studio = { study, options, outputs, .scratch = scratch_new(err) };
+	int rc;
+
+	if (!studio.scratch)
+		return -1;
+	studio.out_dir = arena_format(&studio.arena, "%s/figures/%s", study->dir, study->name);
+	rc = draw_all(&studio, numbers, err);
+	scratch_free(studio.scratch);
+	arena_release(&studio.arena);
+	return rc;
+}

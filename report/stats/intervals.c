@@ -1,0 +1,173 @@
+/* The intervals of report/stats/stats.h. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/mem.h"
+#include "report/stats/distribution.h"
+#include "report/stats/stats.h"
+
+#define TAIL (STATS_ALPHA / 2)
+#define RESAMPLES 10000
+#define RESAMPLES_OF_MANY 2000
+#define MANY 200
+
+struct interval stats_wilson(size_t hits, size_t n)
+{
+	double z = normal_above(TAIL), k = (double)hits, count = (double)n, centre, half;
+
+	if (!n)
+		return NO_INTERVAL;
+	centre = (k + z * z / 2) / (count + z * z);
+	half = z * sqrt(k * (count - k) / count + z * z / 4) / (count + z * z);
+	return (struct interval){ hits ? centre - half : 0, hits < n ? centre + half : 1 };
+}
+
+/* Gaffke's upper bound for a mean adds one unseen value, the greatest possible, and takes the upper
+ * quantile of the mean under flat Dirichlet weights. That mean is above t when the sum of
+ * (value - t) times independent exponential variables is above zero. */
+struct sample {
+	double *values; /* the last is the unseen one */
+	size_t n;
+};
+
+/* Where the slope of that sum's cumulant function is zero, by Newton's steps within a bracket. */
+static double saddlepoint(const struct sample *sample, double t, double *curvature)
+{
+	double low = 0, high = 1 / (sample->values[sample->n - 1] - t), s = 0;
+
+	for (int step = 0; step < 100; step++) {
+		double slope = 0, next;
+
+		*curvature = 0;
+		for (size_t i = 0; i < sample->n; i++) {
+			double term = (sample->values[i] - t) / (1 - s * (sample->values[i] - t));
+
+			slope += term;
+			*curvature += term * term;
+		}
+		if (slope * slope < 1e-18 * *curvature)
+			break;
+		*(slope < 0 ? &low : &high) = s;
+		next = s - slope / *curvature;
+		s = next > low && next < high ? next : (low + high) / 2;
+	}
+	return s;
+}
+
+/* The chance that the weighted mean is above t, by Lugannani and Rice's formula. */
+static double weighted_mean_tail(double t, const void *context)
+{
+	const struct sample *sample = context;
+	double curvature, s = saddlepoint(sample, t, &curvature), deviance = 0, w;
+
+	for (size_t i = 0; i < sample->n; i++)
+		deviance += 2 * log1p(-s * (sample->values[i] - t));
+	if (deviance < 1e-6)
+		return 0.5; /* the formula is singular at the centre, far from any tail */
+	w = sqrt(deviance);
+	return normal_tail(w) +
+	       exp(-deviance / 2) / sqrt(2 * M_PI) * (1 / (s * sqrt(curvature)) - 1 / w);
+}
+
+/* With a `sign` of -1 it gives the lower bound, as the upper one of the values' negatives. */
+static double bound(const double *values, size_t n, double limit, double sign)
+{
+	struct sample sample = { xcalloc(n + 1, sizeof(double)), n + 1 };
+	double mean, most = sign * limit;
+
+	for (size_t i = 0; i < n; i++)
+		sample.values[i] = sign * values[i];
+	sample.values[n] = most;
+	mean = stats_mean(sample.values, sample.n);
+	if (most - mean > 1e-12)
+		most = solve_falling(weighted_mean_tail, &sample, TAIL, mean, most);
+	free(sample.values);
+	return sign * most;
+}
+
+struct interval stats_bounded_mean(const double *values, size_t n, double least, double most)
+{
+	if (!n)
+		return NO_INTERVAL;
+	return (struct interval){ bound(values, n, least, -1), bound(values, n, most, 1) };
+}
+
+static double quantile(const double *sorted, size_t n, double share)
+{
+	double place = share * (double)(n - 1), part = place - floor(place);
+	size_t at = (size_t)place;
+
+	return sorted[at] + part * (sorted[at + 1] - sorted[at]);
+}
+
+/* Of sum(b) / sum(a), where a NULL `a` is all ones. */
+static struct interval bootstrap(const double *a, const double *b, size_t n, struct rng *rng)
+{
+	size_t count = n > MANY ? RESAMPLES_OF_MANY : RESAMPLES;
+	struct interval interval = NO_INTERVAL;
+	double *ratios;
+
+	if (n < 2)
+		return interval;
+	ratios = xcalloc(count, sizeof(*ratios));
+	for (size_t round = 0; round < count; round++) {
+		double below = 0, above = 0;
+
+		for (size_t i = 0; i < n; i++) {
+			size_t pick = (size_t)((rng_next(rng) >> 32) * n >> 32);
+
+			below += a ? a[pick] : 1;
+			above += b[pick];
+		}
+		ratios[round] = below > 0 ? above / below : INFINITY;
+	}
+	stats_sort(ratios, count);
+	if (isfinite(quantile(ratios, count, 1 - TAIL)))
+		interval = (struct interval){ quantile(ratios, count, TAIL),
+					      quantile(ratios, count, 1 - TAIL) };
+	free(ratios);
+	return interval;
+}
+
+struct interval stats_bootstrap_mean(const double *values, size_t n, struct rng rng)
+{
+	return bootstrap(NULL, values, n, &rng);
+}
+
+struct interval stats_bootstrap_ratio(const double *a, const double *b, size_t n, struct rng rng)
+{
+	return bootstrap(a, b, n, &rng);
+}
+
+struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n)
+{
+	double count = (double)n, sum_a = stats_mean(a, n) * count,
+	       sum_b = stats_mean(b, n) * count;
+	double mean = 0, squares = 0, factor;
+
+	if (n < 2)
+		return NO_INTERVAL;
+	for (size_t i = 0; i < n; i++) {
+		double without = log((sum_b - b[i]) / (sum_a - a[i])), step = without - mean;
+
+		mean += step / (double)(i + 1);
+		squares += step * (without - mean);
+	}
+	factor = exp(student_above(TAIL, n - 1) * sqrt(squares * (count - 1) / count));
+	/* Pairs that all have one ratio say nothing of its spread. */
+	if (!isfinite(factor) || stats_direction(1, factor) == 0)
+		return NO_INTERVAL;
+	return (struct interval){ sum_b / sum_a / factor, sum_b / sum_a * factor };
+}
+
+double stats_round_down(double value, int decimals)
+{
+	double unit = pow(10, decimals);
+
+	return floor(value * unit + 1e-9) / unit;
+}
+
+double stats_round_up(double value, int decimals)
+{
+	return 0 - stats_round_down(-value, decimals); /* never minus zero */
+}

@@ -1,0 +1,66 @@
+/* stats.h: the statistics, as functions of numbers. docs/statistics.md explains the choices.
+ *
+ * Every interval is two-sided at 95%, and every test two-sided. What cannot be computed is NAN. */
+#ifndef REPORT_STATS_STATS_H
+#define REPORT_STATS_STATS_H
+
+#include <stdbool.h>
+
+#include "core/util/rng.h"
+
+#define STATS_ALPHA 0.05
+
+struct interval {
+	double low, high;
+};
+
+#define NO_INTERVAL ((struct interval){ NAN, NAN })
+
+struct summary {
+	size_t n;
+	double mean, median, total, min, max;
+};
+
+void stats_sort(double *values, size_t n);
+double stats_mean(const double *values, size_t n);
+
+/* Leaves out NANs, and reorders the values. */
+struct summary stats_summary(double *values, size_t n);
+
+/* -1, 0 or 1 as `b` is below, equal to or above `a`. Rounding error makes no difference. */
+int stats_direction(double a, double b);
+
+/* For the ends of an interval, which is always shown rounded outwards. Rounding error in the value
+ * makes no difference. */
+double stats_round_down(double value, int decimals);
+double stats_round_up(double value, int decimals);
+
+/* Wilson's score interval for `hits` of `n` independent trials. */
+struct interval stats_wilson(size_t hits, size_t n);
+
+/* For the mean of independent values that must lie between `least` and `most`, whatever their
+ * distribution. It has width even when all are equal; on 0s and 1s it is Clopper and Pearson's. */
+struct interval stats_bounded_mean(const double *values, size_t n, double least, double most);
+
+/* The exact sign test; ties are not passed. */
+double stats_sign_p(size_t higher, size_t lower);
+
+/* The paired permutation test of a mean difference. It is exact for up to 20 differences that are
+ * not zero, or for any number that are all one size, and otherwise sampled. */
+double stats_permutation_p(const double *differences, size_t n, struct rng rng);
+
+/* Percentile bootstraps: of a mean, and over pairs of mean(b) / mean(a). NAN below two values. */
+struct interval stats_bootstrap_mean(const double *values, size_t n, struct rng rng);
+struct interval stats_bootstrap_ratio(const double *a, const double *b, size_t n, struct rng rng);
+
+/* For the same ratio, by the jackknife of its logarithm and Student's t. It is wider than the
+ * bootstrap's, which covers too seldom when the pairs are few. */
+struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n);
+
+/* Replaces p-values by Holm's adjusted ones. A NAN stays, and is not counted. */
+void stats_holm(double *p, size_t n);
+
+/* The chance that `k` of a question's `n` runs, drawn without replacement, are all right. */
+double stats_pass_k(size_t right, size_t n, size_t k);
+
+#endif

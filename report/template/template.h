@@ -1,0 +1,41 @@
+/* template.h: text with named references, in a small subset of Jinja's syntax.
+ *
+ *     {{ a.b["c"] | fixed(1) }}    a value; report/template/expr.h has the expressions
+ *     {% if X %} {% elif X %} {% else %} {% endif %}
+ *     {% for NAME in X [if X] %} {% else %} {% endfor %}    with loop.index, .first and .last
+ *     {% set NAME = X %}    {% include "FILE" %}    {% body %}    {# a comment #}
+ *     {% macro NAME(A, B) %} {% endmacro %}    called as {{ NAME(X, X) }}
+ *
+ * A line that holds only a {% %} tag or a comment leaves nothing behind, and a minus just inside
+ * a tag's braces removes the white space on that side. Every text from the data goes through the
+ * dialect's `escape`; there is no way round it. */
+#ifndef REPORT_TEMPLATE_TEMPLATE_H
+#define REPORT_TEMPLATE_TEMPLATE_H
+
+#include "core/util/json.h"
+#include "core/util/strvec.h"
+#include "report/template/lookup.h"
+
+/* How values are written in the language of the output. */
+struct dialect {
+	void (*escape)(struct buf *out, const char *text);
+	const char *null;
+};
+
+struct template_job {
+	const struct study *study; /* whose files replace the built-in ones; may be NULL */
+	const struct dialect *dialect;
+	const cJSON *data;
+	const struct buf *body; /* what {% body %} inserts, as it is; may be NULL */
+	struct strvec *typed;   /* unless NULL, gains "FILE:LINE: NUMBER" for each typed number */
+};
+
+/* Appends the filled template. Faults are ERR_INPUT and start with FILE:LINE. */
+int template_fill(const struct template_job *job, const struct source *source, struct buf *out,
+		  struct err *err);
+
+/* The same for a file that source_load finds, such as "paper/report.md". */
+int template_fill_file(const struct template_job *job, const char *path, struct buf *out,
+		       struct err *err);
+
+#endif

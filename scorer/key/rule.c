@@ -1,0 +1,323 @@
+#include "scorer/key/rule.h"
+
+#include <stdlib.h>
+
+#include "core/util/text.h"
+#include "scorer/reply/ascii.h"
+
+#define MAX_FIELDS 16
+#define MAX_PATTERNS 10000 /* in one key */
+
+/* Anywhere but between two letters or digits, so that `%` is a whole word in "total%13". */
+#define WORD_EDGE "(?:(?<!\\p{Xan})|(?!\\p{Xan}))"
+
+/* A rule's fields as they stand in the file. */
+struct draft {
+	const struct doc *node, *all, *any;
+	struct texts match, near, anywhere, about, footer;
+	const char *number;
+};
+
+void rulebook_release(struct rulebook *book)
+{
+	for (size_t i = 0; i < book->pattern_count; i++)
+		pattern_free(book->patterns[i]);
+	for (size_t i = 0; i < book->sieve_count; i++)
+		sieve_free(book->sieves[i]);
+	free(book->patterns);
+	free(book->sieves);
+	free(book->values);
+	*book = (struct rulebook){ 0 };
+}
+
+static struct pattern *compile(struct rulebook *book, const char *source, unsigned flags,
+			       const struct doc *node, struct err *err)
+{
+	struct pattern *pattern = NULL;
+
+	if (book->pattern_count == MAX_PATTERNS)
+		doc_fail(node, err, "a key may hold at most %d patterns", MAX_PATTERNS);
+	else if (!(pattern = pattern_new(source, flags | PATTERN_CASELESS, err)))
+		doc_blame(node, err);
+	else
+		*PUSH(book->patterns, book->pattern_count) = pattern;
+	return pattern;
+}
+
+/* Statements have lost their typography, so a pattern must too. Returns whether it holds {n}. */
+static bool translate(struct buf *out, const char *source)
+{
+	bool binds = false, literal = false;
+
+	for (size_t at = 0, len = strlen(source), size; at < len; at += size) {
+		uint32_t code;
+		const char *plain;
+
+		size = text_char(source + at, len - at, &code);
+		plain = typography_plain(code);
+		if (code == '\\' && source[at + 1] > 0) {
+			literal = source[at + 1] == 'Q' || (literal && source[at + 1] != 'E');
+			buf_add(out, source + at, size = 2);
+		} else if (!literal && text_starts(source + at, "{n}")) {
+			size = strlen("{n}");
+			binds = true;
+			/* A unit may follow, unless the pattern looks at what follows itself. */
+			buf_addf(out, "(?:%s%s)", RULE_NUMBER_SIGN,
+				 text_starts(source + at, "{n}(?!") ? "" : "(?:[a-z]{1,5}\\b)?");
+		} else if (plain) {
+			buf_addf(out, "%s%s",
+				 !literal && (*plain == '*' || *plain == '-') ? "\\" : "", plain);
+		} else {
+			buf_add(out, source + at, size);
+		}
+	}
+	if (literal)
+		buf_adds(out, "\\E");
+	return binds;
+}
+
+static bool is_optional(const char *quantifier)
+{
+	return is_one_of(*quantifier, "*?") || text_starts(quantifier, "{0,");
+}
+
+/* It errs towards yes. Plain words, groups and simple classes cannot; nor can a gap that may be
+ * empty, such as .{0,30}, since it matches just as well once the markup in it is gone. */
+static bool may_see_markup(const char *source)
+{
+	for (const char *c = source; *c; c++) {
+		bool sees;
+
+		if (*c == '\\') {
+			if (!is_one_of(*++c, "bsd.+?-/wWSD"))
+				return true;
+			sees = is_one_of(*c, "wWSD") || c[1] == '{';
+		} else if (*c == '[') {
+			size_t len = strcspn(c + 1, "[]\\");
+
+			if (len < 2 || c[1 + len] != ']')
+				return true;
+			sees = strspn(c + 1, "-+ ,:/0123456789abcdefghijklmnopqrstuvwxyz") < len;
+			c += 1 + len;
+		} else if (is_one_of(*c, "_`^$") || *c & 0x80 || text_starts(c, "  ") ||
+			   (text_starts(c, "(?") && c[2] != ':')) {
+			return true;
+		} else {
+			sees = *c == '.';
+		}
+		if (sees && !is_optional(c + 1))
+			return true;
+	}
+	return false;
+}
+
+static bool is_myopic(const char *source)
+{
+	static const char *const signs[] = { "(?!", "(?<!", "(?>", "(?(", "(?-", "(?^", "(*", "++",
+					     "*+",  "?+",   "}+",  "\\A", "\\z", "\\Z", "\\G" };
+
+	for (size_t i = 0; i < COUNT(signs); i++)
+		if (strstr(source, signs[i]))
+			return true;
+	return false;
+}
+
+/* In double quotes YAML reads \b as a backspace, and the pattern would never match. */
+static int check_source(const struct texts *texts, size_t i, struct err *err)
+{
+	if (!*texts->v[i])
+		return doc_fail(texts_node(texts, i), err, "'%s' holds an empty pattern",
+				texts->node->name);
+	if (strchr(texts->v[i], '\b'))
+		return doc_fail(
+			texts_node(texts, i), err,
+			"in double quotes \\b is a backspace; put the pattern in single quotes");
+	return 0;
+}
+
+static int read_search(struct rulebook *book, const struct texts *texts, size_t i,
+		       struct rule *rule, struct err *err)
+{
+	struct search *search = &rule->searches[i];
+	const struct doc *node = texts_node(texts, i);
+	bool raw = rule->kind == RULE_ANYWHERE || rule->kind == RULE_FOOTER;
+	struct buf source = BUF_INIT;
+
+	*search = (struct search){ texts->v[i], .backquotes = strchr(texts->v[i], '`'),
+				   .sees_markup = may_see_markup(texts->v[i]),
+				   .myopic = is_myopic(texts->v[i]) };
+	if (check_source(texts, i, err) < 0)
+		return -1;
+	if (raw)
+		buf_adds(&source, search->source);
+	else
+		search->binds = translate(&source, search->source);
+	if (search->binds && rule->kind != RULE_NUMBER)
+		doc_fail(node, err, "{n} stands for the rule's 'number', and this rule has none");
+	else if (!(search->pattern =
+			   compile(book, source.data, raw ? 0 : PATTERN_MULTILINE, node, err)) &&
+		 pattern_test(search->source, 0, "", 0, err) < 0)
+		doc_blame(node, err); /* in the words of the key, not of the translation */
+	if (search->pattern && !search->myopic && !raw && rule->kind != RULE_NUMBER)
+		*PUSH(book->sieves, book->sieve_count) = search->sieve = sieve_new(source.data);
+	buf_release(&source);
+	return search->pattern ? 0 : -1;
+}
+
+static int read_searches(struct rulebook *book, const struct texts *texts, struct rule *rule,
+			 struct err *err)
+{
+	if (!texts->v)
+		return 0;
+	if (!texts->n)
+		return doc_fail(texts->node, err, "'%s' needs at least one pattern",
+				texts->node->name);
+	rule->searches = arena_alloc(book->arena, texts->n, sizeof(*rule->searches));
+	rule->search_count = texts->n;
+	for (size_t i = 0; i < texts->n; i++)
+		if (read_search(book, texts, i, rule, err) < 0)
+			return -1;
+	return 0;
+}
+
+static int read_near(struct rulebook *book, const struct texts *near, struct rule *rule,
+		     struct err *err)
+{
+	struct buf source = BUF_INIT;
+	int rc = near->n ? 0 : doc_fail(near->node, err, "'near' needs at least one pattern");
+
+	buf_adds(&source, WORD_EDGE "(?|");
+	for (size_t i = 0; rc == 0 && i < near->n; i++) {
+		rc = check_source(near, i, err);
+		if (rc == 0 && strpbrk(near->v[i], "()[\\*+?{") &&
+		    pattern_test(near->v[i], 0, "", 0, err) < 0)
+			rc = doc_blame(texts_node(near, i), err);
+		buf_adds(&source, i ? "|(?:" : "(?:");
+		if (translate(&source, near->v[i]) && rc == 0)
+			rc = doc_fail(texts_node(near, i), err,
+				      "{n} belongs in 'match', not in 'near'");
+		buf_addc(&source, ')');
+	}
+	buf_adds(&source, ")" WORD_EDGE);
+	if (rc == 0 && !(rule->near = compile(book, source.data, 0, near->node, err)))
+		rc = -1;
+	buf_release(&source);
+	return rc;
+}
+
+static int read_value(struct rulebook *book, const struct draft *draft, struct rule *rule,
+		      struct err *err)
+{
+	struct mapped plain = MAPPED_INIT;
+	bool is_number;
+
+	mapped_copy_plain(&plain, draft->number, 0, strlen(draft->number));
+	is_number = value_parse(plain.text.data, &rule->value);
+	mapped_release(&plain);
+	if (!is_number)
+		return doc_fail(
+			doc_get(draft->node, "number"), err,
+			"'number' must be one number of at most 64 bits, such as 7, -40, 1.5 or "
+			"0x6b, not '%.80s'; use 'match' for anything else",
+			draft->number);
+	*PUSH(book->values, book->value_count) = rule->value;
+	return 0;
+}
+
+static int read_draft(struct rulebook *book, const struct doc *node, const char *what,
+		      const struct field *others, struct draft *draft, struct err *err)
+{
+	struct field fields[MAX_FIELDS] = {
+		{ "match", FIELD_TEXTS, &draft->match },
+		{ "number", FIELD_TEXT, &draft->number },
+		{ "near", FIELD_TEXTS, &draft->near },
+		{ "all", FIELD_LIST, &draft->all },
+		{ "any", FIELD_LIST, &draft->any },
+		{ "anywhere", FIELD_TEXTS, &draft->anywhere },
+		{ "about", FIELD_TEXTS, &draft->about },
+		{ "footer", FIELD_TEXTS, &draft->footer },
+	};
+	struct field *next = fields;
+
+	while (next->name)
+		next++;
+	while (others && others->name)
+		*next++ = *others++;
+	*draft = (struct draft){ node };
+	return doc_fields(book->arena, node, what, fields, err);
+}
+
+static int choose_kind(const struct draft *draft, enum role role, struct rule *rule,
+		       struct err *err)
+{
+	const bool given[] = {
+		[RULE_MATCH] = draft->match.v && !draft->number,
+		[RULE_NUMBER] = draft->number,
+		[RULE_ALL] = draft->all,
+		[RULE_ANY] = draft->any,
+		[RULE_ANYWHERE] = draft->anywhere.v,
+		[RULE_ABOUT] = draft->about.v,
+		[RULE_FOOTER] = draft->footer.v,
+	};
+	size_t count = 0;
+
+	for (size_t kind = 0; kind < COUNT(given); kind++) {
+		count += given[kind];
+		if (given[kind])
+			rule->kind = kind;
+	}
+	if (!count)
+		return doc_fail(draft->node, err, "a rule is missing: give %s",
+				role == ROLE_UNKNOWN ? "'about'"
+						     : "'match', 'number', 'all' or 'any'");
+	if (count > 1)
+		return doc_fail(draft->node, err,
+				"there is more than one rule here; list them under 'all' or 'any'");
+	if (rule->kind >= RULE_ABOUT && role != ROLE_UNKNOWN)
+		return doc_fail(draft->node, err, "'about' and 'footer' are only for unknowns");
+	if (rule->kind >= RULE_ANYWHERE && draft->near.v)
+		return doc_fail(draft->near.node, err, "'near' goes with 'match' or 'number'");
+	return 0;
+}
+
+static int build(struct rulebook *book, const struct draft *draft, enum role role,
+		 struct rule *rule, struct err *err)
+{
+	const struct doc *parts = draft->all ? draft->all : draft->any;
+
+	if (choose_kind(draft, role, rule, err) < 0 ||
+	    (draft->near.v && read_near(book, &draft->near, rule, err) < 0) ||
+	    (draft->number && read_value(book, draft, rule, err) < 0))
+		return -1;
+	if (!parts)
+		return read_searches(book,
+				     draft->anywhere.v ? &draft->anywhere
+				     : draft->about.v  ? &draft->about
+				     : draft->footer.v ? &draft->footer
+						       : &draft->match,
+				     rule, err);
+	if (!parts->count)
+		return doc_fail(parts, err, "'%s' needs at least one rule", parts->name);
+	rule->parts = arena_alloc(book->arena, parts->count, sizeof(*rule->parts));
+	rule->part_count = parts->count;
+	for (size_t i = 0; i < parts->count; i++) {
+		struct draft part;
+
+		rule->parts[i].near = rule->near; /* unless it has its own */
+		if (read_draft(book, &parts->items[i], "a rule", NULL, &part, err) < 0 ||
+		    build(book, &part, role, &rule->parts[i], err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int rule_read(struct rulebook *book, const struct doc *node, enum role role,
+	      const struct field *others, struct rule *rule, struct err *err)
+{
+	static const char *const whats[] = { "a fact", "an overclaim", "an unknown" };
+	struct draft draft;
+
+	if (read_draft(book, node, whats[role], others, &draft, err) < 0)
+		return -1;
+	return build(book, &draft, role, rule, err);
+}

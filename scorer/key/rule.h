@@ -1,0 +1,60 @@
+/* rule.h: what a reply must hold for one entry of a key, read from YAML and compiled. */
+#ifndef SCORER_KEY_RULE_H
+#define SCORER_KEY_RULE_H
+
+#include "core/util/yaml.h"
+#include "scorer/mark.h"
+#include "scorer/match/sieve.h"
+#include "scorer/reply/number.h"
+
+/* Before a pattern with {n} is tried, the number is replaced by this digit, U+1D7D8. */
+#define RULE_NUMBER_SIGN "\xF0\x9D\x9F\x98"
+
+enum rule_kind {
+	RULE_MATCH,
+	RULE_NUMBER, /* with or without patterns */
+	RULE_ALL,
+	RULE_ANY,
+	RULE_ANYWHERE,
+	RULE_ABOUT,
+	RULE_FOOTER,
+};
+
+struct search {
+	const char *source; /* as in the key */
+	struct pattern *pattern;
+	struct sieve *sieve; /* the same for ASCII text, or NULL */
+	bool binds;          /* it holds {n} */
+	bool backquotes;     /* it looks for one */
+	bool sees_markup;    /* it may match a sign of markup, or depend on one */
+	bool myopic;         /* text beyond a statement could keep it from matching there */
+};
+
+struct rule {
+	enum rule_kind kind;
+	struct search *searches;
+	size_t search_count;
+	struct value value;
+	struct pattern *near; /* any of the words, or NULL */
+	struct rule *parts;
+	size_t part_count;
+};
+
+/* What the rules of one key share. Start from a zeroed one with `arena` set. */
+struct rulebook {
+	struct arena *arena;
+	struct pattern **patterns;
+	size_t pattern_count;
+	struct sieve **sieves;
+	size_t sieve_count;
+	struct value *values; /* every number that a rule names */
+	size_t value_count;
+};
+
+void rulebook_release(struct rulebook *book);
+
+/* Reads a mapping that holds a rule and the fields in `others`, which ends with { 0 }. */
+int rule_read(struct rulebook *book, const struct doc *node, enum role role,
+	      const struct field *others, struct rule *rule, struct err *err);
+
+#endif

@@ -1,0 +1,21 @@
+/* footer.h: the last JSON object with a `confidence` in a reply. */
+#ifndef SCORER_REPLY_FOOTER_H
+#define SCORER_REPLY_FOOTER_H
+
+#include "core/util/json.h"
+#include "core/util/pattern.h"
+
+struct footer {
+	struct span span;      /* empty if there is none */
+	double confidence;     /* NAN unless it is from 0 to 1 */
+	const cJSON *unknowns; /* could_not_determine: a list, a string or NULL */
+	cJSON *json;
+};
+
+void footer_read(struct footer *footer, const char *text, size_t len);
+void footer_release(struct footer *footer);
+
+/* The last JSON object in any text that has a member of that name, or NULL. The caller frees it. */
+cJSON *last_object_with(const char *name, const char *text, size_t len, struct span *span);
+
+#endif

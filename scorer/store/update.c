@@ -1,0 +1,281 @@
+/* Brings the stored marks up to date with the keys. */
+#include "scorer/store/internal.h"
+
+#include <math.h>
+
+#include "core/targets/targets.h"
+#include "core/util/clock.h"
+#include "scorer/match/match.h"
+#include "scorer/submission/submission.h"
+
+/* Runs are marked outside any transaction and stored in one, so a sweep never waits for long. */
+#define BATCH 128
+
+/* The marking of one question's runs under one key. */
+struct round {
+	struct db *db;
+	const struct study *study; /* or NULL */
+	const char *question;
+	struct run_range range;
+	const char *split; /* or NULL for both */
+	const struct key *key;
+	long long key_id;
+	struct marker *marker;
+};
+
+struct batch {
+	long long runs[BATCH];
+	struct mark marks[BATCH];
+	size_t n;
+	struct arena arena;
+};
+
+int marks_keep_key(struct db *db, const char *question, const struct key *key, long long *id,
+		   struct err *err)
+{
+	const struct db_arg *name =
+		ARGS(DB_TEXT("question", question), DB_TEXT("fingerprint", key->fingerprint.hex));
+
+	if (db_integer(db, "marks/key_id", name, id, err) < 0)
+		return -1;
+	if (*id)
+		return 0;
+	if (db_exec(db, "marks/add_key",
+		    ARGS(name[0], name[1], DB_BLOB("content", key->bytes, key->len),
+			 DB_REAL("at", clock_now())),
+		    err) < 0)
+		return -1;
+	return db_integer(db, "marks/key_id", name, id, err);
+}
+
+static int read_file(const struct round *round, long long run, const char *name, struct buf *file,
+		     struct err *err)
+{
+	struct rows rows =
+		db_query(round->db, "marks/file", ARGS(DB_INT("run", run), DB_TEXT("name", name)));
+	bool found = rows_next(&rows);
+	size_t len = 0;
+	const char *bytes = found ? rows_blob(&rows, "content", &len) : NULL;
+
+	if (len)
+		buf_add(file, bytes, len);
+	return rows_end(&rows, err) < 0 ? -1 : found;
+}
+
+/* Runs the file that the agent left. */
+static int mark_file(const struct round *round, long long run, struct arena *arena,
+		     struct mark *mark, struct err *err)
+{
+	const struct question *question =
+		round->study ? study_question(round->study, round->question) : NULL;
+	struct trial trial = { round->key->submission, round->study };
+	const struct binary *binary = NULL;
+	struct buf file = BUF_INIT;
+	struct builds *builds;
+	int rc = -1;
+
+	if (!question)
+		return err_set(err, ERR_MISSING, "question '%s' is not in the study",
+			       round->question);
+	if ((builds = builds_open(round->study, err)))
+		binary = builds_get(builds, question, NULL, BUILD_NEVER, err);
+	if (binary && !(trial.original = binary->path))
+		err_set(err, ERR_MISSING, "the target of '%s' is needed: %s", question->id,
+			binary->left_out);
+	else if (binary && (rc = read_file(round, run, question->submit, &file, err)) >= 0)
+		rc = submission_mark(&trial, rc ? &file : NULL, arena, mark, err);
+	builds_close(builds);
+	buf_release(&file);
+	return rc;
+}
+
+static int mark_run(const struct round *round, long long run, const char *answer, size_t len,
+		    struct arena *arena, struct mark *mark, struct err *err)
+{
+	const struct key *key = round->key;
+	double confidence;
+
+	*mark = (struct mark){ .grade = GRADE_FAILED,
+			       .confidence = NAN,
+			       .facts = key->counts[ROLE_FACT],
+			       .unknowns = key->counts[ROLE_UNKNOWN] };
+	if (!answer)
+		return 0;
+	if (marker_read(round->marker, answer, len, err) < 0 ||
+	    marker_mark(round->marker, key, arena, mark, err) < 0)
+		return -1;
+	confidence = mark->confidence;
+	if (key->submission && mark_file(round, run, arena, mark, err) < 0)
+		return -1;
+	mark->confidence = confidence;
+	return 0;
+}
+
+static int fill_batch(const struct round *round, struct batch *batch, struct err *err)
+{
+	struct rows rows = db_query(
+		round->db, "marks/unmarked",
+		ARGS(DB_TEXT("question", round->question), DB_INT("first", round->range.first),
+		     DB_INT("last", round->range.last), DB_TEXT("split", round->split),
+		     DB_INT("key", round->key_id), DB_INT("marker", MARKER_EDITION),
+		     DB_INT("limit", round->key->submission ? 1 : BATCH)));
+	struct err ignored;
+
+	for (batch->n = 0; rows_next(&rows); batch->n++) {
+		long long run = batch->runs[batch->n] = rows_int(&rows, "id");
+		const char *answer = rows_text(&rows, "answer");
+
+		if (mark_run(round, run, answer, answer ? strlen(answer) : 0, &batch->arena,
+			     &batch->marks[batch->n], err) < 0) {
+			rows_end(&rows, &ignored);
+			return err_wrap(err, "cannot mark run %lld", run);
+		}
+	}
+	return rows_end(&rows, err);
+}
+
+static int store_batch(const struct round *round, const struct batch *batch, struct err *err)
+{
+	int rc = db_begin(round->db, err);
+
+	if (rc < 0)
+		return -1;
+	for (size_t i = 0; rc == 0 && i < batch->n; i++)
+		rc = marks_store(round->db, batch->runs[i], round->key_id, &batch->marks[i], err);
+	return db_end(round->db, rc, err);
+}
+
+/* Sets round->key_id. */
+static int mark_round(struct round *round, struct err *err)
+{
+	struct round rest;
+	struct batch batch = { 0 };
+	int rc = marks_keep_key(round->db, round->question, round->key, &round->key_id, err);
+
+	rest = *round;
+	rest.marker = marker_new();
+	while (rc == 0 && (rc = fill_batch(&rest, &batch, err)) == 0 && batch.n) {
+		rc = store_batch(&rest, &batch, err);
+		rest.range.first = batch.runs[batch.n - 1] + 1;
+		arena_release(&batch.arena);
+	}
+	arena_release(&batch.arena);
+	marker_free(rest.marker);
+	return rc;
+}
+
+static int make_current(struct round *round, struct err *err)
+{
+	long long current;
+
+	if (mark_round(round, err) < 0 ||
+	    db_integer(round->db, "marks/current_key", ARGS(DB_TEXT("question", round->question)),
+		       &current, err) < 0)
+		return -1;
+	if (current == round->key_id)
+		return 0;
+	return db_exec(round->db, "marks/change_key",
+		       ARGS(DB_INT("key", round->key_id), DB_REAL("at", clock_now())), err);
+}
+
+/* Sets *key to the one that a statement finds in the store, or to NULL. */
+static int stored_key(const struct round *round, const char *statement, const char *what,
+		      struct key **key, struct err *err)
+{
+	struct rows rows =
+		db_query(round->db, statement, ARGS(DB_TEXT("question", round->question)));
+	bool found = rows_next(&rows);
+	char name[160];
+	size_t len = 0;
+	const char *bytes = found ? rows_blob(&rows, "content", &len) : NULL;
+
+	snprintf(name, sizeof(name), "the %s key of %s", what, round->question);
+	*key = found ? key_parse(name, bytes ? bytes : "", len, err) : NULL;
+	return rows_end(&rows, err) < 0 || (found && !*key) ? -1 : 0;
+}
+
+static int update_question(struct round round, struct err *err)
+{
+	const struct question *question = study_question(round.study, round.question);
+	struct key *frozen = NULL, *key = NULL;
+	int rc = stored_key(&round, "marks/frozen_key", "frozen", &frozen, err);
+
+	if (rc == 0 && frozen) {
+		round.key = frozen;
+		round.split = split_name(true);
+		rc = mark_round(&round, err);
+	}
+	/* A question that has left the study keeps its last key. */
+	if (rc == 0 && !question)
+		rc = stored_key(&round, "marks/current_key", "stored", &key, err);
+	else if (rc == 0 && !(key = key_of(round.study, question, err)))
+		rc = -1;
+	if (rc == 0 && key) {
+		round.key = key;
+		round.split = NULL;
+		rc = make_current(&round, err);
+	}
+	key_free(frozen);
+	key_free(key);
+	return rc;
+}
+
+int marks_update_range(struct db *db, const struct study *study, struct run_range range,
+		       struct err *err)
+{
+	struct rows rows = db_query(db, "marks/questions",
+				    ARGS(DB_INT("first", range.first), DB_INT("last", range.last)));
+	struct strvec questions = STRVEC_INIT;
+	int rc;
+
+	while (rows_next(&rows))
+		strvec_push(&questions, rows_text(&rows, "question"));
+	rc = rows_end(&rows, err);
+	for (size_t i = 0; rc == 0 && i < questions.n; i++)
+		rc = update_question((struct round){ db, study, questions.v[i], range }, err);
+	strvec_release(&questions);
+	return rc;
+}
+
+int marks_update(struct db *db, const struct study *study, struct err *err)
+{
+	return marks_update_range(db, study, EVERY_RUN, err);
+}
+
+int marks_apply(struct db *db, const struct study *study, const char *question,
+		const struct key *key, struct err *err)
+{
+	return mark_round(&(struct round){ db, study, question, EVERY_RUN, .key = key }, err);
+}
+
+int marks_add_key(struct db *db, const char *question, const char *bytes, size_t len,
+		  struct err *err)
+{
+	struct key *key = key_parse(question, bytes, len, err);
+	int rc = key ? make_current(&(struct round){ db, NULL, question, EVERY_RUN, .key = key },
+				    err)
+		     : -1;
+
+	key_free(key);
+	return rc;
+}
+
+int marks_need_keys(const struct study *study, const struct question *const *questions,
+		    struct err *err)
+{
+	for (; *questions; questions++) {
+		const struct question *question = *questions;
+		struct key *key = key_of(study, question, err);
+		int rc = key ? 0 : -1;
+
+		if (key && key->submission && !question->submit)
+			rc = doc_fail(
+				question->node, err,
+				"%s marks a file, so question '%s' must name one with 'submit'",
+				key->name, question->id);
+		key_free(key);
+		if (rc < 0)
+			return -1;
+	}
+	return 0;
+}
