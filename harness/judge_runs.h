@@ -5,17 +5,18 @@
 
 #include "harness/run/runner.h"
 
-#define ASK_MAX_PROMPT 120000 /* bytes: a prompt is one argument of a command */
+#define JUDGE_MAX_PROMPT 120000 /* bytes: a prompt is one argument of a command */
 
-struct asker;
+struct judge_runner;
 
 /* Checks the agent's program and login. `options.max_usd` caps all its questions together. */
-struct asker *asker_open(const struct study *study, struct runner_options options, bool unconfined,
-			 struct err *err);
-void asker_close(struct asker *asker); /* NULL is harmless */
+struct judge_runner *judge_runner_open(const struct study *study, struct runner_options options,
+				       bool unconfined, struct err *err);
+void judge_runner_close(struct judge_runner *judge); /* NULL is harmless */
 
 /* Returns how the agent ended, with a counted outcome; `answer` may be NULL. It lasts until the
  * next call. A usage limit, the cap, a failed login and Ctrl-C fail as runner_run does. */
-const struct ending *asker_ask(struct asker *asker, const char *prompt, struct err *err);
+const struct ending *judge_runner_ask(struct judge_runner *judge, const char *prompt,
+				      struct err *err);
 
 #endif

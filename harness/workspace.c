@@ -15,42 +15,44 @@
 
 #define LINES_LISTED 12
 
-int lab_open(struct lab *lab, const struct study *study, struct db *db, bool unconfined,
-	     struct err *err)
+int workspace_open(struct workspace *workspace, const struct study *study, struct db *db,
+		   bool unconfined, struct err *err)
 {
-	*lab = (struct lab){ study, db, unconfined, .lock = -1 };
-	lab->kits = arena_alloc(&lab->arena, study->setup_count, sizeof(*lab->kits));
-	lab->fingerprints = arena_alloc(&lab->arena, study->question_count * study->setup_count,
-					sizeof(*lab->fingerprints));
-	if (pack_read(study, &lab->pack, err) < 0)
+	*workspace = (struct workspace){ study, db, unconfined, .lock = -1 };
+	workspace->setups =
+		arena_alloc(&workspace->arena, study->setup_count, sizeof(*workspace->setups));
+	workspace->fingerprints =
+		arena_alloc(&workspace->arena, study->question_count * study->setup_count,
+			    sizeof(*workspace->fingerprints));
+	if (pack_read(study, &workspace->pack, err) < 0)
 		return -1;
-	lab->builds = builds_open(study, err);
-	return lab->builds ? 0 : -1;
+	workspace->targets = targets_open(study, err);
+	return workspace->targets ? 0 : -1;
 }
 
-void lab_release(struct lab *lab)
+void workspace_release(struct workspace *workspace)
 {
-	for (size_t i = 0; i < lab->study->setup_count; i++)
-		kit_free(lab->kits[i]);
-	lab_unlock(lab);
-	builds_close(lab->builds);
-	cJSON_Delete(lab->pack);
-	arena_release(&lab->arena);
+	for (size_t i = 0; i < workspace->study->setup_count; i++)
+		setup_free(workspace->setups[i]);
+	workspace_unlock(workspace);
+	targets_close(workspace->targets);
+	cJSON_Delete(workspace->pack);
+	arena_release(&workspace->arena);
 }
 
 /* Without the lock, as in a folder that cannot be written, the work itself will say what is wrong.
  */
-static int lock(struct lab *lab, struct err *err)
+static int lock(struct workspace *workspace, struct err *err)
 {
 	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 	char *path;
 
-	if (lab->lock >= 0)
+	if (workspace->lock >= 0)
 		return 0;
-	path = path_join(lab->study->runs_dir, "prepare.lock");
-	lab->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	path = path_join(workspace->study->runs_dir, "prepare.lock");
+	workspace->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	free(path);
-	for (int tries = 0; lab->lock >= 0 && fcntl(lab->lock, F_SETLK, &whole) < 0 &&
+	for (int tries = 0; workspace->lock >= 0 && fcntl(workspace->lock, F_SETLK, &whole) < 0 &&
 			    (errno == EAGAIN || errno == EACCES);
 	     tries++) {
 		if (tries == 20)
@@ -63,58 +65,61 @@ static int lock(struct lab *lab, struct err *err)
 	return 0;
 }
 
-void lab_unlock(struct lab *lab)
+void workspace_unlock(struct workspace *workspace)
 {
-	fs_close(&lab->lock);
+	fs_close(&workspace->lock);
 }
 
-struct kit *lab_kit(struct lab *lab, const struct setup *setup)
+struct prepared_setup *workspace_setup(struct workspace *workspace, const struct setup *setup)
 {
-	struct kit **kit = &lab->kits[setup - lab->study->setups];
+	struct prepared_setup **prepared = &workspace->setups[setup - workspace->study->setups];
 
-	if (!*kit)
-		*kit = kit_new(lab->study, setup, lab->unconfined);
-	return *kit;
+	if (!*prepared)
+		*prepared = setup_new(workspace->study, setup, workspace->unconfined);
+	return *prepared;
 }
 
-static struct kit *staged(struct lab *lab, const struct setup *setup,
-			  int (*stage)(struct kit *, struct err *), struct err *err)
+static struct prepared_setup *staged(struct workspace *workspace, const struct setup *setup,
+				     int (*stage)(struct prepared_setup *, struct err *),
+				     struct err *err)
 {
-	struct kit *kit = lab_kit(lab, setup);
+	struct prepared_setup *prepared = workspace_setup(workspace, setup);
 
-	if (lock(lab, err) < 0)
+	if (lock(workspace, err) < 0)
 		return NULL;
-	if (stage(kit, err) == 0)
-		return kit;
+	if (stage(prepared, err) == 0)
+		return prepared;
 	err_wrap(err, "the set-up '%s'", setup->name);
 	return NULL;
 }
 
-struct kit *lab_described(struct lab *lab, const struct setup *setup, struct err *err)
+struct prepared_setup *workspace_described(struct workspace *workspace, const struct setup *setup,
+					   struct err *err)
 {
-	return staged(lab, setup, kit_describe, err);
+	return staged(workspace, setup, setup_describe, err);
 }
 
-struct kit *lab_ready(struct lab *lab, const struct setup *setup, struct err *err)
+struct prepared_setup *workspace_resolved(struct workspace *workspace, const struct setup *setup,
+					  struct err *err)
 {
-	return staged(lab, setup, kit_ready, err);
+	return staged(workspace, setup, setup_resolve, err);
 }
 
-const struct binary *lab_binary(struct lab *lab, const struct question *question,
-				const struct setup *setup, struct err *err)
+const struct binary *workspace_binary(struct workspace *workspace, const struct question *question,
+				      const struct setup *setup, struct err *err)
 {
-	if (lock(lab, err) < 0)
+	if (lock(workspace, err) < 0)
 		return NULL;
-	return builds_get(lab->builds, question, setup->build, BUILD_NEEDED, err);
+	return targets_get(workspace->targets, question, setup->build, BUILD_NEEDED, err);
 }
 
-int lab_build(struct lab *lab, const struct question *question, const char **left_out,
-	      struct err *err)
+int workspace_build(struct workspace *workspace, const struct question *question,
+		    const char **left_out, struct err *err)
 {
 	*left_out = NULL;
-	for (size_t i = 0; !*left_out && i < lab->study->setup_count; i++) {
+	for (size_t i = 0; !*left_out && i < workspace->study->setup_count; i++) {
 		const struct binary *binary =
-			lab_binary(lab, question, &lab->study->setups[i], err);
+			workspace_binary(workspace, question, &workspace->study->setups[i], err);
 
 		if (!binary)
 			return -1;
@@ -123,56 +128,60 @@ int lab_build(struct lab *lab, const struct question *question, const char **lef
 	return 0;
 }
 
-const char *lab_fingerprint(struct lab *lab, const struct question *question,
-			    const struct setup *setup, struct err *err)
+const char *workspace_fingerprint(struct workspace *workspace, const struct question *question,
+				  const struct setup *setup, struct err *err)
 {
-	const struct study *study = lab->study;
+	const struct study *study = workspace->study;
 	const char **known =
-		&lab->fingerprints[(size_t)(question - study->questions) * study->setup_count +
-				   (size_t)(setup - study->setups)];
+		&workspace
+			 ->fingerprints[(size_t)(question - study->questions) * study->setup_count +
+					(size_t)(setup - study->setups)];
 	const struct binary *binary;
-	struct buf shape = BUF_INIT;
-	const struct kit *kit;
+	struct buf inputs = BUF_INIT;
+	const struct prepared_setup *prepared;
 	struct hash hash;
 
 	if (*known)
 		return *known;
-	if (!(binary = lab_binary(lab, question, setup, err)) ||
-	    !(kit = lab_described(lab, setup, err)))
+	if (!(binary = workspace_binary(workspace, question, setup, err)) ||
+	    !(prepared = workspace_described(workspace, setup, err)))
 		return NULL;
-	shape_of_run(kit, question, &binary->sha256, &shape);
-	hash = hash_bytes(shape.data, shape.len);
-	if (db_exec(lab->db, "workspace/add_shape",
-		    ARGS(DB_TEXT("fingerprint", hash.hex), DB_TEXT("shape", shape.data)), err) == 0)
-		*known = arena_strdup(&lab->arena, hash.hex);
-	buf_release(&shape);
+	fingerprint_run_inputs(prepared, question, &binary->sha256, &inputs);
+	hash = hash_bytes(inputs.data, inputs.len);
+	if (db_exec(workspace->db, "workspace/add_shape",
+		    ARGS(DB_TEXT("fingerprint", hash.hex), DB_TEXT("shape", inputs.data)),
+		    err) == 0)
+		*known = arena_strdup(&workspace->arena, hash.hex);
+	buf_release(&inputs);
 	return *known;
 }
 
-int lab_job(struct lab *lab, const struct question *question, const struct setup *setup, int repeat,
-	    struct job *job, struct err *err)
+int workspace_job(struct workspace *workspace, const struct question *question,
+		  const struct setup *setup, int repeat, struct job *job, struct err *err)
 {
-	const struct binary *binary = lab_binary(lab, question, setup, err);
+	const struct binary *binary = workspace_binary(workspace, question, setup, err);
 
-	*job = (struct job){ .question = question, .repeat = repeat, .feedback = lab->feedback };
-	if (!binary || !(job->kit = lab_ready(lab, setup, err)) ||
-	    !(job->fingerprint = lab_fingerprint(lab, question, setup, err)))
+	*job = (struct job){ .question = question,
+			     .repeat = repeat,
+			     .feedback = workspace->feedback };
+	if (!binary || !(job->prepared = workspace_resolved(workspace, setup, err)) ||
+	    !(job->fingerprint = workspace_fingerprint(workspace, question, setup, err)))
 		return -1;
-	job->tier = builds_tier(lab->builds, question);
+	job->tier = targets_tier(workspace->targets, question);
 	job->target = binary->path;
 	job->stamp = fs_stamp(binary->path);
 	return 0;
 }
 
-const struct question *lab_sample(struct lab *lab, struct err *err)
+const struct question *workspace_sample(struct workspace *workspace, struct err *err)
 {
-	for (size_t i = 0; i < lab->study->question_count; i++) {
-		const struct question *question = &lab->study->questions[i];
+	for (size_t i = 0; i < workspace->study->question_count; i++) {
+		const struct question *question = &workspace->study->questions[i];
 		const char *left_out;
 
 		if (question->heldout)
 			continue;
-		if (lab_build(lab, question, &left_out, err) < 0)
+		if (workspace_build(workspace, question, &left_out, err) < 0)
 			return NULL;
 		if (!left_out)
 			return question;
@@ -181,7 +190,7 @@ const struct question *lab_sample(struct lab *lab, struct err *err)
 	return NULL;
 }
 
-void lab_list(struct buf *out, const struct strvec *lines)
+void list_add_indented(struct buf *out, const struct strvec *lines)
 {
 	for (size_t i = 0; i < lines->n && i < LINES_LISTED; i++)
 		buf_addf(out, "\n  %s", lines->v[i]);

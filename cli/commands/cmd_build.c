@@ -12,7 +12,7 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int check(struct cli *cli, struct builds *builds, struct err *err)
+static int check(struct cli *cli, struct targets *targets, struct err *err)
 {
 	cJSON *findings = json_add_array(cli->data, "findings");
 	const cJSON *finding;
@@ -20,7 +20,7 @@ static int check(struct cli *cli, struct builds *builds, struct err *err)
 
 	if (cli->operands.n || cli_flag(cli, "seed") || cli_flag(cli, "rebuild"))
 		return err_set(err, ERR_INPUT, "--check takes no target and no other option");
-	if (builds_check(builds, findings, err) < 0)
+	if (targets_check(targets, findings, err) < 0)
 		return -1;
 	cJSON_ArrayForEach (finding, findings)
 		log_out("%-8s  %s: %s\n", json_text(finding, "kind"), json_text(finding, "path"),
@@ -33,7 +33,8 @@ static int check(struct cli *cli, struct builds *builds, struct err *err)
 	return 0;
 }
 
-static int set_seed(const char *text, struct builds *builds, enum build_mode mode, struct err *err)
+static int set_seed(const char *text, struct targets *targets, enum build_mode mode,
+		    struct err *err)
 {
 	long long seed;
 
@@ -46,7 +47,7 @@ static int set_seed(const char *text, struct builds *builds, enum build_mode mod
 		return err_set(err, ERR_INPUT,
 			       "--seed takes a number from 0 to 2^63 - 1, or `random`");
 	}
-	return builds_set_seed(builds, seed, mode, err);
+	return targets_set_seed(targets, seed, mode, err);
 }
 
 static const char *target_name(const struct question *question)
@@ -123,14 +124,14 @@ static void print_targets(const cJSON *targets)
 			 "`build --seed random` makes private ones.");
 }
 
-static int build(struct cli *cli, struct builds *builds, struct err *err)
+static int build(struct cli *cli, struct targets *targets, struct err *err)
 {
 	const struct study *study = cli->study;
 	enum build_mode mode = cli_flag(cli, "rebuild") ? BUILD_AGAIN : BUILD_NEEDED;
-	cJSON *targets = json_add_array(cli->data, "targets");
+	cJSON *listed = json_add_array(cli->data, "targets");
 
 	if (check_operands(cli, err) < 0 ||
-	    (cli_flag(cli, "seed") && set_seed(cli_text(cli, "seed"), builds, mode, err) < 0))
+	    (cli_flag(cli, "seed") && set_seed(cli_text(cli, "seed"), targets, mode, err) < 0))
 		return -1;
 	for (size_t i = 0; i < study->question_count * study->setup_count; i++) {
 		const struct question *question = &study->questions[i / study->setup_count];
@@ -139,25 +140,25 @@ static int build(struct cli *cli, struct builds *builds, struct err *err)
 
 		if (cli->operands.n && !list_has(cli->operands.v, target_name(question)))
 			continue;
-		binary = builds_get(builds, question, profile, mode, err);
+		binary = targets_get(targets, question, profile, mode, err);
 		if (!binary)
 			return -1;
-		add_target(targets, target_name(question), profile, binary);
+		add_target(listed, target_name(question), profile, binary);
 	}
-	builds_licences(builds, json_add_array(cli->data, "third_party"));
-	print_targets(targets);
+	targets_licences(targets, json_add_array(cli->data, "third_party"));
+	print_targets(listed);
 	cli_next(cli, "keys check");
 	return 0;
 }
 
 static int run(struct cli *cli, struct err *err)
 {
-	struct builds *builds = cli_study(cli, err) < 0 ? NULL : builds_open(cli->study, err);
+	struct targets *targets = cli_study(cli, err) < 0 ? NULL : targets_open(cli->study, err);
 	int rc = -1;
 
-	if (builds)
-		rc = cli_flag(cli, "check") ? check(cli, builds, err) : build(cli, builds, err);
-	builds_close(builds);
+	if (targets)
+		rc = cli_flag(cli, "check") ? check(cli, targets, err) : build(cli, targets, err);
+	targets_close(targets);
 	return rc;
 }
 

@@ -10,18 +10,18 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int check_keys(struct lab *lab, cJSON *checks, struct err *err)
+static int check_keys(struct workspace *workspace, cJSON *checks, struct err *err)
 {
-	if (lab->pack)
+	if (workspace->pack)
 		doctor_add(checks, "keys", "ok", "a pack has none");
-	else if (cli_check_all_keys(lab, err) == 0)
+	else if (cli_check_all_keys(workspace, err) == 0)
 		doctor_add(checks, "keys", "ok", "all can be read; `keys check` tests them");
 	else
 		return doctor_lacks(checks, "keys", err);
 	return 0;
 }
 
-static int work(struct cli *cli, struct lab *lab, struct err *err)
+static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	cJSON *checks = json_add_array(cli->data, "checks");
 	char *gnuplot = path_which("gnuplot", NULL);
@@ -32,7 +32,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 		   gnuplot ? "gnuplot"
 			   : "`figures` and `paper` need gnuplot, which is not on the PATH");
 	free(gnuplot);
-	if (doctor_examine(lab, checks, err) < 0 || check_keys(lab, checks, err) < 0)
+	if (doctor_examine(workspace, checks, err) < 0 || check_keys(workspace, checks, err) < 0)
 		return -1;
 	cJSON_ArrayForEach (check, checks) {
 		log_out("%-7s  %-12s  %s\n", json_text(check, "state"), json_text(check, "subject"),
@@ -48,7 +48,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	return cli_store(cli, STORE_READ, err) < 0 ? -1 : cli_with_lab(cli, work, err);
+	return cli_store(cli, STORE_READ, err) < 0 ? -1 : cli_with_workspace(cli, work, err);
 }
 
 const struct command cmd_doctor = {

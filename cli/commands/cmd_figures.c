@@ -12,18 +12,18 @@ static int run(struct cli *cli, struct err *err)
 {
 	struct figures_options formats = { cli_flag(cli, "png"), cli_flag(cli, "pdf"), true };
 	struct outputs outputs = { 0 };
-	cJSON *numbers;
+	cJSON *context;
 	int rc = -1;
 
 	if (cli_flag(cli, "templates"))
 		return reporting_copy_templates(cli, "figures", err);
-	numbers = reporting_numbers(cli, err);
-	if (numbers && figures_draw(cli->study, numbers, &formats, &outputs, err) == 0)
+	context = reporting_context(cli, err);
+	if (context && figures_draw(cli->study, context, &formats, &outputs, err) == 0)
 		rc = reporting_write(cli, &outputs, 0, err);
 	if (rc == 0)
 		cli_next(cli, "paper");
 	outputs_release(&outputs);
-	cJSON_Delete(numbers);
+	cJSON_Delete(context);
 	return rc;
 }
 

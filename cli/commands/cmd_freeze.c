@@ -8,12 +8,12 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int work(struct cli *cli, struct lab *lab, struct err *err)
+static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	struct freeze freeze = { 0 };
 	int rc = -1;
 
-	if (cli_check_all_keys(lab, err) == 0 && freeze_load(&freeze, lab, err) == 0)
+	if (cli_check_all_keys(workspace, err) == 0 && freeze_load(&freeze, workspace, err) == 0)
 		rc = freeze_hold(&freeze, cli_flag(cli, "replace"), err);
 	if (rc == 0) {
 		json_add_text(cli->data, "path", freeze.path);
@@ -29,7 +29,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_lab(cli, work, err);
+	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_workspace(cli, work, err);
 }
 
 const struct command cmd_freeze = {

@@ -9,13 +9,13 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int work(struct cli *cli, struct lab *lab, struct err *err)
+static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	struct runs redo = { 0 };
 	int rc = cli_flag(cli, "redo") ? cli_run(cli, cli_text(cli, "redo"), &redo, err) : 0;
 
 	if (rc == 0) {
-		struct sweep sweep = cli_sweep(cli, lab);
+		struct sweep sweep = cli_sweep(cli, workspace);
 
 		rc = heldout_run(&sweep, redo.v, cli_text(cli, "reason"), err);
 		rc = cli_sweep_end(cli, &sweep, rc, err);
@@ -33,7 +33,7 @@ static int run(struct cli *cli, struct err *err)
 			err, ERR_INPUT,
 			"the held-out set runs once, and freezes the prompt, set-ups, targets, "
 			"keys and rules. When those are final, give --run-held-out-once");
-	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_lab(cli, work, err);
+	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_workspace(cli, work, err);
 }
 
 const struct command cmd_heldout = {

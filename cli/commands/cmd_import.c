@@ -48,7 +48,7 @@ static int run(struct cli *cli, struct err *err)
 
 	if (!request.dir || !*request.dir)
 		return err_set(err, ERR_INPUT, "import needs --into DIR, the study folder to make");
-	if (!doc_is_name(request.name))
+	if (!yaml_is_name(request.name))
 		return err_set(err, ERR_INPUT,
 			       "--name takes up to 64 letters, digits and _ . + -, not '%s'",
 			       request.name);

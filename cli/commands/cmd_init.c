@@ -44,8 +44,8 @@ static int copy_study(struct arena *arena, const char *data, const char *dir,
 		      const struct shipped *studies, size_t at, const char *chosen, struct err *err)
 {
 	struct buf text = BUF_INIT, out = BUF_INIT;
-	int rc = fs_read(arena_format(arena, "%s/%s", data, studies[at].file), DOC_MAX_BYTES, &text,
-			 err);
+	int rc = fs_read(arena_format(arena, "%s/%s", data, studies[at].file), YAML_MAX_BYTES,
+			 &text, err);
 
 	for (const char *line = text.data; *line;) {
 		size_t len = strcspn(line, "\n");
@@ -79,9 +79,9 @@ static struct shipped *list_shipped(struct arena *arena, const char *data, struc
 		studies = arena_alloc(arena, files.n + 1, sizeof(*studies));
 	for (size_t i = 0; studies && i < files.n; i++) {
 		const char *path = arena_format(arena, "%s/%s", data, files.v[i]);
-		const struct doc *name = text_ends(path, ".yaml")
-						 ? doc_get(doc_load(arena, path, err), "name")
-						 : NULL;
+		const struct yaml *name = text_ends(path, ".yaml")
+						  ? yaml_get(yaml_load(arena, path, err), "name")
+						  : NULL;
 
 		if (name && name->text) {
 			studies[count++] = (struct shipped){ path_base(path), name->text };

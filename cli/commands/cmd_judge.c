@@ -18,7 +18,8 @@ static const struct option options[] = {
 
 struct court {
 	struct cli *cli;
-	struct asker *asker; /* opened on first need, so that a finished job needs no login */
+	struct judge_runner
+		*judge; /* opened on first need, so that a finished job needs no login */
 	const char *name;
 	size_t judged, before, left, useless, useless_in_a_row, too_long, voided, contradictions;
 	double cost_usd;
@@ -50,10 +51,10 @@ static int ask(struct court *court, struct hearing *hearing, struct err *err)
 	const struct ending *end;
 	int rc;
 
-	if (!court->asker && !(court->asker = asker_open(cli->study, cli_runner_options(cli),
-							 cli_flag(cli, "no-sandbox"), err)))
+	if (!court->judge && !(court->judge = judge_runner_open(cli->study, cli_runner_options(cli),
+								cli_flag(cli, "no-sandbox"), err)))
 		return -1;
-	if (!(end = asker_ask(court->asker, hearing->prompt.data, err)))
+	if (!(end = judge_runner_ask(court->judge, hearing->prompt.data, err)))
 		return -1;
 	if (!isnan(end->cost_usd))
 		court->cost_usd = (isnan(court->cost_usd) ? 0 : court->cost_usd) + end->cost_usd;
@@ -87,7 +88,7 @@ static int hear(struct court *court, struct queue *queue, const struct item *ite
 	}
 	if (rc > 0) {
 		court->before++;
-	} else if (rc == 0 && hearing.prompt.len > ASK_MAX_PROMPT) {
+	} else if (rc == 0 && hearing.prompt.len > JUDGE_MAX_PROMPT) {
 		log_warn("run %lld: the reply is too long for the judge; read it with review",
 			 item->run->id);
 		court->too_long++;
@@ -135,7 +136,7 @@ static int hear_all(struct cli *cli, struct queue *queue, struct err *err)
 
 	for (size_t i = 0; rc == 0 && i < queue->n; i++)
 		rc = hear(&court, queue, &queue->v[i], err);
-	asker_close(court.asker);
+	judge_runner_close(court.judge);
 	summarise(&court);
 	if (rc == 0 && court.useless && !court.judged)
 		rc = err_set(err, ERR_MACHINE,

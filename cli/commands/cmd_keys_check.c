@@ -18,9 +18,9 @@ static bool profile_came_before(const struct study *study, size_t setup)
 	return false;
 }
 
-static int check_binaries(struct audit *audit, struct builds *builds, struct err *err)
+static int check_binaries(struct key_checker *checker, struct targets *targets, struct err *err)
 {
-	const struct study *study = audit->study;
+	const struct study *study = checker->study;
 
 	for (size_t i = 0; i < study->setup_count; i++) {
 		const char *profile = study->setups[i].build;
@@ -28,37 +28,38 @@ static int check_binaries(struct audit *audit, struct builds *builds, struct err
 
 		if (profile_came_before(study, i))
 			continue;
-		if (!(binary = builds_get(builds, audit->question, profile, BUILD_NEEDED, err)))
+		if (!(binary = targets_get(targets, checker->question, profile, BUILD_NEEDED, err)))
 			return -1;
 		if (!binary->path)
-			audit_report(audit, SEVERITY_WARNING, NULL, NULL,
-				     "it was not held against its target: %s", binary->left_out);
-		else if (audit_binary(audit, binary->path, profile, err) < 0)
+			key_check_report(checker, SEVERITY_WARNING, NULL, NULL,
+					 "it was not held against its target: %s",
+					 binary->left_out);
+		else if (key_check_binary(checker, binary->path, profile, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int check_question(struct cli *cli, struct builds *builds, struct audit *audit,
+static int check_question(struct cli *cli, struct targets *targets, struct key_checker *checker,
 			  struct err *err)
 {
 	/* Some keys are made by the build. */
-	const struct binary *binary =
-		builds_get(builds, audit->question, cli->study->setups[0].build, BUILD_NEEDED, err);
-	struct key *key = binary ? key_of(cli->study, audit->question, err) : NULL;
+	const struct binary *binary = targets_get(targets, checker->question,
+						  cli->study->setups[0].build, BUILD_NEEDED, err);
+	struct key *key = binary ? key_of(cli->study, checker->question, err) : NULL;
 	int rc = -1;
 
-	audit->key = key;
-	if (!key && binary && !binary->path && audit->question->target &&
+	checker->key = key;
+	if (!key && binary && !binary->path && checker->question->target &&
 	    err->code == ERR_MISSING) {
-		audit_report(audit, SEVERITY_WARNING, NULL, NULL, "it is left out: %s",
-			     binary->left_out);
+		key_check_report(checker, SEVERITY_WARNING, NULL, NULL, "it is left out: %s",
+				 binary->left_out);
 		return 0;
 	}
-	if (key && audit_wordings(audit, err) == 0 && audit_leniency(audit, err) == 0 &&
-	    audit_replies(audit, cli->db, err) == 0)
-		rc = check_binaries(audit, builds, err);
-	audit_release(audit);
+	if (key && key_check_wordings(checker, err) == 0 && key_check_leniency(checker, err) == 0 &&
+	    key_check_replies(checker, cli->db, err) == 0)
+		rc = check_binaries(checker, targets, err);
+	key_check_release(checker);
 	key_free(key);
 	return rc;
 }
@@ -80,24 +81,24 @@ static void print_problem(const cJSON *problem)
 	buf_release(&line);
 }
 
-static void add_summary(cJSON *keys, struct table *table, const struct audit *audit)
+static void add_summary(cJSON *keys, struct table *table, const struct key_checker *checker)
 {
 	static const char *const names[] = { "wordings", "checks", "replies", "faults",
 					     "warnings" };
-	const size_t counts[] = { audit->wordings, audit->checks, audit->replies, audit->faults,
-				  audit->warnings };
+	const size_t counts[] = { checker->wordings, checker->checks, checker->replies,
+				  checker->faults, checker->warnings };
 	cJSON *summary = json_add_object(keys, NULL);
 
-	json_add_text(summary, "question", audit->question->id);
-	table_cell(table, "%s", audit->question->id);
+	json_add_text(summary, "question", checker->question->id);
+	table_cell(table, "%s", checker->question->id);
 	for (size_t i = 0; i < COUNT(names); i++)
 		json_add_count(summary, names[i], counts[i]);
 	for (size_t i = 0; i < 3; i++)
 		table_cell(table, "%zu", counts[i]);
-	table_cell(table, "%s", audit->faults ? "FAULTY" : audit->warnings ? "doubtful" : "ok");
+	table_cell(table, "%s", checker->faults ? "FAULTY" : checker->warnings ? "doubtful" : "ok");
 }
 
-static int check_all(struct cli *cli, struct builds *builds, struct err *err)
+static int check_all(struct cli *cli, struct targets *targets, struct err *err)
 {
 	struct table *table =
 		table_new(LIST("question", ">wordings", ">checks", ">replies", "key"));
@@ -107,14 +108,14 @@ static int check_all(struct cli *cli, struct builds *builds, struct err *err)
 	int rc = 0;
 
 	for (size_t i = 0; rc == 0 && i < cli->study->question_count; i++) {
-		struct audit audit = { cli->study, &cli->study->questions[i], NULL,
-				       cli_flag(cli, "no-sandbox"), problems };
+		struct key_checker checker = { cli->study, &cli->study->questions[i], NULL,
+					       cli_flag(cli, "no-sandbox"), problems };
 
-		if (cli->operands.n && !list_has(cli->operands.v, audit.question->id))
+		if (cli->operands.n && !list_has(cli->operands.v, checker.question->id))
 			continue;
-		if ((rc = check_question(cli, builds, &audit, err)) == 0)
-			add_summary(keys, table, &audit);
-		faults += audit.faults;
+		if ((rc = check_question(cli, targets, &checker, err)) == 0)
+			add_summary(keys, table, &checker);
+		faults += checker.faults;
 	}
 	table_print(table);
 	cJSON_ArrayForEach (problem, problems)
@@ -146,15 +147,15 @@ static int suggest_next(const struct cli *cli, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	struct builds *builds = NULL;
+	struct targets *targets = NULL;
 	int rc = -1;
 
 	if (cli_store(cli, STORE_READ, err) == 0 && cli_questions(cli, &cli->operands, err) == 0 &&
-	    (builds = builds_open(cli->study, err)))
-		rc = check_all(cli, builds, err);
+	    (targets = targets_open(cli->study, err)))
+		rc = check_all(cli, targets, err);
 	if (rc == 0)
 		rc = suggest_next(cli, err);
-	builds_close(builds);
+	targets_close(targets);
 	return rc;
 }
 

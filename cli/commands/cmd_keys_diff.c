@@ -92,7 +92,7 @@ static int diff(struct cli *cli, const struct strvec *questions, struct err *err
 	size_t compared = 0;
 
 	for (size_t i = 0; i < questions->n; i++)
-		if (history_list(cli->db, questions->v[i], versions, err) < 0)
+		if (key_versions_list(cli->db, questions->v[i], versions, err) < 0)
 			return -1;
 	if (cli_flag(cli, "list")) {
 		print_versions(versions);
@@ -100,7 +100,8 @@ static int diff(struct cli *cli, const struct strvec *questions, struct err *err
 	}
 	changes = json_add_array(cli->data, "changes");
 	for (size_t i = 0; i < questions->n; i++) {
-		int rc = history_diff(cli->db, cli->study, questions->v[i], old, new, changes, err);
+		int rc = key_versions_diff(cli->db, cli->study, questions->v[i], old, new, changes,
+					   err);
 
 		if (rc < 0)
 			return -1;
@@ -124,7 +125,7 @@ static int run(struct cli *cli, struct err *err)
 	cli_list(cli, "question", &questions);
 	if (cli_store(cli, STORE_READ, err) == 0 && cli_questions(cli, &questions, err) == 0 &&
 	    marks_update(cli->db, cli->study, err) == 0 &&
-	    (questions.n || history_questions(cli->db, &questions, err) == 0))
+	    (questions.n || key_versions_questions(cli->db, &questions, err) == 0))
 		rc = diff(cli, &questions, err);
 	strvec_release(&questions);
 	return rc;

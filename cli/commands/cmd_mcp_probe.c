@@ -9,7 +9,7 @@ static int run(struct cli *cli, struct err *err)
 	struct buf text = BUF_INIT;
 	int rc = -1;
 
-	if (fs_read(path, DOC_MAX_BYTES, &text, err) < 0)
+	if (fs_read(path, YAML_MAX_BYTES, &text, err) < 0)
 		goto out;
 	request = json_parse(text.data, text.len);
 	verdict = probe_run(request, err);

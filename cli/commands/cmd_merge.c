@@ -11,13 +11,13 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int merge_one(struct cli *cli, struct lab *lab, const char *given, cJSON *json,
+static int merge_one(struct cli *cli, struct workspace *workspace, const char *given, cJSON *json,
 		     struct err *err)
 {
 	char *path = fs_is_dir(given) ? xformat("%s/runs/%s.sqlite", given, cli->study->name)
 				      : xstrdup(given);
 	struct merged merged;
-	int rc = merge_file(lab, path, &merged, err);
+	int rc = merge_file(workspace, path, &merged, err);
 
 	json_add_text(json, "path", path);
 	if (rc == 0) {
@@ -34,18 +34,18 @@ static int merge_one(struct cli *cli, struct lab *lab, const char *given, cJSON 
 	return rc;
 }
 
-static int work(struct cli *cli, struct lab *lab, struct err *err)
+static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	cJSON *files = json_add_array(cli->data, "files");
 	struct err problem;
 
-	lab->accept_version = cli_flag(cli, "accept-version");
-	if (history_need_fresh(lab, cli->db, err) < 0)
+	workspace->accept_version = cli_flag(cli, "accept-version");
+	if (stale_refuse(workspace, cli->db, err) < 0)
 		return -1;
 	for (const char **given = cli->operands.v; *given; given++)
-		if (merge_one(cli, lab, *given, json_add_object(files, NULL), err) < 0)
+		if (merge_one(cli, workspace, *given, json_add_object(files, NULL), err) < 0)
 			return -1;
-	if (!lab->pack && marks_update(cli->db, cli->study, &problem) < 0)
+	if (!workspace->pack && marks_update(cli->db, cli->study, &problem) < 0)
 		log_warn("the runs are stored, but not marked: %s", problem.msg);
 	cli_next(cli, "results");
 	return sweep_flag_slow(cli->db, err);
@@ -53,7 +53,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_lab(cli, work, err);
+	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_workspace(cli, work, err);
 }
 
 const struct command cmd_merge = {

@@ -6,12 +6,12 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int work(struct cli *cli, struct lab *lab, struct err *err)
+static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	const char *dir = cli->operands.v[0];
 	bool heldout = !cli_flag(cli, "dev-only");
 
-	if (cli_check_all_keys(lab, err) < 0 || pack_write(lab, dir, &heldout, err) < 0)
+	if (cli_check_all_keys(workspace, err) < 0 || pack_write(workspace, dir, &heldout, err) < 0)
 		return -1;
 	json_add_text(cli->data, "dir", dir);
 	json_add_bool(cli->data, "heldout", heldout);
@@ -26,7 +26,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_lab(cli, work, err);
+	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_workspace(cli, work, err);
 }
 
 const struct command cmd_pack = {

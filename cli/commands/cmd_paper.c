@@ -23,12 +23,12 @@ static void warn_of_typed(struct cli *cli, const struct strvec *typed)
 	strvec_release(&once);
 }
 
-static void warn_of_undeclared(const cJSON *numbers)
+static void warn_of_undeclared(const cJSON *context)
 {
 	struct buf names = BUF_INIT;
 	const cJSON *setup;
 
-	cJSON_ArrayForEach (setup, json_get(numbers, "setups")) {
+	cJSON_ArrayForEach (setup, json_get(context, "setups")) {
 		if (json_true(setup, "has_tool") && json_is(setup, "prompting", "undeclared")) {
 			buf_separate(&names, ", ");
 			buf_adds(&names, setup->string);
@@ -74,19 +74,19 @@ static int check(struct cli *cli, const struct outputs *outputs, struct err *err
 	return 0;
 }
 
-static int make_paper(struct cli *cli, cJSON *numbers, struct outputs *outputs, struct err *err)
+static int make_paper(struct cli *cli, cJSON *context, struct outputs *outputs, struct err *err)
 {
 	struct figures_options formats = { .refresh = !cli_flag(cli, "check") };
 	struct strvec typed = STRVEC_INIT;
 	size_t figure_files;
 	int rc;
 
-	if (figures_draw(cli->study, numbers, &formats, outputs, err) < 0)
+	if (figures_draw(cli->study, context, &formats, outputs, err) < 0)
 		return -1;
 	figure_files = outputs->n;
-	rc = paper_fill(cli->study, numbers, outputs, &typed, err);
+	rc = paper_fill(cli->study, context, outputs, &typed, err);
 	warn_of_typed(cli, &typed);
-	warn_of_undeclared(numbers);
+	warn_of_undeclared(context);
 	strvec_release(&typed);
 	if (rc < 0)
 		return -1;
@@ -99,17 +99,17 @@ static int make_paper(struct cli *cli, cJSON *numbers, struct outputs *outputs, 
 static int run(struct cli *cli, struct err *err)
 {
 	struct outputs outputs = { 0 };
-	cJSON *numbers;
+	cJSON *context;
 	int rc;
 
 	if (cli_flag(cli, "templates") && cli_flag(cli, "check"))
 		return err_set(err, ERR_INPUT, "give --check or --templates, not both");
 	if (cli_flag(cli, "templates"))
 		return reporting_copy_templates(cli, "paper", err);
-	numbers = reporting_numbers(cli, err);
-	rc = numbers ? make_paper(cli, numbers, &outputs, err) : -1;
+	context = reporting_context(cli, err);
+	rc = context ? make_paper(cli, context, &outputs, err) : -1;
 	outputs_release(&outputs);
-	cJSON_Delete(numbers);
+	cJSON_Delete(context);
 	return rc;
 }
 

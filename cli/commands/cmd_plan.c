@@ -105,12 +105,12 @@ static int run(struct cli *cli, struct err *err)
 	if (rc == 0 && cli_flag(cli, "power"))
 		return cli_power(cli, err);
 	if (rc == 0) {
-		struct builds *builds =
-			builds_open(cli->study, err); /* checks the targets' names */
+		struct targets *targets =
+			targets_open(cli->study, err); /* checks the targets' names */
 
-		rc = builds && store_runs(cli->db, &runs, err) == 0 ? print_plan(cli, &runs, err)
-								    : -1;
-		builds_close(builds);
+		rc = targets && store_runs(cli->db, &runs, err) == 0 ? print_plan(cli, &runs, err)
+								     : -1;
+		targets_close(targets);
 	}
 	runs_release(&runs);
 	return rc;

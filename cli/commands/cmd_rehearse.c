@@ -53,23 +53,23 @@ static void print_setup(const cJSON *report)
 }
 
 /* Faults are met once for each kind of agent, under the first set-up that works with it. */
-static int rehearse(struct lab *lab, const struct setup *setup, struct strvec *kinds, cJSON *data,
-		    struct err *err)
+static int rehearse(struct workspace *workspace, const struct setup *setup, struct strvec *kinds,
+		    cJSON *data, struct err *err)
 {
 	cJSON *report = json_add_object(cJSON_GetObjectItem(data, "setups"), NULL);
 
 	log_note("Rehearsing the set-up '%s'", setup->name);
 	json_add_text(report, "name", setup->name);
-	if (rehearse_setup(lab, setup, report, err) < 0)
+	if (rehearse_setup(workspace, setup, report, err) < 0)
 		return -1;
 	print_setup(report);
 	if (!json_is(report, "state", "ok") || list_has(kinds->v, setup->agent.kind))
 		return 0;
 	strvec_push(kinds, setup->agent.kind);
-	return rehearse_faults(lab, setup, cJSON_GetObjectItem(data, "faults"), err);
+	return rehearse_faults(workspace, setup, cJSON_GetObjectItem(data, "faults"), err);
 }
 
-static int work(struct cli *cli, struct lab *lab, struct err *err)
+static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	const cJSON *setups = json_add_array(cli->data, "setups"), *item;
 	const cJSON *faults = json_add_array(cli->data, "faults");
@@ -80,10 +80,10 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 	int rc = plan_make(cli->study, &spec, &plan, err); /* checks the names */
 
 	plan_release(&plan);
-	lab->feedback = lab->pack ? NULL : submission_repair;
+	workspace->feedback = workspace->pack ? NULL : submission_repair;
 	for (size_t i = 0; rc == 0 && i < cli->study->setup_count; i++)
 		if (list_admits(spec.setups, cli->study->setups[i].name))
-			rc = rehearse(lab, &cli->study->setups[i], &kinds, cli->data, err);
+			rc = rehearse(workspace, &cli->study->setups[i], &kinds, cli->data, err);
 	strvec_release(&kinds);
 	if (rc < 0)
 		return -1;
@@ -108,7 +108,7 @@ static int run(struct cli *cli, struct err *err)
 {
 	if (cli_study(cli, err) < 0 || !(cli->db = store_scratch(err)))
 		return -1;
-	return cli_with_lab(cli, work, err);
+	return cli_with_workspace(cli, work, err);
 }
 
 const struct command cmd_rehearse = {

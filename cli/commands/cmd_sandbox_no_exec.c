@@ -3,7 +3,7 @@
 
 static int run(struct cli *cli, struct err *err)
 {
-	return seal_exec(cli->operands.v, err);
+	return no_exec_run(cli->operands.v, err);
 }
 
 const struct command cmd_sandbox_no_exec = {

@@ -117,12 +117,12 @@ static const char *heldout_state(const struct freeze *freeze, const struct tally
 	return freeze_runs_started(freeze) ? "started" : "unopened";
 }
 
-static int work(struct cli *cli, struct lab *lab, struct err *err)
+static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	bool writing = store_has_writer(cli->study->store_path);
 	struct tally tallies[2] = { { 0 } };
 	struct freeze freeze = { 0 };
-	int rc = print_splits(cli, tallies, err) < 0 ? -1 : freeze_load(&freeze, lab, err);
+	int rc = print_splits(cli, tallies, err) < 0 ? -1 : freeze_load(&freeze, workspace, err);
 	const char *state = heldout_state(&freeze, &tallies[1]);
 
 	if (rc == 0) {
@@ -143,7 +143,7 @@ static int work(struct cli *cli, struct lab *lab, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	return cli_store(cli, STORE_READ, err) < 0 ? -1 : cli_with_lab(cli, work, err);
+	return cli_store(cli, STORE_READ, err) < 0 ? -1 : cli_with_workspace(cli, work, err);
 }
 
 const struct command cmd_status = {

@@ -16,9 +16,9 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static int sweep_here(struct cli *cli, struct lab *lab, struct err *err)
+static int sweep_here(struct cli *cli, struct workspace *workspace, struct err *err)
 {
-	struct sweep sweep = cli_sweep(cli, lab);
+	struct sweep sweep = cli_sweep(cli, workspace);
 	int rc = 0;
 
 	sweep.spec = cli_plan_spec(cli);
@@ -52,12 +52,13 @@ static int sweep_shard(struct cli *cli, struct err *err)
 {
 	struct shard shard = { 0 };
 	struct sweep sweep;
-	struct lab lab;
+	struct workspace workspace;
 	int rc = open_shard(cli, &shard, err);
 
 	if (rc == 0) {
-		rc = lab_open(&lab, cli->study, cli->db, cli_flag(cli, "no-sandbox"), err);
-		sweep = cli_sweep(cli, &lab);
+		rc = workspace_open(&workspace, cli->study, cli->db, cli_flag(cli, "no-sandbox"),
+				    err);
+		sweep = cli_sweep(cli, &workspace);
 		sweep.spec = cli_plan_spec(cli);
 		sweep.start_over = cli_flag(cli, "start-over");
 		shard_apply(&shard, &sweep);
@@ -65,7 +66,7 @@ static int sweep_shard(struct cli *cli, struct err *err)
 		    sweep_run(&sweep, err) < 0)
 			rc = -1;
 		rc = cli_sweep_end(cli, &sweep, rc, err);
-		lab_release(&lab);
+		workspace_release(&workspace);
 	}
 	shard_release(&shard);
 	return rc;
@@ -82,7 +83,7 @@ static int run(struct cli *cli, struct err *err)
 		return err_set(err, ERR_INPUT, "--tasks and --sbatch need --slurm");
 	if (shard)
 		return cli_study(cli, err) < 0 ? -1 : sweep_shard(cli, err);
-	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_lab(cli, sweep_here, err);
+	return cli_store(cli, STORE_WRITE, err) < 0 ? -1 : cli_with_workspace(cli, sweep_here, err);
 }
 
 const struct command cmd_sweep = {

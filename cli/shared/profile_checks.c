@@ -5,38 +5,38 @@
 #include "core/util/strvec.h"
 #include "scorer/key/check/key_check.h"
 
-static int first_fault(const struct audit *audit, const char *profile, struct err *err)
+static int first_fault(const struct key_checker *checker, const char *profile, struct err *err)
 {
 	const cJSON *problem;
 
-	cJSON_ArrayForEach (problem, audit->problems)
+	cJSON_ArrayForEach (problem, checker->problems)
 		if (json_is(problem, "severity", "fault"))
 			break;
 	return err_set(err, ERR_FAULT,
 		       "the profile '%s' does not keep %s true to its key, so nothing was run: %s",
-		       profile, audit->question->id, json_text_or(problem, "cause", ""));
+		       profile, checker->question->id, json_text_or(problem, "cause", ""));
 }
 
-static int check_question(struct audit *audit, struct builds *builds, const struct strvec *profiles,
-			  struct err *err)
+static int check_question(struct key_checker *checker, struct targets *targets,
+			  const struct strvec *profiles, struct err *err)
 {
 	for (const char **profile = profiles->v; *profile; profile++) {
 		const struct binary *binary =
-			builds_get(builds, audit->question, *profile, BUILD_NEEDED, err);
+			targets_get(targets, checker->question, *profile, BUILD_NEEDED, err);
 
-		if (!binary || audit_binary(audit, binary->path, *profile, err) < 0)
+		if (!binary || key_check_binary(checker, binary->path, *profile, err) < 0)
 			return -1;
-		if (audit->faults)
-			return first_fault(audit, *profile, err);
+		if (checker->faults)
+			return first_fault(checker, *profile, err);
 	}
-	if (!audit->checks && !audit->key->submission)
+	if (!checker->checks && !checker->key->submission)
 		log_warn("the key of %s has no checks, so nothing shows that its builds behave "
 			 "alike",
-			 audit->question->id);
+			 checker->question->id);
 	return 0;
 }
 
-int profiles_check(const struct study *study, struct builds *builds,
+int profiles_check(const struct study *study, struct targets *targets,
 		   const struct question *const *questions, bool unconfined, struct err *err)
 {
 	struct strvec profiles = STRVEC_INIT;
@@ -47,12 +47,12 @@ int profiles_check(const struct study *study, struct builds *builds,
 			strvec_push_new(&profiles, study->setups[i].build);
 	for (; rc == 0 && profiles.n && *questions; questions++) {
 		struct key *key = key_of(study, *questions, err);
-		struct audit audit = { study, *questions, key, unconfined,
-				       mem_need(cJSON_CreateArray()) };
+		struct key_checker checker = { study, *questions, key, unconfined,
+					       mem_need(cJSON_CreateArray()) };
 
-		rc = key ? check_question(&audit, builds, &profiles, err) : -1;
-		cJSON_Delete(audit.problems);
-		audit_release(&audit);
+		rc = key ? check_question(&checker, targets, &profiles, err) : -1;
+		cJSON_Delete(checker.problems);
+		key_check_release(&checker);
 		key_free(key);
 	}
 	strvec_release(&profiles);

@@ -7,7 +7,7 @@
 /* Runs the checks of each question's key against the binary of each build profile, so that a build
  * which breaks a program is not taken for one that hides it. A failure is ERR_FAULT. `questions`
  * is ended by NULL, and none of them is left out. */
-int profiles_check(const struct study *study, struct builds *builds,
+int profiles_check(const struct study *study, struct targets *targets,
 		   const struct question *const *questions, bool unconfined, struct err *err);
 
 #endif

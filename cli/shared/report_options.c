@@ -4,19 +4,19 @@
 #include "report/paper/context.h"
 #include "report/template/lookup.h"
 
-cJSON *reporting_numbers(struct cli *cli, struct err *err)
+cJSON *reporting_context(struct cli *cli, struct err *err)
 {
 	struct analysis *analysis;
-	cJSON *numbers;
+	cJSON *context;
 
 	if (cli_store(cli, STORE_READ, err) < 0 || marks_update(cli->db, cli->study, err) < 0 ||
 	    !(analysis = analysis_new(cli->db, cli->study, err)))
 		return NULL;
 	if (!analysis->scored_count)
 		log_warn("the study has no scored runs yet; `reastudy sweep` makes them");
-	numbers = numbers_new(cli->db, analysis, REASTUDY_VERSION, err);
+	context = context_new(cli->db, analysis, REASTUDY_VERSION, err);
 	analysis_free(analysis);
-	return numbers;
+	return context;
 }
 
 static cJSON *files_written(struct cli *cli)
@@ -49,7 +49,8 @@ int reporting_write(struct cli *cli, const struct outputs *outputs, size_t first
 int reporting_copy_templates(struct cli *cli, const char *dir, struct err *err)
 {
 	struct strvec written = STRVEC_INIT;
-	int rc = cli_study(cli, err) < 0 ? -1 : source_copy(cli->study, dir, &written, err);
+	int rc =
+		cli_study(cli, err) < 0 ? -1 : template_source_copy(cli->study, dir, &written, err);
 
 	files_written(cli);
 	for (size_t i = 0; rc == 0 && i < written.n; i++)

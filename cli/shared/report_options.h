@@ -5,8 +5,8 @@
 #include "cli/cli.h"
 #include "report/paper/outputs.h"
 
-/* Marks the study's runs and returns numbers_new's object, or NULL. */
-cJSON *reporting_numbers(struct cli *cli, struct err *err);
+/* Marks the study's runs and returns context_new's object, or NULL. */
+cJSON *reporting_context(struct cli *cli, struct err *err);
 
 /* Prints a path that was written, and adds it to "files" in cli->data. */
 void reporting_wrote(struct cli *cli, const char *path);

@@ -39,29 +39,32 @@ struct plan_spec cli_plan_spec(struct cli *cli)
 				   .setups = keep_list(cli, "setup") };
 }
 
-int cli_with_lab(struct cli *cli, int (*work)(struct cli *, struct lab *, struct err *),
-		 struct err *err)
+int cli_with_workspace(struct cli *cli, int (*work)(struct cli *, struct workspace *, struct err *),
+		       struct err *err)
 {
-	struct lab lab;
-	int rc = lab_open(&lab, cli->study, cli->db, cli_flag(cli, "no-sandbox"), err);
+	struct workspace workspace;
+	int rc = workspace_open(&workspace, cli->study, cli->db, cli_flag(cli, "no-sandbox"), err);
 
 	if (rc == 0)
-		rc = work(cli, &lab, err);
-	lab_release(&lab);
+		rc = work(cli, &workspace, err);
+	workspace_release(&workspace);
 	return rc;
 }
 
-static int need_keys(struct lab *lab, const struct question *const *questions, struct err *err)
+static int need_keys(struct workspace *workspace, const struct question *const *questions,
+		     struct err *err)
 {
-	if (marks_need_keys(lab->study, questions, err) < 0)
+	if (marks_need_keys(workspace->study, questions, err) < 0)
 		return -1;
-	return profiles_check(lab->study, lab->builds, questions, lab->unconfined, err);
+	return profiles_check(workspace->study, workspace->targets, questions,
+			      workspace->unconfined, err);
 }
 
-static int check_keys(struct lab *lab, const struct question *const *questions, struct err *err)
+static int check_keys(struct workspace *workspace, const struct question *const *questions,
+		      struct err *err)
 {
-	if (!lab->pack)
-		return need_keys(lab, questions, err);
+	if (!workspace->pack)
+		return need_keys(workspace, questions, err);
 	for (; *questions; questions++)
 		if ((*questions)->repair_rounds)
 			return err_set(
@@ -71,26 +74,26 @@ static int check_keys(struct lab *lab, const struct question *const *questions, 
 	return 0;
 }
 
-int cli_check_all_keys(struct lab *lab, struct err *err)
+int cli_check_all_keys(struct workspace *workspace, struct err *err)
 {
-	for (size_t i = 0; !lab->pack && i < lab->study->question_count; i++) {
-		const struct question *question[] = { &lab->study->questions[i], NULL };
+	for (size_t i = 0; !workspace->pack && i < workspace->study->question_count; i++) {
+		const struct question *question[] = { &workspace->study->questions[i], NULL };
 		const char *left_out;
 
-		if (lab_build(lab, *question, &left_out, err) < 0 ||
-		    (!left_out && need_keys(lab, question, err) < 0))
+		if (workspace_build(workspace, *question, &left_out, err) < 0 ||
+		    (!left_out && need_keys(workspace, question, err) < 0))
 			return -1;
 	}
 	return 0;
 }
 
-struct sweep cli_sweep(const struct cli *cli, struct lab *lab)
+struct sweep cli_sweep(const struct cli *cli, struct workspace *workspace)
 {
-	lab->feedback = submission_repair;
-	lab->accept_version = cli_flag(cli, "accept-version");
-	if (lab->unconfined)
+	workspace->feedback = submission_repair;
+	workspace->accept_version = cli_flag(cli, "accept-version");
+	if (workspace->unconfined)
 		log_warn("--no-sandbox: agents can see and change all that you can, the keys too");
-	return (struct sweep){ .lab = lab,
+	return (struct sweep){ .workspace = workspace,
 			       .runner.options = cli_runner_options(cli),
 
 			       .check = check_keys };
@@ -130,10 +133,10 @@ int cli_sweep_end(struct cli *cli, struct sweep *sweep, int rc, struct err *err)
 		report(cli, sweep);
 	/* Now, so that the first round of marks is kept whatever becomes of the keys. The runs are
 	 * safe either way, so a fault here is no failure of the sweep. */
-	if (sweep->runner.counted && !sweep->lab->pack && !sweep->spec.shards &&
+	if (sweep->runner.counted && !sweep->workspace->pack && !sweep->spec.shards &&
 	    (rc == 0 || err->code == ERR_PAUSED) && marks_update(cli->db, cli->study, &problem) < 0)
 		log_warn("the runs are stored, but not marked: %s", problem.msg);
-	if (rc == 0 && (sweep->lab->pack || sweep->spec.shards))
+	if (rc == 0 && (sweep->workspace->pack || sweep->spec.shards))
 		log_note("To bring these runs home, run there: reastudy merge %s",
 			 db_path(cli->db));
 	else if (rc == 0)

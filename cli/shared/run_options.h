@@ -37,15 +37,15 @@ struct runner_options cli_runner_options(const struct cli *cli);
 /* Reads CELL_OPTIONS. The lists last as long as cli->study. */
 struct plan_spec cli_plan_spec(struct cli *cli);
 
-/* Opens a lab on cli->study and cli->db, and hands it to `work`. */
-int cli_with_lab(struct cli *cli, int (*work)(struct cli *, struct lab *, struct err *),
-		 struct err *err);
+/* Opens a workspace on cli->study and cli->db, and hands it to `work`. */
+int cli_with_workspace(struct cli *cli, int (*work)(struct cli *, struct workspace *, struct err *),
+		       struct err *err);
 
 /* Builds every question and reads its key, so that no bad key is frozen. */
-int cli_check_all_keys(struct lab *lab, struct err *err);
+int cli_check_all_keys(struct workspace *workspace, struct err *err);
 
 /* A sweep by SWEEP_OPTIONS, which checks the keys before any run. */
-struct sweep cli_sweep(const struct cli *cli, struct lab *lab);
+struct sweep cli_sweep(const struct cli *cli, struct workspace *workspace);
 
 /* After a sweep that ended with `rc`: marks the new runs, reports, releases it and returns `rc`. */
 int cli_sweep_end(struct cli *cli, struct sweep *sweep, int rc, struct err *err);

@@ -55,14 +55,14 @@ struct backend {
 };
 
 extern const struct backend sandbox_native; /* sandbox_linux.c or sandbox_macos.c */
-extern const struct backend sandbox_plain;
+extern const struct backend sandbox_unconfined;
 
-/* The parts of sandbox_plain, for a back end that only wraps the command in `wrapper`. */
-int plain_start(struct sandbox *box, const char *const *wrapper, const struct proc_spec *spec,
-		struct proc *proc, struct err *err);
-const char *plain_excess(struct sandbox *box);
-void plain_interrupt(struct sandbox *box);
-bool plain_launched(struct sandbox *box);
+/* The parts of sandbox_unconfined, for a back end that only wraps the command in `wrapper`. */
+int unconfined_start(struct sandbox *box, const char *const *wrapper, const struct proc_spec *spec,
+		     struct proc *proc, struct err *err);
+const char *unconfined_excess(struct sandbox *box);
+void unconfined_interrupt(struct sandbox *box);
+bool unconfined_launched(struct sandbox *box);
 
 /* Appends the box's profile for sandbox-exec. It is built on every system, so that it is tested. */
 void sandbox_profile(const struct sandbox *box, struct buf *out);

@@ -1,4 +1,4 @@
-/* The seal on Linux: a seccomp filter that lists what a plain C program needs. Every other call
+/* no_exec.h on Linux: a seccomp filter that lists what a plain C program needs. Every other call
  * fails with EPERM. */
 #include "core/sandbox/no_exec.h"
 
@@ -18,7 +18,7 @@
 
 #include "core/os/fs.h"
 
-const char *const seal_link_options[] = { "-Wl,-z,noexecstack", NULL };
+const char *const no_exec_link_options[] = { "-Wl,-z,noexecstack", NULL };
 
 #if defined(__x86_64__)
 #define ARCHITECTURE AUDIT_ARCH_X86_64
@@ -82,24 +82,24 @@ static int install_filter(const uint32_t password[2])
 	return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
 }
 
-int seal_enter(const char *path, const char *const *argv, struct err *err)
+int no_exec_enter(const char *path, const char *const *argv, struct err *err)
 {
 	const struct rlimit memory = { 1024 * MIB, 1024 * MIB };
 	uint32_t password[2];
 
 	if (getentropy(password, sizeof(password)) < 0 || install_filter(password) < 0 ||
 	    setrlimit(RLIMIT_AS, &memory) < 0)
-		return err_sys(err, "cannot seal %s", path);
+		return err_sys(err, "cannot restrict %s", path);
 	syscall(SYS_execve, path, argv, environ, (long)password[0], (long)password[1]);
 	return err_sys(err, "cannot run %s", path);
 }
 
 #else
 
-int seal_enter(const char *path, const char *const *argv, struct err *err)
+int no_exec_enter(const char *path, const char *const *argv, struct err *err)
 {
 	(void)argv;
-	return err_set(err, ERR_MISSING, "cannot seal %s: only x86-64 and Arm64 are supported",
+	return err_set(err, ERR_MISSING, "cannot restrict %s: only x86-64 and Arm64 are supported",
 		       path);
 }
 

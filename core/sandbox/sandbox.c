@@ -32,7 +32,7 @@ int sandbox_check(struct err *err)
 
 const char *sandbox_name(bool unconfined)
 {
-	return unconfined ? sandbox_plain.name : sandbox_native.name;
+	return unconfined ? sandbox_unconfined.name : sandbox_native.name;
 }
 
 bool sandbox_moves_paths(bool unconfined)
@@ -108,7 +108,7 @@ struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err)
 		return NULL;
 	box = xmalloc(sizeof(*box));
 	*box = (struct sandbox){
-		.backend = spec->unconfined ? &sandbox_plain : &sandbox_native,
+		.backend = spec->unconfined ? &sandbox_unconfined : &sandbox_native,
 		.spec = *spec,
 		.hidden = STRVEC_INIT,
 		.task_fd = -1,

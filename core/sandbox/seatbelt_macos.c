@@ -15,7 +15,8 @@ static int start(struct sandbox *box, const struct proc_spec *spec, struct proc 
 	int rc;
 
 	sandbox_profile(box, &profile);
-	rc = plain_start(box, LIST("/usr/bin/sandbox-exec", "-p", profile.data), spec, proc, err);
+	rc = unconfined_start(box, LIST("/usr/bin/sandbox-exec", "-p", profile.data), spec, proc,
+			      err);
 	buf_release(&profile);
 	return rc;
 }
@@ -38,7 +39,7 @@ const struct backend sandbox_native = {
 	.name = "sandbox-exec",
 	.check = check,
 	.start = start,
-	.excess = plain_excess,
-	.interrupt = plain_interrupt,
-	.launched = plain_launched,
+	.excess = unconfined_excess,
+	.interrupt = unconfined_interrupt,
+	.launched = unconfined_launched,
 };

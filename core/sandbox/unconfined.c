@@ -22,8 +22,8 @@ static char *find_program(const struct sandbox *box, const struct proc_spec *spe
 	return path_which(spec->argv[0], search);
 }
 
-int plain_start(struct sandbox *box, const char *const *wrapper, const struct proc_spec *spec,
-		struct proc *proc, struct err *err)
+int unconfined_start(struct sandbox *box, const char *const *wrapper, const struct proc_spec *spec,
+		     struct proc *proc, struct err *err)
 {
 	char *program = find_program(box, spec);
 	struct proc_spec wrapped = *spec;
@@ -58,7 +58,7 @@ static long long mib_below(const char *dir)
 	return blocks / 2048;
 }
 
-const char *plain_excess(struct sandbox *box)
+const char *unconfined_excess(struct sandbox *box)
 {
 	char *mark = xformat("HOME=%s", box->dirs[SANDBOX_HOME]);
 	size_t processes = os_signal_marked(mark, 0);
@@ -72,12 +72,12 @@ const char *plain_excess(struct sandbox *box)
 	return NULL;
 }
 
-void plain_interrupt(struct sandbox *box)
+void unconfined_interrupt(struct sandbox *box)
 {
 	kill(box->pid, SIGINT);
 }
 
-bool plain_launched(struct sandbox *box)
+bool unconfined_launched(struct sandbox *box)
 {
 	return box->pid > 0;
 }
@@ -85,13 +85,13 @@ bool plain_launched(struct sandbox *box)
 static int start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
 		 struct err *err)
 {
-	return plain_start(box, NULL, spec, proc, err);
+	return unconfined_start(box, NULL, spec, proc, err);
 }
 
-const struct backend sandbox_plain = {
+const struct backend sandbox_unconfined = {
 	.name = "none",
 	.start = start,
-	.excess = plain_excess,
-	.interrupt = plain_interrupt,
-	.launched = plain_launched,
+	.excess = unconfined_excess,
+	.interrupt = unconfined_interrupt,
+	.launched = unconfined_launched,
 };

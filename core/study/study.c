@@ -15,24 +15,25 @@
 #define MAX_PROMPT_BYTES 100000 /* a prompt is one argument, and Linux takes 128 KiB */
 
 /* The members of `own`, then those of `base` that it does not give. */
-static const struct doc *overlay(struct arena *arena, const struct doc *own, const struct doc *base)
+static const struct yaml *overlay(struct arena *arena, const struct yaml *own,
+				  const struct yaml *base)
 {
-	struct doc *items = arena_alloc(arena, own->count + base->count + 1, sizeof(*items));
-	struct doc *root = &items[own->count + base->count];
+	struct yaml *items = arena_alloc(arena, own->count + base->count + 1, sizeof(*items));
+	struct yaml *root = &items[own->count + base->count];
 
 	*root = *own;
 	root->items = memcpy(items, own->items, own->count * sizeof(*items));
 	for (size_t i = 0; i < base->count; i++)
-		if (!doc_get(own, base->items[i].name))
+		if (!yaml_get(own, base->items[i].name))
 			items[root->count++] = base->items[i];
 	return root;
 }
 
-static const struct doc *load_chain(struct study *study, const char *path, size_t depth,
-				    struct err *err)
+static const struct yaml *load_chain(struct study *study, const char *path, size_t depth,
+				     struct err *err)
 {
-	const struct doc *own = doc_load(&study->arena, path, err), *base;
-	const struct doc *extends = doc_get(own, "extends");
+	const struct yaml *own = yaml_load(&study->arena, path, err), *base;
+	const struct yaml *extends = yaml_get(own, "extends");
 
 	if (!own)
 		return NULL;
@@ -40,27 +41,28 @@ static const struct doc *load_chain(struct study *study, const char *path, size_
 	if (!extends || !extends->text)
 		return own;
 	if (depth + 1 == MAX_EXTENDS) {
-		doc_fail(extends, err, "'extends' goes round in a circle, or through over %d files",
-			 MAX_EXTENDS);
+		yaml_fail(extends, err,
+			  "'extends' goes round in a circle, or through over %d files",
+			  MAX_EXTENDS);
 		return NULL;
 	}
 	path = arena_take(&study->arena, path_join(own->dir, extends->text));
 	if (!fs_is_file(path)) {
-		doc_fail(extends, err, "'extends' names no file: %s", path_shown(path));
+		yaml_fail(extends, err, "'extends' names no file: %s", path_shown(path));
 		return NULL;
 	}
 	base = load_chain(study, path, depth + 1, err);
-	if (base && base->type != DOC_MAP)
+	if (base && base->type != YAML_MAP)
 		return base;
 	return base ? overlay(&study->arena, own, base) : NULL;
 }
 
-static const char *absolute(struct arena *arena, const struct doc *node, const char *path)
+static const char *absolute(struct arena *arena, const struct yaml *node, const char *path)
 {
 	return path ? arena_take(arena, path_join(node->dir, path)) : NULL;
 }
 
-static int read_question(struct arena *arena, const struct doc *node, struct question *question,
+static int read_question(struct arena *arena, const struct yaml *node, struct question *question,
 			 struct err *err)
 {
 	const char *split = "dev";
@@ -79,25 +81,25 @@ static int read_question(struct arena *arena, const struct doc *node, struct que
 	};
 
 	question->node = node;
-	if (doc_fields(arena, node, "a question", fields, err) < 0)
+	if (yaml_fields(arena, node, "a question", fields, err) < 0)
 		return -1;
 	if (question->target && question->file)
-		return doc_fail(node, err, "a question takes 'target' or 'file', not both");
+		return yaml_fail(node, err, "a question takes 'target' or 'file', not both");
 	if (question->repair_rounds && !question->submit)
-		return doc_fail(node, err, "'repair_rounds' needs 'submit', the file to repair");
+		return yaml_fail(node, err, "'repair_rounds' needs 'submit', the file to repair");
 	if (text_same(question->submit, "target"))
-		return doc_fail(node, err, "'submit' cannot be 'target', which is the program");
+		return yaml_fail(node, err, "'submit' cannot be 'target', which is the program");
 	question->heldout = text_same(split, "heldout");
 	question->file = absolute(arena, node, question->file);
 	question->key = absolute(arena, node, question->key);
 	return 0;
 }
 
-static int read_questions(struct study *study, const struct doc *list, struct err *err)
+static int read_questions(struct study *study, const struct yaml *list, struct err *err)
 {
 	if (!list->count || list->count > STUDY_MAX_QUESTIONS)
-		return doc_fail(list, err, "a study needs from 1 to %d questions",
-				STUDY_MAX_QUESTIONS);
+		return yaml_fail(list, err, "a study needs from 1 to %d questions",
+				 STUDY_MAX_QUESTIONS);
 	study->question_count = list->count;
 	study->questions = arena_alloc(&study->arena, list->count, sizeof(*study->questions));
 	for (size_t i = 0; i < list->count; i++) {
@@ -107,7 +109,7 @@ static int read_questions(struct study *study, const struct doc *list, struct er
 			return -1;
 		for (const struct question *other = study->questions; other < question; other++)
 			if (strcasecmp(other->id, question->id) == 0)
-				return doc_fail(
+				return yaml_fail(
 					question->node, err,
 					"the question '%s' is repeated; it is also on line %d",
 					question->id, other->node->line);
@@ -115,7 +117,7 @@ static int read_questions(struct study *study, const struct doc *list, struct er
 	return 0;
 }
 
-static int read_rules(struct arena *arena, const struct doc *node, struct rules *rules,
+static int read_rules(struct arena *arena, const struct yaml *node, struct rules *rules,
 		      struct err *err)
 {
 	const struct field fields[] = {
@@ -126,7 +128,7 @@ static int read_rules(struct arena *arena, const struct doc *node, struct rules 
 	};
 
 	*rules = (struct rules){ NAN, NAN, NAN };
-	return node ? doc_fields(arena, node, "the rules", fields, err) : 0;
+	return node ? yaml_fields(arena, node, "the rules", fields, err) : 0;
 }
 
 static int check_prompts(const struct study *study, struct err *err)
@@ -140,9 +142,9 @@ static int check_prompts(const struct study *study, struct err *err)
 		buf_set_len(&prompt, 0);
 		study_prompt(study, question, &study->setups[i % study->setup_count], "", &prompt);
 		if (prompt.len > MAX_PROMPT_BYTES)
-			rc = doc_fail(question->node, err,
-				      "the prompt for '%s' is longer than the limit of %d bytes",
-				      question->id, MAX_PROMPT_BYTES);
+			rc = yaml_fail(question->node, err,
+				       "the prompt for '%s' is longer than the limit of %d bytes",
+				       question->id, MAX_PROMPT_BYTES);
 	}
 	buf_release(&prompt);
 	return rc;
@@ -150,8 +152,8 @@ static int check_prompts(const struct study *study, struct err *err)
 
 static int read_study(struct study *study, struct err *err)
 {
-	const struct doc *agent, *setups, *questions;
-	const struct doc *judge = NULL, *limits = NULL, *reach = NULL, *rules = NULL;
+	const struct yaml *agent, *setups, *questions;
+	const struct yaml *judge = NULL, *limits = NULL, *reach = NULL, *rules = NULL;
 	struct arena *arena = &study->arena;
 	const char *extends;
 	const struct field fields[] = {
@@ -175,7 +177,7 @@ static int read_study(struct study *study, struct err *err)
 					 .idle_seconds = 420,
 					 .processes = SANDBOX_PROCESSES,
 					 .disk_mib = SANDBOX_DISK_MIB };
-	if (doc_fields(arena, study->root, "the study", fields, err) < 0 ||
+	if (yaml_fields(arena, study->root, "the study", fields, err) < 0 ||
 	    study_read_agent(arena, agent, &study->agent, err) < 0)
 		return -1;
 	study->judge = study->agent;

@@ -23,14 +23,14 @@ struct agent {
 	const char *model, *effort, *base_url; /* each may be NULL */
 	struct texts tools;
 	bool tool_search;
-	const struct doc *env; /* pairs, or NULL */
-	const char *output;    /* command: "text" or "stream-json" */
-	bool control;          /* command: it uses no model */
-	const char *api;       /* api: "anthropic" or "openai" */
-	const char *key_env;   /* the caller's variable that holds the credential, or NULL */
-	long long max_tokens;  /* api: of one reply */
+	const struct yaml *env; /* pairs, or NULL */
+	const char *output;     /* command: "text" or "stream-json" */
+	bool control;           /* command: it uses no model */
+	const char *api;        /* api: "anthropic" or "openai" */
+	const char *key_env;    /* the caller's variable that holds the credential, or NULL */
+	long long max_tokens;   /* api: of one reply */
 	struct price price;
-	const struct doc *node;
+	const struct yaml *node;
 };
 
 /* Per run. `turns` and `usd` are 0 where there is no limit. */
@@ -47,10 +47,10 @@ struct mcp_server {
 	const char *name;
 	struct texts command; /* or else */
 	const char *url;
-	const struct doc *env, *headers; /* pairs, or NULL */
-	long long tools;                 /* the count that must be there, or 0 */
-	const struct doc *probe;         /* a list of {tool, arguments, expect}, or NULL */
-	const struct doc *node;
+	const struct yaml *env, *headers; /* pairs, or NULL */
+	long long tools;                  /* the count that must be there, or 0 */
+	const struct yaml *probe;         /* a list of {tool, arguments, expect}, or NULL */
+	const struct yaml *node;
 };
 
 /* Whatever it inherits is filled in. */
@@ -67,7 +67,7 @@ struct setup {
 	struct texts skills, watch;
 	struct reach reach; /* on top of the study's */
 	const char *build;  /* a build profile, or NULL */
-	const struct doc *node;
+	const struct yaml *node;
 };
 
 struct question {
@@ -81,7 +81,7 @@ struct question {
 	const char *submit;              /* the file that the agent must leave, or NULL */
 	long long repair_rounds;
 	bool verbatim; /* its prompt has no slots */
-	const struct doc *node;
+	const struct yaml *node;
 };
 
 /* A rule that is not set is NAN. */
@@ -106,8 +106,8 @@ struct study {
 	struct question *questions;
 	size_t question_count;
 	struct rules rules;
-	const struct doc *report; /* a mapping that only the paper reads, or NULL */
-	const struct doc *root;   /* the top-level fields, with `extends` applied */
+	const struct yaml *report; /* a mapping that only the paper reads, or NULL */
+	const struct yaml *root;   /* the top-level fields, with `extends` applied */
 	struct arena arena;
 };
 

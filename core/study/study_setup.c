@@ -24,43 +24,43 @@ static const struct {
 	{ "max_tokens", LIST("api") },
 };
 
-static int check_env(const struct doc *env, struct err *err)
+static int check_env(const struct yaml *env, struct err *err)
 {
 	for (size_t i = 0; env && i < env->count; i++) {
 		const char *name = env->items[i].name;
 
 		if (!*name || name[strspn(name, ASCII_WORD)])
-			return doc_fail(&env->items[i], err, "'%s' cannot name a variable", name);
+			return yaml_fail(&env->items[i], err, "'%s' cannot name a variable", name);
 	}
 	return 0;
 }
 
-static int check_url(const struct doc *node, struct err *err)
+static int check_url(const struct yaml *node, struct err *err)
 {
 	if (node && !text_starts(node->text, "http://") && !text_starts(node->text, "https://") &&
 	    !text_starts(node->text, "${"))
-		return doc_fail(node, err, "'%s' must start with http:// or https://", node->name);
+		return yaml_fail(node, err, "'%s' must start with http:// or https://", node->name);
 	return 0;
 }
 
-static int check_pattern(const struct doc *node, const char *source, struct err *err)
+static int check_pattern(const struct yaml *node, const char *source, struct err *err)
 {
-	return pattern_test(source, 0, "", 0, err) < 0 ? doc_blame(node, err) : 0;
+	return pattern_test(source, 0, "", 0, err) < 0 ? yaml_blame(node, err) : 0;
 }
 
 static int check_argv(const struct texts *argv, struct err *err)
 {
 	if (argv->node && (!argv->n || !*argv->v[0]))
-		return doc_fail(argv->node, err, "'%s' names no program", argv->node->name);
-	if (argv->node && argv->node->type == DOC_SCALAR && strchr(argv->v[0], ' '))
-		return doc_fail(argv->node, err,
-				"'%s' is not given to a shell; write it as a list, such as "
-				"[program, argument]",
-				argv->node->name);
+		return yaml_fail(argv->node, err, "'%s' names no program", argv->node->name);
+	if (argv->node && argv->node->type == YAML_SCALAR && strchr(argv->v[0], ' '))
+		return yaml_fail(argv->node, err,
+				 "'%s' is not given to a shell; write it as a list, such as "
+				 "[program, argument]",
+				 argv->node->name);
 	return 0;
 }
 
-static int read_price(struct arena *arena, const struct doc *node, struct price *price,
+static int read_price(struct arena *arena, const struct yaml *node, struct price *price,
 		      struct err *err)
 {
 	const struct field fields[] = {
@@ -73,11 +73,11 @@ static int read_price(struct arena *arena, const struct doc *node, struct price 
 
 	if (!node)
 		return 0;
-	if (doc_fields(arena, node, "a price", fields, err) < 0)
+	if (yaml_fields(arena, node, "a price", fields, err) < 0)
 		return -1;
-	if (!doc_get(node, "cache_read"))
+	if (!yaml_get(node, "cache_read"))
 		price->cache_read = price->input;
-	if (!doc_get(node, "cache_write"))
+	if (!yaml_get(node, "cache_write"))
 		price->cache_write = price->input;
 	price->given = true;
 	return 0;
@@ -85,36 +85,36 @@ static int read_price(struct arena *arena, const struct doc *node, struct price 
 
 static int check_agent(const struct agent *agent, struct err *err)
 {
-	const struct doc *node = agent->node, *effort = doc_get(node, "effort");
+	const struct yaml *node = agent->node, *effort = yaml_get(node, "effort");
 	bool command = text_same(agent->kind, "command");
 
 	if (!agent->kind)
-		return doc_fail(node, err, "the agent lacks 'kind'");
+		return yaml_fail(node, err, "the agent lacks 'kind'");
 	for (size_t i = 0; i < COUNT(narrow_fields); i++) {
-		const struct doc *field = doc_get(node, narrow_fields[i].field);
+		const struct yaml *field = yaml_get(node, narrow_fields[i].field);
 
 		if (field && !list_has(narrow_fields[i].kinds, agent->kind))
-			return doc_fail(field, err, "'%s' has no effect on an agent of kind %s",
-					field->name, agent->kind);
+			return yaml_fail(field, err, "'%s' has no effect on an agent of kind %s",
+					 field->name, agent->kind);
 	}
 	if (command ? !agent->command.n : !agent->model)
-		return doc_fail(node, err, "an agent of kind %s needs '%s'", agent->kind,
-				command ? "command" : "model");
+		return yaml_fail(node, err, "an agent of kind %s needs '%s'", agent->kind,
+				 command ? "command" : "model");
 	/* The CLI would only warn, and run at its default. */
 	if (effort && text_same(agent->kind, "claude") &&
 	    !list_has(LIST("low", "medium", "high", "xhigh", "max"), agent->effort))
-		return doc_fail(effort, err,
-				"'effort' must be one of low, medium, high, xhigh, max, not '%s'",
-				agent->effort);
+		return yaml_fail(effort, err,
+				 "'effort' must be one of low, medium, high, xhigh, max, not '%s'",
+				 agent->effort);
 	if (check_argv(&agent->command, err) < 0 || check_env(agent->env, err) < 0)
 		return -1;
-	return check_url(doc_get(node, "base_url"), err);
+	return check_url(yaml_get(node, "base_url"), err);
 }
 
-int study_read_agent(struct arena *arena, const struct doc *node, struct agent *agent,
+int study_read_agent(struct arena *arena, const struct yaml *node, struct agent *agent,
 		     struct err *err)
 {
-	const struct doc *kind = doc_get(node, "kind"), *price = NULL;
+	const struct yaml *kind = yaml_get(node, "kind"), *price = NULL;
 	const struct field fields[] = {
 		{ "kind", FIELD_CHOICE, &agent->kind,
 		  .choices = LIST("claude", "command", "codex", "api") },
@@ -140,13 +140,13 @@ int study_read_agent(struct arena *arena, const struct doc *node, struct agent *
 	if (kind && !text_same(kind->text, agent->kind))
 		*agent = (struct agent){ .output = "text", .api = "anthropic", .max_tokens = 8192 };
 	agent->node = node;
-	if (doc_fields(arena, node, "the agent", fields, err) < 0 ||
+	if (yaml_fields(arena, node, "the agent", fields, err) < 0 ||
 	    read_price(arena, price, &agent->price, err) < 0)
 		return -1;
 	return check_agent(agent, err);
 }
 
-int study_read_limits(struct arena *arena, const struct doc *node, struct limits *limits,
+int study_read_limits(struct arena *arena, const struct yaml *node, struct limits *limits,
 		      struct err *err)
 {
 	const struct field fields[] = {
@@ -159,10 +159,10 @@ int study_read_limits(struct arena *arena, const struct doc *node, struct limits
 		{ 0 },
 	};
 
-	return node ? doc_fields(arena, node, "the limits", fields, err) : 0;
+	return node ? yaml_fields(arena, node, "the limits", fields, err) : 0;
 }
 
-int study_read_reach(struct arena *arena, const struct doc *node, struct reach *reach,
+int study_read_reach(struct arena *arena, const struct yaml *node, struct reach *reach,
 		     struct err *err)
 {
 	const struct field fields[] = {
@@ -171,13 +171,13 @@ int study_read_reach(struct arena *arena, const struct doc *node, struct reach *
 		{ 0 },
 	};
 
-	return node ? doc_fields(arena, node, "the sandbox", fields, err) : 0;
+	return node ? yaml_fields(arena, node, "the sandbox", fields, err) : 0;
 }
 
-static int check_probe(struct arena *arena, const struct doc *node, struct err *err)
+static int check_probe(struct arena *arena, const struct yaml *node, struct err *err)
 {
 	const char *tool, *expect = NULL;
-	const struct doc *arguments;
+	const struct yaml *arguments;
 	const struct field fields[] = {
 		{ "tool", FIELD_TEXT, &tool, true },
 		{ "arguments", FIELD_MAP, &arguments },
@@ -185,12 +185,12 @@ static int check_probe(struct arena *arena, const struct doc *node, struct err *
 		{ 0 },
 	};
 
-	if (doc_fields(arena, node, "a probe", fields, err) < 0)
+	if (yaml_fields(arena, node, "a probe", fields, err) < 0)
 		return -1;
-	return expect ? check_pattern(doc_get(node, "expect"), expect, err) : 0;
+	return expect ? check_pattern(yaml_get(node, "expect"), expect, err) : 0;
 }
 
-static int read_server(struct arena *arena, const struct doc *node, struct mcp_server *server,
+static int read_server(struct arena *arena, const struct yaml *node, struct mcp_server *server,
 		       struct err *err)
 {
 	const struct field fields[] = {
@@ -208,25 +208,26 @@ static int read_server(struct arena *arena, const struct doc *node, struct mcp_s
 	/* Agents would rewrite any other name inside mcp__SERVER__TOOL. */
 	if (!*node->name || node->name[strspn(node->name, ASCII_WORD "-")] ||
 	    strstr(node->name, "__"))
-		return doc_fail(node, err,
-				"an MCP server's name takes ASCII letters, digits, - and single _, "
-				"not '%s'",
-				node->name);
-	if (doc_fields(arena, node, "an MCP server", fields, err) < 0)
+		return yaml_fail(
+			node, err,
+			"an MCP server's name takes ASCII letters, digits, - and single _, "
+			"not '%s'",
+			node->name);
+	if (yaml_fields(arena, node, "an MCP server", fields, err) < 0)
 		return -1;
 	if (!server->url == !server->command.node)
-		return doc_fail(node, err, "an MCP server needs either 'command' or 'url'");
+		return yaml_fail(node, err, "an MCP server needs either 'command' or 'url'");
 	if (server->url ? server->env : server->headers)
-		return doc_fail(node, err, "'env' goes with 'command', and 'headers' with 'url'");
+		return yaml_fail(node, err, "'env' goes with 'command', and 'headers' with 'url'");
 	for (size_t i = 0; server->probe && i < server->probe->count; i++)
 		if (check_probe(arena, &server->probe->items[i], err) < 0)
 			return -1;
 	if (check_argv(&server->command, err) < 0 || check_env(server->env, err) < 0)
 		return -1;
-	return check_url(doc_get(node, "url"), err);
+	return check_url(yaml_get(node, "url"), err);
 }
 
-static int read_servers(struct arena *arena, const struct doc *map, struct setup *setup,
+static int read_servers(struct arena *arena, const struct yaml *map, struct setup *setup,
 			struct err *err)
 {
 	if (!map)
@@ -239,15 +240,15 @@ static int read_servers(struct arena *arena, const struct doc *map, struct setup
 	return 0;
 }
 
-static int inherit(const struct study *study, const struct doc *node, struct setup *setup,
+static int inherit(const struct study *study, const struct yaml *node, struct setup *setup,
 		   struct err *err)
 {
-	const struct doc *extends = doc_get(node, "extends");
+	const struct yaml *extends = yaml_get(node, "extends");
 	const struct setup *parent = NULL;
 
 	if (extends && extends->text && !(parent = study_setup(study, extends->text)))
-		return doc_fail(extends, err, "'extends' names no earlier set-up: '%s'",
-				extends->text);
+		return yaml_fail(extends, err, "'extends' names no earlier set-up: '%s'",
+				 extends->text);
 	*setup =
 		parent ? *parent : (struct setup){ .agent = study->agent, .limits = study->limits };
 	setup->parent = parent;
@@ -257,10 +258,10 @@ static int inherit(const struct study *study, const struct doc *node, struct set
 	return 0;
 }
 
-static int read_setup(struct study *study, const struct doc *node, struct setup *setup,
+static int read_setup(struct study *study, const struct yaml *node, struct setup *setup,
 		      struct err *err)
 {
-	const struct doc *agent = NULL, *limits = NULL, *reach = NULL, *mcp = NULL;
+	const struct yaml *agent = NULL, *limits = NULL, *reach = NULL, *mcp = NULL;
 	struct arena *arena = &study->arena;
 	const char *extends;
 	const struct field fields[] = {
@@ -281,7 +282,7 @@ static int read_setup(struct study *study, const struct doc *node, struct setup 
 	};
 
 	if (inherit(study, node, setup, err) < 0 ||
-	    doc_fields(arena, node, "a set-up", fields, err) < 0 ||
+	    yaml_fields(arena, node, "a set-up", fields, err) < 0 ||
 	    study_read_agent(arena, agent, &setup->agent, err) < 0 ||
 	    study_read_limits(arena, limits, &setup->limits, err) < 0 ||
 	    study_read_reach(arena, reach, &setup->reach, err) < 0 ||
@@ -293,16 +294,16 @@ static int read_setup(struct study *study, const struct doc *node, struct setup 
 	/* Names become folders, and some file systems ignore case. */
 	for (size_t i = 0; i < study->setup_count; i++)
 		if (strcasecmp(study->setups[i].name, setup->name) == 0)
-			return doc_fail(node, err,
-					"the set-up '%s' is repeated; it is also on line %d",
-					setup->name, study->setups[i].node->line);
+			return yaml_fail(node, err,
+					 "the set-up '%s' is repeated; it is also on line %d",
+					 setup->name, study->setups[i].node->line);
 	return check_argv(&setup->prepare, err);
 }
 
-int study_read_setups(struct study *study, const struct doc *list, struct err *err)
+int study_read_setups(struct study *study, const struct yaml *list, struct err *err)
 {
 	if (!list->count || list->count > STUDY_MAX_SETUPS)
-		return doc_fail(list, err, "a study needs from 1 to %d set-ups", STUDY_MAX_SETUPS);
+		return yaml_fail(list, err, "a study needs from 1 to %d set-ups", STUDY_MAX_SETUPS);
 	study->setups = arena_alloc(&study->arena, list->count, sizeof(*study->setups));
 	for (; study->setup_count < list->count; study->setup_count++)
 		if (read_setup(study, &list->items[study->setup_count],

@@ -5,12 +5,12 @@
 
 #include "core/study/study.h"
 
-int study_read_agent(struct arena *arena, const struct doc *node, struct agent *agent,
+int study_read_agent(struct arena *arena, const struct yaml *node, struct agent *agent,
 		     struct err *err);
-int study_read_limits(struct arena *arena, const struct doc *node, struct limits *limits,
+int study_read_limits(struct arena *arena, const struct yaml *node, struct limits *limits,
 		      struct err *err);
-int study_read_reach(struct arena *arena, const struct doc *node, struct reach *reach,
+int study_read_reach(struct arena *arena, const struct yaml *node, struct reach *reach,
 		     struct err *err);
-int study_read_setups(struct study *study, const struct doc *list, struct err *err);
+int study_read_setups(struct study *study, const struct yaml *list, struct err *err);
 
 #endif

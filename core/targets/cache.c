@@ -14,7 +14,7 @@
 
 #define MAX_RECORD MIB
 
-char *shelf_dir(const struct study *study, const char *id, const char *profile)
+char *cache_dir(const struct study *study, const char *id, const char *profile)
 {
 	return xformat("%s/targets/%s%s%s", study->runs_dir, id, profile ? "@" : "",
 		       profile ? profile : "");
@@ -40,38 +40,38 @@ static int write_in(const char *dir, const char *name, const struct buf *bytes, 
 	return rc;
 }
 
-int shelf_read(const char *dir, struct shelved *shelved, struct err *err)
+int cache_read(const char *dir, struct cached_target *cached, struct err *err)
 {
 	struct buf text = BUF_INIT;
 	int found = read_in(dir, "build.json", MAX_RECORD, &text, err);
 
-	*shelved = (struct shelved){ .bytes = BUF_INIT };
+	*cached = (struct cached_target){ .bytes = BUF_INIT };
 	if (found > 0)
-		found = read_in(dir, "target", JOB_MAX_BINARY, &shelved->bytes, err);
+		found = read_in(dir, "target", RECIPE_MAX_BINARY, &cached->bytes, err);
 	if (found > 0) {
-		shelved->record = json_parse(text.data, text.len);
-		shelved->sha256 = hash_bytes(shelved->bytes.data, shelved->bytes.len);
-		shelved->altered = !json_is(shelved->record, "sha256", shelved->sha256.hex);
-		if (!shelved->record)
-			shelved->record = mem_need(cJSON_CreateObject());
+		cached->record = json_parse(text.data, text.len);
+		cached->sha256 = hash_bytes(cached->bytes.data, cached->bytes.len);
+		cached->altered = !json_is(cached->record, "sha256", cached->sha256.hex);
+		if (!cached->record)
+			cached->record = mem_need(cJSON_CreateObject());
 	}
 	buf_release(&text);
 	return found < 0 ? -1 : 0;
 }
 
-void shelved_release(struct shelved *shelved)
+void cached_target_release(struct cached_target *cached)
 {
-	cJSON_Delete(shelved->record);
-	shelved->record = NULL;
-	buf_release(&shelved->bytes);
+	cJSON_Delete(cached->record);
+	cached->record = NULL;
+	buf_release(&cached->bytes);
 }
 
-bool shelf_is_current(const char *dir, const struct build_job *job)
+bool cache_is_current(const char *dir, const struct recipe_plan *plan)
 {
 	struct buf stamp = BUF_INIT;
 	struct err ignored;
 	bool current = read_in(dir, "stamp", MAX_RECORD, &stamp, &ignored) > 0 &&
-		       strcmp(stamp.data, job->stamp.hex) == 0;
+		       strcmp(stamp.data, plan->stamp.hex) == 0;
 
 	buf_release(&stamp);
 	return current;
@@ -106,24 +106,24 @@ static double first_built(const char *dir, const struct hash *sha256)
 	return isnan(time) ? clock_now() : time;
 }
 
-static void print_record(struct buf *out, const char *dir, const struct build_job *job,
+static void print_record(struct buf *out, const char *dir, const struct recipe_plan *plan,
 			 const struct buf *binary, bool private_seed)
 {
-	const struct catalog_entry *entry = job->entry;
+	const struct catalog_entry *entry = plan->entry;
 	struct hash sha256 = hash_bytes(binary->data, binary->len);
 	cJSON *record = mem_need(cJSON_CreateObject()), *licences;
 
 	json_add_count(record, "format", 1);
 	json_add_text(record, "id", entry->id);
-	json_add_text(record, "profile", job->profile->name);
+	json_add_text(record, "profile", plan->profile->name);
 	json_add_text(record, "tier", entry->tier);
 	json_add_text(record, "sha256", sha256.hex);
 	json_add_count(record, "bytes", binary->len);
 	json_add_number(record, "built_at", first_built(dir, &sha256));
-	json_add_text(record, "compiler", job->compiler.len ? job->compiler.data : NULL);
-	json_add_list(record, "command", job->command);
-	json_add_list(record, "after", job->profile->after.v);
-	build_job_flags(job, json_add_object(record, "flags"));
+	json_add_text(record, "compiler", plan->compiler.len ? plan->compiler.data : NULL);
+	json_add_list(record, "command", plan->command);
+	json_add_list(record, "after", plan->profile->after.v);
+	recipe_plan_flags(plan, json_add_object(record, "flags"));
 	json_add_text(record, "seed", !entry->seeded ? NULL : private_seed ? "private" : "public");
 	json_add_bool(record, "redistribute", !entry->sha256);
 	licences = json_add_array(record, "third_party");
@@ -145,17 +145,17 @@ static int keep_out_folder(const char *scratch, const char *dir, struct err *err
 }
 
 /* The folder is filled under another name, so that it is never seen half made. */
-int shelf_write(const char *dir, const struct build_job *job, const char *scratch,
+int cache_write(const char *dir, const struct recipe_plan *plan, const char *scratch,
 		bool private_seed, struct err *err)
 {
 	struct buf binary = BUF_INIT, record = BUF_INIT, stamp = BUF_INIT;
-	char *shelf = path_dir(dir), *fresh = path_join(shelf, ".new");
+	char *cache = path_dir(dir), *fresh = path_join(cache, ".new");
 	int rc = -1;
 
-	if (read_in(scratch, "target", JOB_MAX_BINARY, &binary, err) < 0)
+	if (read_in(scratch, "target", RECIPE_MAX_BINARY, &binary, err) < 0)
 		goto out;
-	print_record(&record, dir, job, &binary, private_seed);
-	buf_adds(&stamp, job->stamp.hex);
+	print_record(&record, dir, plan, &binary, private_seed);
+	buf_adds(&stamp, plan->stamp.hex);
 	if (fs_remove(fresh) < 0) {
 		err_sys(err, "cannot remove %s", path_shown(fresh));
 		goto out;
@@ -172,7 +172,7 @@ out:
 	buf_release(&binary);
 	buf_release(&record);
 	buf_release(&stamp);
-	free(shelf);
+	free(cache);
 	free(fresh);
 	return rc;
 }
@@ -193,24 +193,24 @@ static int wait_for_lock(int fd, struct err *err)
 	return 0;
 }
 
-int shelf_lock(const struct study *study, struct err *err)
+int cache_lock(const struct study *study, struct err *err)
 {
-	char *path = shelf_dir(study, ".lock", NULL), *shelf = path_dir(path);
+	char *path = cache_dir(study, ".lock", NULL), *cache = path_dir(path);
 	int fd = -1;
 
-	if (fs_mkdir(shelf, err) == 0) {
+	if (fs_mkdir(cache, err) == 0) {
 		fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 		if (fd < 0)
-			err_sys(err, "cannot write in %s", path_shown(shelf));
+			err_sys(err, "cannot write in %s", path_shown(cache));
 		else if (wait_for_lock(fd, err) < 0)
 			fs_close(&fd);
 	}
 	free(path);
-	free(shelf);
+	free(cache);
 	return fd;
 }
 
-int shelf_read_seed(const struct study *study, long long *seed, struct err *err)
+int cache_read_seed(const struct study *study, long long *seed, struct err *err)
 {
 	struct buf text = BUF_INIT;
 	int found = read_in(study->runs_dir, "targets/.seed", MAX_RECORD, &text, err);
@@ -225,7 +225,7 @@ int shelf_read_seed(const struct study *study, long long *seed, struct err *err)
 	return found < 0 ? -1 : 0;
 }
 
-int shelf_write_seed(const struct study *study, long long seed, struct err *err)
+int cache_write_seed(const struct study *study, long long seed, struct err *err)
 {
 	struct buf text = BUF_INIT;
 	int rc;
@@ -251,7 +251,7 @@ static bool store_uses(const char *path, double built_at, const char *const *que
 	return used;
 }
 
-bool shelf_in_use(const struct study *study, const cJSON *record, const char *const *questions)
+bool cache_in_use(const struct study *study, const cJSON *record, const char *const *questions)
 {
 	struct strvec names = STRVEC_INIT;
 	struct err ignored;

@@ -11,7 +11,7 @@
 #define PUBLIC_SEED 0
 
 /* What a target's folder holds. */
-struct shelved {
+struct cached_target {
 	cJSON *record;      /* NULL unless both the binary and its record are there */
 	struct buf bytes;   /* the binary */
 	struct hash sha256; /* of those bytes */
@@ -19,29 +19,29 @@ struct shelved {
 };
 
 /* A target's folder, which the caller frees. `profile` may be NULL. */
-char *shelf_dir(const struct study *study, const char *id, const char *profile);
+char *cache_dir(const struct study *study, const char *id, const char *profile);
 
-/* The caller owes shelved_release even on -1. */
-int shelf_read(const char *dir, struct shelved *shelved, struct err *err);
-void shelved_release(struct shelved *shelved);
+/* The caller owes cached_target_release even on -1. */
+int cache_read(const char *dir, struct cached_target *cached, struct err *err);
+void cached_target_release(struct cached_target *cached);
 
 /* True if the folder was made from just these inputs. */
-bool shelf_is_current(const char *dir, const struct build_job *job);
+bool cache_is_current(const char *dir, const struct recipe_plan *plan);
 
 /* Replaces the folder with what a job left in `scratch`. */
-int shelf_write(const char *dir, const struct build_job *job, const char *scratch,
+int cache_write(const char *dir, const struct recipe_plan *plan, const char *scratch,
 		bool private_seed, struct err *err);
 
 /* Waits for the lock. Returns a descriptor to close, or -1. */
-int shelf_lock(const struct study *study, struct err *err);
+int cache_lock(const struct study *study, struct err *err);
 
 /* Gives PUBLIC_SEED if the user has set none. */
-int shelf_read_seed(const struct study *study, long long *seed, struct err *err);
-int shelf_write_seed(const struct study *study, long long seed, struct err *err);
+int cache_read_seed(const struct study *study, long long *seed, struct err *err);
+int cache_write_seed(const struct study *study, long long seed, struct err *err);
 
-/* True if runs may rest on a binary. The studies of a folder share the shelf, so it asks each
+/* True if runs may rest on a binary. The studies of a folder share the cache, so it asks each
  * database there for a run that started since the build, or that is on one of `questions`. */
-bool shelf_in_use(const struct study *study, const cJSON *record, const char *const *questions);
+bool cache_in_use(const struct study *study, const cJSON *record, const char *const *questions);
 
 /* Adds {"name", "version", "licence", "source"} to an array, and returns it. */
 cJSON *licence_json(cJSON *list, const struct licence *licence);

@@ -8,7 +8,7 @@
 
 /* The items of one top-level field, over all the files. */
 struct section {
-	const struct doc **v;
+	const struct yaml **v;
 	size_t n;
 };
 
@@ -19,24 +19,24 @@ struct reader {
 };
 
 /* A mapping's member goes by its own name, and a target by its id. */
-static const char *item_name(const struct doc *item)
+static const char *item_name(const struct yaml *item)
 {
-	const struct doc *id = doc_get(item, "id");
+	const struct yaml *id = yaml_get(item, "id");
 
 	return item->name ? item->name : id && id->text ? id->text : "";
 }
 
 /* Names that differ only in case would share a folder on some file systems. */
-static int add_items(struct section *section, const char *what, const struct doc *items,
+static int add_items(struct section *section, const char *what, const struct yaml *items,
 		     struct err *err)
 {
 	for (size_t i = 0; items && i < items->count; i++) {
-		const struct doc *item = &items->items[i];
+		const struct yaml *item = &items->items[i];
 		const char *name = item_name(item);
 
 		for (size_t j = 0; *name && j < section->n; j++)
 			if (strcasecmp(item_name(section->v[j]), name) == 0)
-				return doc_fail(
+				return yaml_fail(
 					item, err, "the %s '%s' is repeated; it is also at %s:%d",
 					what, name, section->v[j]->file, section->v[j]->line);
 		*PUSH(section->v, section->n) = item;
@@ -44,7 +44,7 @@ static int add_items(struct section *section, const char *what, const struct doc
 	return 0;
 }
 
-static int not_found(const struct doc *node, const char *what, const char *name,
+static int not_found(const struct yaml *node, const char *what, const char *name,
 		     const struct section *section, struct err *err)
 {
 	struct strvec names = STRVEC_INIT;
@@ -52,10 +52,10 @@ static int not_found(const struct doc *node, const char *what, const char *name,
 	for (size_t i = 0; i < section->n; i++)
 		strvec_push(&names, item_name(section->v[i]));
 	if (names.n)
-		doc_fail(node, err, "the catalog has no %s '%.80s'; the nearest is '%s'", what,
-			 name, text_nearest(name, names.v));
+		yaml_fail(node, err, "the catalog has no %s '%.80s'; the nearest is '%s'", what,
+			  name, text_nearest(name, names.v));
 	else
-		doc_fail(node, err, "the catalog has no %s '%.80s', nor any other", what, name);
+		yaml_fail(node, err, "the catalog has no %s '%.80s', nor any other", what, name);
 	strvec_release(&names);
 	return -1;
 }
@@ -63,7 +63,7 @@ static int not_found(const struct doc *node, const char *what, const char *name,
 static int read_file(struct reader *reader, const char *dir, struct err *err)
 {
 	const char *path = arena_take(reader->arena, path_join(dir, "catalog.yaml"));
-	const struct doc *root, *recipes = NULL, *profiles = NULL, *targets = NULL;
+	const struct yaml *root, *recipes = NULL, *profiles = NULL, *targets = NULL;
 	const struct field fields[] = {
 		{ "format", FIELD_FORMAT, NULL, true },
 		{ "recipes", FIELD_MAP, &recipes },
@@ -74,14 +74,14 @@ static int read_file(struct reader *reader, const char *dir, struct err *err)
 
 	if (!fs_exists(path))
 		return 0;
-	root = doc_load(reader->arena, path, err);
+	root = yaml_load(reader->arena, path, err);
 	if (!root)
 		return -1;
 	for (size_t i = 0; i < reader->files.n; i++)
 		if (strcmp(reader->files.v[i]->dir, root->dir) == 0)
 			return 0;
 	*PUSH(reader->files.v, reader->files.n) = root;
-	if (doc_fields(reader->arena, root, "the catalog", fields, err) < 0 ||
+	if (yaml_fields(reader->arena, root, "the catalog", fields, err) < 0 ||
 	    add_items(&reader->recipes, "recipe", recipes, err) < 0 ||
 	    add_items(&reader->profiles, "profile", profiles, err) < 0)
 		return -1;
@@ -106,23 +106,23 @@ static int read_files(struct reader *reader, const char *study_dir, struct err *
 static int check_argv(const struct texts *argv, struct err *err)
 {
 	if (argv->v && (!argv->n || !*argv->v[0]))
-		return doc_fail(argv->node, err, "'%s' names no program", argv->node->name);
-	if (argv->v && argv->node->type == DOC_SCALAR && strchr(argv->v[0], ' '))
-		return doc_fail(argv->node, err,
-				"'%s' is a list of words; for a shell line, write [sh, -c, '...']",
-				argv->node->name);
+		return yaml_fail(argv->node, err, "'%s' names no program", argv->node->name);
+	if (argv->v && argv->node->type == YAML_SCALAR && strchr(argv->v[0], ' '))
+		return yaml_fail(argv->node, err,
+				 "'%s' is a list of words; for a shell line, write [sh, -c, '...']",
+				 argv->node->name);
 	return 0;
 }
 
-static int check_env(const struct doc *env, struct err *err)
+static int check_env(const struct yaml *env, struct err *err)
 {
 	for (size_t i = 0; env && i < env->count; i++) {
-		const struct doc *pair = &env->items[i];
+		const struct yaml *pair = &env->items[i];
 
 		if (!*pair->name || strchr(pair->name, '='))
-			return doc_fail(pair, err, "'%.80s' cannot name a variable", pair->name);
+			return yaml_fail(pair, err, "'%.80s' cannot name a variable", pair->name);
 		if (list_has(LIST("SEED", "TARGET_ID"), pair->name))
-			return doc_fail(pair, err, "%s is set by the build itself", pair->name);
+			return yaml_fail(pair, err, "%s is set by the build itself", pair->name);
 	}
 	return 0;
 }
@@ -134,7 +134,7 @@ static int check_recipe(const struct recipe *recipe, struct err *err)
 	return check_env(recipe->env, err);
 }
 
-static int read_recipe(struct arena *arena, const struct doc *node, struct recipe *recipe,
+static int read_recipe(struct arena *arena, const struct yaml *node, struct recipe *recipe,
 		       struct err *err)
 {
 	const struct field fields[] = {
@@ -145,11 +145,11 @@ static int read_recipe(struct arena *arena, const struct doc *node, struct recip
 		{ 0 },
 	};
 
-	return doc_fields(arena, node, "a recipe", fields, err) < 0 ? -1
-								    : check_recipe(recipe, err);
+	return yaml_fields(arena, node, "a recipe", fields, err) < 0 ? -1
+								     : check_recipe(recipe, err);
 }
 
-static int read_profile(struct arena *arena, const struct doc *node, struct profile *profile,
+static int read_profile(struct arena *arena, const struct yaml *node, struct profile *profile,
 			struct err *err)
 {
 	const struct field fields[] = {
@@ -164,17 +164,17 @@ static int read_profile(struct arena *arena, const struct doc *node, struct prof
 	};
 
 	profile->name = node->name;
-	if (!doc_is_name(node->name))
-		return doc_fail(node, err,
-				"a profile's name takes only letters, digits and _ . + -");
-	if (doc_fields(arena, node, "a profile", fields, err) < 0 ||
+	if (!yaml_is_name(node->name))
+		return yaml_fail(node, err,
+				 "a profile's name takes only letters, digits and _ . + -");
+	if (yaml_fields(arena, node, "a profile", fields, err) < 0 ||
 	    check_recipe(&profile->recipe, err) < 0)
 		return -1;
 	return check_argv(&profile->after, err);
 }
 
 /* Leaves room for one licence more: a pinned file's own. */
-static int read_licences(struct arena *arena, const struct doc *list, struct catalog_entry *entry,
+static int read_licences(struct arena *arena, const struct yaml *list, struct catalog_entry *entry,
 			 struct err *err)
 {
 	entry->licence_count = list ? list->count : 0;
@@ -189,23 +189,23 @@ static int read_licences(struct arena *arena, const struct doc *list, struct cat
 			{ 0 },
 		};
 
-		if (doc_fields(arena, &list->items[i], "third-party code", fields, err) < 0)
+		if (yaml_fields(arena, &list->items[i], "third-party code", fields, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
 /* Fails on the first of these fields that the target has, or on the first that it lacks. */
-static int expect_fields(const struct doc *node, const char *const *names, bool wanted,
+static int expect_fields(const struct yaml *node, const char *const *names, bool wanted,
 			 const char *kind, struct err *err)
 {
 	for (; *names; names++) {
-		const struct doc *field = doc_get(node, *names);
+		const struct yaml *field = yaml_get(node, *names);
 
 		if (wanted && !field)
-			return doc_fail(node, err, "a target %s lacks '%s'", kind, *names);
+			return yaml_fail(node, err, "a target %s lacks '%s'", kind, *names);
 		if (!wanted && field)
-			return doc_fail(field, err, "a target %s takes no '%s'", kind, *names);
+			return yaml_fail(field, err, "a target %s takes no '%s'", kind, *names);
 	}
 	return 0;
 }
@@ -213,23 +213,23 @@ static int expect_fields(const struct doc *node, const char *const *names, bool 
 static int finish_pinned(struct arena *arena, struct catalog_entry *entry, struct err *err)
 {
 	const char *kind = "with 'file' or 'url'";
-	const struct doc *node = entry->node;
+	const struct yaml *node = entry->node;
 	char *sha256;
 
 	if (entry->file && entry->url)
-		return doc_fail(node, err, "a target takes 'file' or 'url', not both");
+		return yaml_fail(node, err, "a target takes 'file' or 'url', not both");
 	if (expect_fields(node, LIST("sha256", "source", "licence"), true, kind, err) < 0 ||
 	    expect_fields(node, LIST("recipe", "sources", "env", "seeded"), false, kind, err) < 0)
 		return -1;
 	if (entry->url && !text_starts(entry->url, "https://") &&
 	    !text_starts(entry->url, "http://"))
-		return doc_fail(doc_get(node, "url"), err,
-				"'url' must start with https:// or http://");
+		return yaml_fail(yaml_get(node, "url"), err,
+				 "'url' must start with https:// or http://");
 	sha256 = arena_strdup(arena, entry->sha256);
 	for (char *digit = sha256; *digit; digit++)
 		*digit = (char)tolower((unsigned char)*digit);
 	if (strlen(sha256) != 64 || strspn(sha256, "0123456789abcdef") != 64)
-		return doc_fail(doc_get(node, "sha256"), err, "'sha256' must be 64 hex digits");
+		return yaml_fail(yaml_get(node, "sha256"), err, "'sha256' must be 64 hex digits");
 	entry->sha256 = sha256;
 	if (entry->file)
 		entry->file = arena_take(arena, path_join(node->dir, entry->file));
@@ -238,10 +238,10 @@ static int finish_pinned(struct arena *arena, struct catalog_entry *entry, struc
 
 static int finish_built(struct reader *reader, struct catalog_entry *entry, struct err *err)
 {
-	const struct doc *node = entry->node, *recipe = doc_get(node, "recipe");
+	const struct yaml *node = entry->node, *recipe = yaml_get(node, "recipe");
 
 	if (!recipe)
-		return doc_fail(node, err, "a target needs one of 'recipe', 'file' and 'url'");
+		return yaml_fail(node, err, "a target needs one of 'recipe', 'file' and 'url'");
 	if (expect_fields(node, LIST("sha256", "source", "licence"), false, "with a recipe", err) <
 		    0 ||
 	    check_env(entry->env, err) < 0)
@@ -252,7 +252,7 @@ static int finish_built(struct reader *reader, struct catalog_entry *entry, stru
 		own[0] = entry->id;
 		entry->sources = (struct texts){ own, 1, node };
 	}
-	if (recipe->type != DOC_SCALAR)
+	if (recipe->type != YAML_SCALAR)
 		return read_recipe(reader->arena, recipe, &entry->recipe, err);
 	for (size_t i = 0; i < reader->recipes.n; i++)
 		if (strcmp(reader->recipes.v[i]->name, recipe->text) == 0)
@@ -261,10 +261,10 @@ static int finish_built(struct reader *reader, struct catalog_entry *entry, stru
 	return not_found(recipe, "recipe", recipe->text, &reader->recipes, err);
 }
 
-static int read_entry(struct reader *reader, const struct doc *node, struct catalog_entry *entry,
+static int read_entry(struct reader *reader, const struct yaml *node, struct catalog_entry *entry,
 		      struct err *err)
 {
-	const struct doc *recipe, *third_party = NULL;
+	const struct yaml *recipe, *third_party = NULL;
 	struct licence own = { 0 };
 	const struct field fields[] = {
 		{ "id", FIELD_NAME, &entry->id, true },
@@ -285,7 +285,7 @@ static int read_entry(struct reader *reader, const struct doc *node, struct cata
 	};
 
 	entry->node = node;
-	if (doc_fields(reader->arena, node, "a target", fields, err) < 0 ||
+	if (yaml_fields(reader->arena, node, "a target", fields, err) < 0 ||
 	    read_licences(reader->arena, third_party, entry, err) < 0)
 		return -1;
 	if (!entry->file && !entry->url)
@@ -300,7 +300,7 @@ static int read_sections(struct reader *reader, struct err *err)
 	struct catalog *catalog = reader->catalog;
 	struct arena *arena = reader->arena;
 
-	catalog->files = arena_alloc(arena, reader->files.n, sizeof(const struct doc *));
+	catalog->files = arena_alloc(arena, reader->files.n, sizeof(const struct yaml *));
 	for (size_t i = 0; i < reader->files.n; i++)
 		catalog->files[catalog->file_count++] = reader->files.v[i];
 	catalog->shared = arena_alloc(arena, reader->recipes.n + reader->profiles.n,
@@ -333,12 +333,12 @@ static int check_study(const struct reader *reader, const struct study *study, s
 		const struct question *question = &study->questions[i];
 
 		if (question->target && !catalog_entry(reader->catalog, question->target))
-			return not_found(doc_get(question->node, "target"), "target",
+			return not_found(yaml_get(question->node, "target"), "target",
 					 question->target, &reader->targets, err);
 	}
 	for (size_t i = 0; i < study->setup_count; i++) {
 		const struct setup *setup = &study->setups[i];
-		const struct doc *field = doc_get(setup->node, "build");
+		const struct yaml *field = yaml_get(setup->node, "build");
 
 		if (field && setup->build && !catalog_profile(reader->catalog, setup->build))
 			return not_found(field, "profile", setup->build, &reader->profiles, err);

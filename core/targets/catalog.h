@@ -8,7 +8,7 @@
 
 struct recipe {
 	struct texts command, compiler, sources;
-	const struct doc *env; /* pairs, or NULL */
+	const struct yaml *env; /* pairs, or NULL */
 };
 
 /* Another way to build any target. */
@@ -28,19 +28,19 @@ struct catalog_entry {
 	bool seeded, reveals;
 	struct licence *licences;
 	size_t licence_count;
-	const struct doc *node;
+	const struct yaml *node;
 
 	/* Built from sources: */
 	struct recipe recipe;
 	struct texts sources;
-	const struct doc *env;
+	const struct yaml *env;
 
 	/* Or else pinned, when `sha256` is set, and then one of the other two is: */
 	const char *sha256, *file, *url; /* `file` is absolute */
 };
 
 struct catalog {
-	const struct doc **files; /* none if the study has no catalog */
+	const struct yaml **files; /* none if the study has no catalog */
 	size_t file_count;
 	struct catalog_entry *entries;
 	size_t entry_count;

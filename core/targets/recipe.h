@@ -1,7 +1,7 @@
 /* recipe.h: the making of one catalog target under one profile, in a folder that the caller gives.
  *
- * Call build_job_init, then build_job_run if the stamp is not that of the binary in hand, then
- * build_job_release. */
+ * Call recipe_plan_init, then recipe_run if the stamp is not that of the binary in hand, then
+ * recipe_plan_release. */
 #ifndef CORE_TARGETS_RECIPE_H
 #define CORE_TARGETS_RECIPE_H
 
@@ -9,31 +9,32 @@
 #include "core/util/hash.h"
 #include "core/util/strvec.h"
 
-#define JOB_MAX_BINARY ((size_t)1 << 30)
+#define RECIPE_MAX_BINARY ((size_t)1 << 30)
 
-struct build_job {
+struct recipe_plan {
 	const struct catalog_entry *entry;
 	const struct profile *profile; /* one that changes nothing, if none was given */
 	const char *const *command;    /* NULL for a pinned file */
-	const struct doc *flags[3]; /* the recipe's, target's and profile's env; each may be NULL */
+	const struct yaml
+		*flags[3];          /* the recipe's, target's and profile's env; each may be NULL */
 	struct strvec paths, names; /* each source file, and what its copy is called */
 	unsigned long long seed;    /* the target's own, if it is seeded */
 	struct hash stamp;          /* of all the above. Secret, since it would confirm a seed. */
 
-	/* Set by build_job_run: */
+	/* Set by recipe_run: */
 	struct buf compiler; /* its version */
 	struct buf left_out; /* why there is no binary; otherwise empty */
 };
 
-/* Borrows entry and profile, which may be NULL. The caller owes build_job_release even on -1. */
-int build_job_init(struct build_job *job, const struct catalog_entry *entry,
-		   const struct profile *profile, long long seed, struct err *err);
-void build_job_release(struct build_job *job);
+/* Borrows entry and profile, which may be NULL. The caller owes recipe_plan_release even on -1. */
+int recipe_plan_init(struct recipe_plan *plan, const struct catalog_entry *entry,
+		     const struct profile *profile, long long seed, struct err *err);
+void recipe_plan_release(struct recipe_plan *plan);
 
 /* Leaves `target` and `out/` in an empty folder, or else sets `left_out`. */
-int build_job_run(struct build_job *job, const char *dir, struct err *err);
+int recipe_run(struct recipe_plan *plan, const char *dir, struct err *err);
 
 /* Adds the variables that the catalog sets to an object. */
-void build_job_flags(const struct build_job *job, cJSON *object);
+void recipe_plan_flags(const struct recipe_plan *plan, cJSON *object);
 
 #endif

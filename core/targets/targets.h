@@ -1,6 +1,6 @@
 /* targets.h: from a question to its binary and its key. docs/targets.md describes the catalog.
  *
- * Call builds_open, then builds_get for each question and build profile. Binaries are kept as
+ * Call targets_open, then targets_get for each question and build profile. Binaries are kept as
  * runs/targets/ID/target, or runs/targets/ID@PROFILE/target, beside their record, build.json.
  * Those two files are all that a folder without a catalog (a pack) needs, and hold no seed. */
 #ifndef CORE_TARGETS_TARGETS_H
@@ -15,7 +15,7 @@ enum build_mode {
 	BUILD_AGAIN,  /* builds even so: only when the user asks */
 };
 
-/* Lives as long as its `struct builds`. */
+/* Lives as long as its `struct targets`. */
 struct binary {
 	const char *path;     /* absolute; NULL if it is left out */
 	const char *left_out; /* why, or NULL */
@@ -26,41 +26,42 @@ struct binary {
 	bool outdated;       /* its sources or seed have changed, but it was kept */
 };
 
-struct builds;
+struct targets;
 
 /* Reads the catalog, if there is one, and checks the study's targets and profiles against it. It
  * builds and writes nothing. Borrows `study`. */
-struct builds *builds_open(const struct study *study, struct err *err);
-void builds_close(struct builds *builds); /* NULL is harmless */
+struct targets *targets_open(const struct study *study, struct err *err);
+void targets_close(struct targets *targets); /* NULL is harmless */
 
 /* The binary of a question under a set-up's `build`, which may be NULL. Being left out is no
  * failure, and the caller gives the notice. Asking again costs nothing. */
-const struct binary *builds_get(struct builds *builds, const struct question *question,
-				const char *profile, enum build_mode mode, struct err *err);
+const struct binary *targets_get(struct targets *targets, const struct question *question,
+				 const char *profile, enum build_mode mode, struct err *err);
 
 /* The question's own tier, else its target's, else NULL. */
-const char *builds_tier(struct builds *builds, const struct question *question);
+const char *targets_tier(struct targets *targets, const struct question *question);
 
 /* Adds to an array the code of others in the study's targets, built or not, each once:
  * {"name", "version", "licence", "source", "targets": [ID...]}. Two of these may be null. */
-void builds_licences(struct builds *builds, cJSON *list);
+void targets_licences(struct targets *targets, cJSON *list);
 
-/* Keeps the seed of the seeded targets for this and later commands; call it before builds_get.
+/* Keeps the seed of the seeded targets for this and later commands; call it before targets_get.
  * It is ERR_REFUSED if runs may rest on another seed, unless `mode` is BUILD_AGAIN. */
-int builds_set_seed(struct builds *builds, long long seed, enum build_mode mode, struct err *err);
+int targets_set_seed(struct targets *targets, long long seed, enum build_mode mode,
+		     struct err *err);
 
 /* Adds {"kind": "unlisted" | "missing" | "changed", "path", "detail"} to an array for each file
  * that disagrees with the catalog or with a record. It builds and fetches nothing. */
-int builds_check(struct builds *builds, cJSON *findings, struct err *err);
+int targets_check(struct targets *targets, cJSON *findings, struct err *err);
 
 /* These two need no catalog and build nothing, so a generated file is found only once its target
  * is built. Each returns a path that the caller frees, or NULL if there is none. */
 
 /* The key that the build generated, else the question's `key` (whether or not that exists), else
  * keys/ID.yaml beside the study or one that it extends. */
-char *build_key_path(const struct study *study, const struct question *question);
+char *targets_key_path(const struct study *study, const struct question *question);
 
 /* What the recipe wrote into out/. */
-char *build_out_dir(const struct study *study, const struct question *question);
+char *targets_out_dir(const struct study *study, const struct question *question);
 
 #endif

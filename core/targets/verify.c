@@ -24,7 +24,7 @@ static void report(struct inventory *inventory, const char *kind, const char *pa
 }
 
 /* Notes that `node` names a path. */
-static void list(struct inventory *inventory, const char *path, const struct doc *node)
+static void list(struct inventory *inventory, const char *path, const struct yaml *node)
 {
 	char *real = path_real(path), *detail = xformat("%s:%d names it", node->file, node->line);
 
@@ -99,11 +99,11 @@ static bool is_outdated(const struct inventory *inventory, const char *dir,
 			const struct catalog_entry *entry, const struct profile *profile)
 {
 	struct err ignored;
-	struct build_job job;
-	bool outdated = build_job_init(&job, entry, profile, inventory->seed, &ignored) == 0 &&
-			!shelf_is_current(dir, &job);
+	struct recipe_plan plan;
+	bool outdated = recipe_plan_init(&plan, entry, profile, inventory->seed, &ignored) == 0 &&
+			!cache_is_current(dir, &plan);
 
-	build_job_release(&job);
+	recipe_plan_release(&plan);
 	return outdated;
 }
 
@@ -112,47 +112,47 @@ static int check_built(struct inventory *inventory, const char *name, struct err
 {
 	const char *at = strchr(name, '@');
 	char *id = xmemdup(name, strcspn(name, "@")),
-	     *dir = shelf_dir(inventory->study, name, NULL);
+	     *dir = cache_dir(inventory->study, name, NULL);
 	const struct catalog_entry *entry = catalog_entry(inventory->catalog, id);
 	const struct profile *profile = at ? catalog_profile(inventory->catalog, at + 1) : NULL;
-	struct shelved shelved;
-	int rc = shelf_read(dir, &shelved, err);
+	struct cached_target cached;
+	int rc = cache_read(dir, &cached, err);
 
 	if (inventory->catalog->file_count && (!entry || (at && !profile)))
 		report(inventory, "unlisted", dir, "the catalog has no such target or profile");
-	else if (rc == 0 && !shelved.record)
+	else if (rc == 0 && !cached.record)
 		report(inventory, "missing", dir, "it lacks `target` or build.json");
-	else if (rc == 0 && shelved.altered)
+	else if (rc == 0 && cached.altered)
 		report(inventory, "changed", dir,
 		       "`target` is not the file that build.json describes");
 	else if (rc == 0 && entry && is_outdated(inventory, dir, entry, profile))
 		report(inventory, "changed", dir,
 		       "its sources, recipe or seed differ from when it was built");
-	shelved_release(&shelved);
+	cached_target_release(&cached);
 	free(dir);
 	free(id);
 	return rc;
 }
 
-static int check_shelf(struct inventory *inventory, struct err *err)
+static int check_cache(struct inventory *inventory, struct err *err)
 {
-	char *shelf = shelf_dir(inventory->study, "", NULL);
+	char *cache = cache_dir(inventory->study, "", NULL);
 	struct strvec names = STRVEC_INIT;
-	int rc = fs_is_dir(shelf) ? fs_list(shelf, &names, err) : 0;
+	int rc = fs_is_dir(cache) ? fs_list(cache, &names, err) : 0;
 
 	for (size_t i = 0; rc == 0 && i < names.n; i++)
 		if (names.v[i][0] != '.')
 			rc = check_built(inventory, names.v[i], err);
 	strvec_release(&names);
-	free(shelf);
+	free(cache);
 	return rc;
 }
 
-int inventory_take(const struct study *study, const struct catalog *catalog, cJSON *findings,
+int verify_targets(const struct study *study, const struct catalog *catalog, cJSON *findings,
 		   struct err *err)
 {
 	struct inventory inventory = { study, catalog, STRVEC_INIT, PUBLIC_SEED, findings };
-	int rc = shelf_read_seed(study, &inventory.seed, err);
+	int rc = cache_read_seed(study, &inventory.seed, err);
 
 	for (size_t i = 0; i < study->question_count; i++)
 		if (study->questions[i].file)
@@ -164,7 +164,7 @@ int inventory_take(const struct study *study, const struct catalog *catalog, cJS
 	for (size_t i = 0; rc == 0 && i < catalog->file_count; i++)
 		rc = find_unlisted(&inventory, catalog->files[i]->dir, err);
 	if (rc == 0)
-		rc = check_shelf(&inventory, err);
+		rc = check_cache(&inventory, err);
 	strvec_release(&inventory.listed);
 	return rc;
 }

@@ -4,8 +4,8 @@
 
 #include "core/targets/catalog.h"
 
-/* What builds_check does. */
-int inventory_take(const struct study *study, const struct catalog *catalog, cJSON *findings,
+/* What targets_check does. */
+int verify_targets(const struct study *study, const struct catalog *catalog, cJSON *findings,
 		   struct err *err);
 
 #endif

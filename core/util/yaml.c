@@ -9,7 +9,7 @@
 #include "core/util/text.h"
 
 #define MAX_ANCHORS 1000
-#define MAX_EXPANDED_BYTES (4 * DOC_MAX_BYTES)
+#define MAX_EXPANDED_BYTES (4 * YAML_MAX_BYTES)
 
 /* What a tree amounts to with its aliases expanded. */
 struct weight {
@@ -19,7 +19,7 @@ struct weight {
 
 struct anchor {
 	const char *name;
-	struct doc node;
+	struct yaml node;
 	struct weight weight;
 };
 
@@ -28,7 +28,7 @@ struct loader {
 	struct buf text;
 	yaml_parser_t parser;
 	yaml_event_t event;
-	struct doc here; /* the file, and the line of the event */
+	struct yaml here; /* the file, and the line of the event */
 	struct anchor *anchors;
 	size_t anchor_count;
 	struct weight total;
@@ -79,9 +79,9 @@ static int advance(struct loader *l, struct err *err)
 	hint = syntax_hint(&l->text, l->here.line);
 	if (!*hint && l->here.line > 1)
 		hint = syntax_hint(&l->text, l->here.line - 1); /* often noticed a line late */
-	return doc_fail(&l->here, err, "%s%s%s%s",
-			parser->problem ? parser->problem : "cannot be read",
-			parser->context ? " " : "", parser->context ? parser->context : "", hint);
+	return yaml_fail(&l->here, err, "%s%s%s%s",
+			 parser->problem ? parser->problem : "cannot be read",
+			 parser->context ? " " : "", parser->context ? parser->context : "", hint);
 }
 
 static int weigh(struct loader *l, struct weight more, struct err *err)
@@ -90,18 +90,19 @@ static int weigh(struct loader *l, struct weight more, struct err *err)
 	l->total.bytes += more.bytes;
 	if (more.depth > l->total.depth)
 		l->total.depth = more.depth;
-	if (more.depth > DOC_MAX_DEPTH)
-		return doc_fail(&l->here, err, "nested deeper than the limit of %d levels",
-				DOC_MAX_DEPTH);
-	if (l->total.nodes > DOC_MAX_NODES || l->total.bytes > MAX_EXPANDED_BYTES)
-		return doc_fail(&l->here, err,
-				"with its aliases expanded, the file passes the limit of %d values "
-				"or %zu MiB",
-				DOC_MAX_NODES, MAX_EXPANDED_BYTES / MIB);
+	if (more.depth > YAML_MAX_DEPTH)
+		return yaml_fail(&l->here, err, "nested deeper than the limit of %d levels",
+				 YAML_MAX_DEPTH);
+	if (l->total.nodes > YAML_MAX_NODES || l->total.bytes > MAX_EXPANDED_BYTES)
+		return yaml_fail(
+			&l->here, err,
+			"with its aliases expanded, the file passes the limit of %d values "
+			"or %zu MiB",
+			YAML_MAX_NODES, MAX_EXPANDED_BYTES / MIB);
 	return 0;
 }
 
-static int read_alias(struct loader *l, struct doc *node, int depth, struct err *err)
+static int read_alias(struct loader *l, struct yaml *node, int depth, struct err *err)
 {
 	const char *name = (const char *)l->event.data.alias.anchor;
 
@@ -114,53 +115,54 @@ static int read_alias(struct loader *l, struct doc *node, int depth, struct err 
 			return weigh(l, weight, err);
 		}
 	}
-	return doc_fail(node, err, "*%s names no earlier anchor; quote text that starts with *",
-			name);
+	return yaml_fail(node, err, "*%s names no earlier anchor; quote text that starts with *",
+			 name);
 }
 
-static int read_scalar(struct loader *l, struct doc *node, struct err *err)
+static int read_scalar(struct loader *l, struct yaml *node, struct err *err)
 {
 	size_t len = l->event.data.scalar.length;
 
 	node->text = arena_memdup(l->arena, l->event.data.scalar.value, len);
 	node->plain = l->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 	if (text_valid_len(node->text, len) < len)
-		return doc_fail(node, err, "text cannot hold a NUL");
+		return yaml_fail(node, err, "text cannot hold a NUL");
 	return weigh(l, (struct weight){ .nodes = 1, .bytes = len }, err);
 }
 
 static int by_name_then_line(const void *left, const void *right)
 {
-	const struct doc *a = left, *b = right;
+	const struct yaml *a = left, *b = right;
 	int order = strcmp(a->name, b->name);
 
 	return order ? order : a->line - b->line;
 }
 
 /* Sorts `members`, so give it a copy. */
-static int refuse_repeats(struct doc *members, size_t count, struct err *err)
+static int refuse_repeats(struct yaml *members, size_t count, struct err *err)
 {
 	if (count > 1)
 		qsort(members, count, sizeof(*members), by_name_then_line);
 	for (size_t i = 1; i < count; i++)
 		if (strcmp(members[i - 1].name, members[i].name) == 0)
-			return doc_fail(&members[i], err, "'%s' is repeated; it is also on line %d",
-					members[i].name, members[i - 1].line);
+			return yaml_fail(&members[i], err,
+					 "'%s' is repeated; it is also on line %d", members[i].name,
+					 members[i - 1].line);
 	return 0;
 }
 
-static int read_node(struct loader *l, struct doc *node, int depth, struct err *err);
+static int read_node(struct loader *l, struct yaml *node, int depth, struct err *err);
 
-static int read_member(struct loader *l, struct doc *member, int depth, struct err *err)
+static int read_member(struct loader *l, struct yaml *member, int depth, struct err *err)
 {
-	struct doc key;
+	struct yaml key;
 
 	if (read_node(l, &key, depth, err) < 0)
 		return -1;
-	if (key.type != DOC_SCALAR)
-		return doc_fail(&key, err,
-				"a field's name must be text; quote a value that "
-				"starts with { or [");
+	if (key.type != YAML_SCALAR)
+		return yaml_fail(&key, err,
+				 "a field's name must be text; quote a value that "
+				 "starts with { or [");
 	if (advance(l, err) < 0 || read_node(l, member, depth, err) < 0)
 		return -1;
 	member->name = key.text;
@@ -168,21 +170,21 @@ static int read_member(struct loader *l, struct doc *member, int depth, struct e
 	return 0;
 }
 
-static int read_items(struct loader *l, struct doc *node, int depth, struct err *err)
+static int read_items(struct loader *l, struct yaml *node, int depth, struct err *err)
 {
-	struct doc *items = NULL;
+	struct yaml *items = NULL;
 	int rc = weigh(l, (struct weight){ .nodes = 1, .depth = depth }, err);
 
 	while (rc == 0 && (rc = advance(l, err)) == 0 && l->event.type != YAML_MAPPING_END_EVENT &&
 	       l->event.type != YAML_SEQUENCE_END_EVENT) {
-		struct doc *item = PUSH(items, node->count);
+		struct yaml *item = PUSH(items, node->count);
 
-		rc = node->type == DOC_MAP ? read_member(l, item, depth, err)
-					   : read_node(l, item, depth, err);
+		rc = node->type == YAML_MAP ? read_member(l, item, depth, err)
+					    : read_node(l, item, depth, err);
 	}
 	if (rc == 0) {
 		node->items = (void *)arena_memdup(l->arena, items, node->count * sizeof(*items));
-		if (node->type == DOC_MAP)
+		if (node->type == YAML_MAP)
 			rc = refuse_repeats(items, node->count, err);
 	}
 	free(items);
@@ -190,7 +192,7 @@ static int read_items(struct loader *l, struct doc *node, int depth, struct err 
 }
 
 /* Reads the value that the current event starts, inside `depth` lists and mappings. */
-static int read_node(struct loader *l, struct doc *node, int depth, struct err *err)
+static int read_node(struct loader *l, struct yaml *node, int depth, struct err *err)
 {
 	const yaml_event_t *event = &l->event;
 	struct weight before = l->total;
@@ -199,17 +201,17 @@ static int read_node(struct loader *l, struct doc *node, int depth, struct err *
 	*node = l->here;
 	if (event->type == YAML_ALIAS_EVENT)
 		return read_alias(l, node, depth, err);
-	node->type = event->type == YAML_SCALAR_EVENT          ? DOC_SCALAR
-		     : event->type == YAML_MAPPING_START_EVENT ? DOC_MAP
-							       : DOC_LIST;
+	node->type = event->type == YAML_SCALAR_EVENT          ? YAML_SCALAR
+		     : event->type == YAML_MAPPING_START_EVENT ? YAML_MAP
+							       : YAML_LIST;
 	/* The three kinds of event all start with their anchor. */
 	anchor = arena_strdup(l->arena, (const char *)event->data.scalar.anchor);
 	l->total.depth = depth;
-	if ((node->type == DOC_SCALAR ? read_scalar(l, node, err)
-				      : read_items(l, node, depth + 1, err)) < 0)
+	if ((node->type == YAML_SCALAR ? read_scalar(l, node, err)
+				       : read_items(l, node, depth + 1, err)) < 0)
 		return -1;
 	if (anchor && l->anchor_count == MAX_ANCHORS)
-		return doc_fail(node, err, "more anchors than the limit of %d", MAX_ANCHORS);
+		return yaml_fail(node, err, "more anchors than the limit of %d", MAX_ANCHORS);
 	if (anchor) {
 		struct weight weight = { l->total.nodes - before.nodes,
 					 l->total.bytes - before.bytes, l->total.depth - depth };
@@ -229,33 +231,33 @@ static int skip(struct loader *l, int events, struct err *err)
 	return 0;
 }
 
-static int read_document(struct loader *l, struct doc *root, struct err *err)
+static int read_document(struct loader *l, struct yaml *root, struct err *err)
 {
 	size_t valid = text_valid_len(l->text.data, l->text.len);
 
 	if (valid < l->text.len) {
 		l->here.line = line_at(&l->text, valid);
-		return doc_fail(&l->here, err,
-				"byte 0x%02X is not UTF-8 text; save the file as UTF-8",
-				(unsigned char)l->text.data[valid]);
+		return yaml_fail(&l->here, err,
+				 "byte 0x%02X is not UTF-8 text; save the file as UTF-8",
+				 (unsigned char)l->text.data[valid]);
 	}
 	yaml_parser_set_input_string(&l->parser, (unsigned char *)l->text.data, l->text.len);
 	if (skip(l, 2, err) < 0)
 		return -1;
 	if (l->event.type == YAML_STREAM_END_EVENT)
-		return doc_fail(&l->here, err, "the file is empty");
+		return yaml_fail(&l->here, err, "the file is empty");
 	if (advance(l, err) < 0 || read_node(l, root, 0, err) < 0 || skip(l, 2, err) < 0)
 		return -1;
 	if (l->event.type != YAML_STREAM_END_EVENT)
-		return doc_fail(&l->here, err, "a second document starts here; remove the ---");
+		return yaml_fail(&l->here, err, "a second document starts here; remove the ---");
 	return 0;
 }
 
-const struct doc *doc_parse(struct arena *arena, const char *name, const char *bytes, size_t len,
-			    struct err *err)
+const struct yaml *yaml_parse(struct arena *arena, const char *name, const char *bytes, size_t len,
+			      struct err *err)
 {
 	struct loader l = { .arena = arena, .text = BUF_INIT };
-	struct doc *root = arena_alloc(arena, 1, sizeof(*root));
+	struct yaml *root = arena_alloc(arena, 1, sizeof(*root));
 	char *dir = path_dir(name);
 	int rc;
 
@@ -274,13 +276,13 @@ const struct doc *doc_parse(struct arena *arena, const char *name, const char *b
 	return rc < 0 ? NULL : root;
 }
 
-const struct doc *doc_load(struct arena *arena, const char *path, struct err *err)
+const struct yaml *yaml_load(struct arena *arena, const char *path, struct err *err)
 {
 	struct buf bytes = BUF_INIT;
-	const struct doc *root = NULL;
+	const struct yaml *root = NULL;
 
-	if (fs_read(path, DOC_MAX_BYTES, &bytes, err) == 0)
-		root = doc_parse(arena, path, bytes.data, bytes.len, err);
+	if (fs_read(path, YAML_MAX_BYTES, &bytes, err) == 0)
+		root = yaml_parse(arena, path, bytes.data, bytes.len, err);
 	buf_release(&bytes);
 	return root;
 }

@@ -1,6 +1,6 @@
 /* yaml.h: the YAML (or JSON) files that people write, as trees that remember their lines.
  *
- * Load a file with doc_load, then take each mapping apart with doc_fields, which refuses unknown,
+ * Load a file with yaml_load, then take each mapping apart with yaml_fields, which refuses unknown,
  * missing and ill-typed fields. A scalar is text until a field asks for something else, so `no`
  * and `1e3` are good names. Everything lives in the arena given. Every error is ERR_INPUT and
  * starts with FILE:LINE. */
@@ -13,25 +13,25 @@
 #include "core/util/arena.h"
 #include "core/util/buf.h"
 
-#define DOC_MAX_BYTES ((size_t)4 << 20)
-#define DOC_MAX_DEPTH 32
-#define DOC_MAX_NODES 1000000 /* with aliases expanded */
+#define YAML_MAX_BYTES ((size_t)4 << 20)
+#define YAML_MAX_DEPTH 32
+#define YAML_MAX_NODES 1000000 /* with aliases expanded */
 
-enum doc_type {
-	DOC_SCALAR,
-	DOC_LIST,
-	DOC_MAP
+enum yaml_type {
+	YAML_SCALAR,
+	YAML_LIST,
+	YAML_MAP
 };
 
-struct doc {
-	enum doc_type type;
+struct yaml {
+	enum yaml_type type;
 	const char *file; /* as named in messages */
 	const char *dir;  /* the file's folder, absolute */
 	int line;
 	const char *name; /* of a mapping's member, else NULL */
 	const char *text; /* of a scalar: valid UTF-8 without NULs */
 	bool plain;       /* a scalar without quotes */
-	const struct doc *items;
+	const struct yaml *items;
 	size_t count;
 };
 
@@ -39,27 +39,27 @@ struct doc {
 struct texts {
 	const char *const *v; /* ended by NULL; itself NULL if the field was absent */
 	size_t n;
-	const struct doc *node; /* for its line, and the folder that paths start from */
+	const struct yaml *node; /* for its line, and the folder that paths start from */
 };
 
-static inline const struct doc *texts_node(const struct texts *texts, size_t i)
+static inline const struct yaml *texts_node(const struct texts *texts, size_t i)
 {
-	return texts->node->type == DOC_LIST ? &texts->node->items[i] : texts->node;
+	return texts->node->type == YAML_LIST ? &texts->node->items[i] : texts->node;
 }
 
 enum field_type {
 	FIELD_TEXT,    /* const char * */
-	FIELD_NAME,    /* const char *, safe as a file name; see doc_is_name */
+	FIELD_NAME,    /* const char *, safe as a file name; see yaml_is_name */
 	FIELD_CHOICE,  /* const char *, one of `choices` */
 	FIELD_TEXTS,   /* struct texts */
 	FIELD_BOOL,    /* bool */
 	FIELD_INTEGER, /* long long, within `min` and `max` unless both are 0 */
 	FIELD_NUMBER,  /* double, likewise */
 	FIELD_FORMAT,  /* no `out`: the file's format, which must be 1 */
-	FIELD_LIST,    /* const struct doc *, a list */
-	FIELD_MAP,     /* const struct doc *, a mapping */
-	FIELD_PAIRS,   /* const struct doc *, a mapping of scalars */
-	FIELD_ANY,     /* const struct doc * */
+	FIELD_LIST,    /* const struct yaml *, a list */
+	FIELD_MAP,     /* const struct yaml *, a mapping */
+	FIELD_PAIRS,   /* const struct yaml *, a mapping of scalars */
+	FIELD_ANY,     /* const struct yaml * */
 };
 
 struct field {
@@ -72,36 +72,36 @@ struct field {
 };
 
 /* Both read what text_decode reads. `name` stands for the file in messages. */
-const struct doc *doc_load(struct arena *arena, const char *path, struct err *err);
-const struct doc *doc_parse(struct arena *arena, const char *name, const char *bytes, size_t len,
-			    struct err *err);
+const struct yaml *yaml_load(struct arena *arena, const char *path, struct err *err);
+const struct yaml *yaml_parse(struct arena *arena, const char *name, const char *bytes, size_t len,
+			      struct err *err);
 
 /* Reads a mapping by a table that ends with { 0 }. `what` names it in messages: "a set-up". */
-int doc_fields(struct arena *arena, const struct doc *map, const char *what,
-	       const struct field *fields, struct err *err);
+int yaml_fields(struct arena *arena, const struct yaml *map, const char *what,
+		const struct field *fields, struct err *err);
 
 /* A mapping's member, or NULL. Takes NULL. */
-const struct doc *doc_get(const struct doc *map, const char *name);
+const struct yaml *yaml_get(const struct yaml *map, const char *name);
 
 /* Letters of any script, digits and _ . + -, starting with a letter or digit; at most 64 bytes. */
-bool doc_is_name(const char *text);
+bool yaml_is_name(const char *text);
 
 /* The tree as JSON, which the caller frees. Plain numbers, true, false and null keep their type. */
-cJSON *doc_to_json(const struct doc *node);
+cJSON *yaml_to_json(const struct yaml *node);
 
 /* Gives the text to write for a scalar, or NULL to drop it. `field` is the names that lead to it,
  * such as "setups.agent.command". */
-typedef const char *doc_rewrite_fn(void *context, const char *field, const struct doc *scalar);
+typedef const char *yaml_rewrite_fn(void *context, const char *field, const struct yaml *scalar);
 
 /* Appends the tree as YAML. */
-void doc_write(const struct doc *root, doc_rewrite_fn *rewrite, void *context, struct buf *out);
+void yaml_write(const struct yaml *root, yaml_rewrite_fn *rewrite, void *context, struct buf *out);
 
 /* Sets an error at a node's line; evaluates to -1. */
-void doc_fail(const struct doc *node, struct err *err, const char *format, ...) PRINTF(3, 4);
-#define doc_fail(...) (doc_fail(__VA_ARGS__), err_failed())
+void yaml_fail(const struct yaml *node, struct err *err, const char *format, ...) PRINTF(3, 4);
+#define yaml_fail(...) (yaml_fail(__VA_ARGS__), err_failed())
 
 /* Puts a node's file and line before an error that is already set; returns -1. */
-static inline int doc_blame(const struct doc *node, struct err *err)
+static inline int yaml_blame(const struct yaml *node, struct err *err)
 {
 	return err_wrap(err, "%s:%d", node->file, node->line);
 }

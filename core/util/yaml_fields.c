@@ -9,25 +9,25 @@
 #include "core/util/strvec.h"
 #include "core/util/text.h"
 
-void(doc_fail)(const struct doc *node, struct err *err, const char *format, ...)
+void(yaml_fail)(const struct yaml *node, struct err *err, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
 	err_vset(err, ERR_INPUT, format, args);
 	va_end(args);
-	doc_blame(node, err);
+	yaml_blame(node, err);
 }
 
-const struct doc *doc_get(const struct doc *map, const char *name)
+const struct yaml *yaml_get(const struct yaml *map, const char *name)
 {
-	for (size_t i = 0; map && map->type == DOC_MAP && i < map->count; i++)
+	for (size_t i = 0; map && map->type == YAML_MAP && i < map->count; i++)
 		if (strcmp(map->items[i].name, name) == 0)
 			return &map->items[i];
 	return NULL;
 }
 
-bool doc_is_name(const char *text)
+bool yaml_is_name(const char *text)
 {
 	size_t len = strlen(text);
 
@@ -50,33 +50,34 @@ static const char *curly_hint(const char *text)
 	return curly ? "; curly quotes do not quote in YAML, so use ' or \"" : "";
 }
 
-static int wrong(const struct doc *node, const char *name, const char *wanted, struct err *err)
+static int wrong(const struct yaml *node, const char *name, const char *wanted, struct err *err)
 {
 	if (!node->text)
-		return doc_fail(node, err, "'%s' must be %s, not a %s", name, wanted,
-				node->type == DOC_MAP ? "mapping (quote text that holds \": \" or "
-							"starts with {)"
-						      : "list");
+		return yaml_fail(node, err, "'%s' must be %s, not a %s", name, wanted,
+				 node->type == YAML_MAP
+					 ? "mapping (quote text that holds \": \" or "
+					   "starts with {)"
+					 : "list");
 	if (!*node->text)
-		return doc_fail(node, err, "'%s' must be %s, but is empty", name, wanted);
-	return doc_fail(node, err, "'%s' must be %s, not '%.80s'%s", name, wanted, node->text,
-			curly_hint(node->text));
+		return yaml_fail(node, err, "'%s' must be %s, but is empty", name, wanted);
+	return yaml_fail(node, err, "'%s' must be %s, not '%.80s'%s", name, wanted, node->text,
+			 curly_hint(node->text));
 }
 
 /* A value that a word processor has put in curly quotes would silently keep them. */
-static int check_text(const struct doc *node, const char *name, struct err *err)
+static int check_text(const struct yaml *node, const char *name, struct err *err)
 {
-	if (node->type != DOC_SCALAR ||
+	if (node->type != YAML_SCALAR ||
 	    (node->plain && *curly_hint(node->text) &&
 	     (text_ends(node->text, "”") || text_ends(node->text, "’"))))
 		return wrong(node, name, "text", err);
 	return 0;
 }
 
-static int check_each_text(const struct doc *node, struct err *err)
+static int check_each_text(const struct yaml *node, struct err *err)
 {
 	for (size_t i = 0; i < node->count; i++) {
-		const struct doc *item = &node->items[i];
+		const struct yaml *item = &node->items[i];
 
 		if (check_text(item, item->name ? item->name : node->name, err) < 0)
 			return -1;
@@ -84,14 +85,14 @@ static int check_each_text(const struct doc *node, struct err *err)
 	return 0;
 }
 
-static int read_texts(struct arena *arena, const struct doc *node, struct texts *out,
+static int read_texts(struct arena *arena, const struct yaml *node, struct texts *out,
 		      struct err *err)
 {
-	bool single = node->type == DOC_SCALAR;
+	bool single = node->type == YAML_SCALAR;
 	size_t count = single ? 1 : node->count;
 	const char **texts;
 
-	if (node->type == DOC_MAP || (single && node->plain && !*node->text))
+	if (node->type == YAML_MAP || (single && node->plain && !*node->text))
 		return wrong(node, node->name, "a list", err);
 	if ((single ? check_text(node, node->name, err) : check_each_text(node, err)) < 0)
 		return -1;
@@ -102,7 +103,7 @@ static int read_texts(struct arena *arena, const struct doc *node, struct texts 
 	return 0;
 }
 
-static int read_bool(const struct doc *node, bool *out, struct err *err)
+static int read_bool(const struct yaml *node, bool *out, struct err *err)
 {
 	static const char *const words[] = { "false", "true", "no", "yes", "off", "on" };
 
@@ -115,7 +116,7 @@ static int read_bool(const struct doc *node, bool *out, struct err *err)
 	return wrong(node, node->name, "true or false", err);
 }
 
-static int read_number(const struct doc *node, const struct field *field, struct err *err)
+static int read_number(const struct yaml *node, const struct field *field, struct err *err)
 {
 	bool whole = field->type == FIELD_INTEGER;
 	long long integer = 0;
@@ -126,8 +127,8 @@ static int read_number(const struct doc *node, const struct field *field, struct
 		return wrong(node, node->name, whole ? "a whole number" : "a number, such as 1.5",
 			     err);
 	if (field->min < field->max && (value < field->min || value > field->max))
-		return doc_fail(node, err, "'%s' must be from %.15g to %.15g, not %.80s",
-				node->name, field->min, field->max, node->text);
+		return yaml_fail(node, err, "'%s' must be from %.15g to %.15g, not %.80s",
+				 node->name, field->min, field->max, node->text);
 	if (whole)
 		*(long long *)field->out = integer;
 	else
@@ -135,7 +136,7 @@ static int read_number(const struct doc *node, const struct field *field, struct
 	return 0;
 }
 
-static int read_text(const struct doc *node, const struct field *field, struct err *err)
+static int read_text(const struct yaml *node, const struct field *field, struct err *err)
 {
 	if (field->type == FIELD_CHOICE && !(node->text && list_has(field->choices, node->text))) {
 		struct buf choices = BUF_INIT;
@@ -146,7 +147,7 @@ static int read_text(const struct doc *node, const struct field *field, struct e
 		buf_release(&choices);
 		return -1;
 	}
-	if (field->type == FIELD_NAME && !(node->text && doc_is_name(node->text)))
+	if (field->type == FIELD_NAME && !(node->text && yaml_is_name(node->text)))
 		return wrong(node, node->name, "a name of up to 64 letters, digits and _ . + -",
 			     err);
 	if (check_text(node, node->name, err) < 0)
@@ -157,19 +158,19 @@ static int read_text(const struct doc *node, const struct field *field, struct e
 	return 0;
 }
 
-static int read_tree(const struct doc *node, const struct field *field, struct err *err)
+static int read_tree(const struct yaml *node, const struct field *field, struct err *err)
 {
-	if (field->type == FIELD_LIST && node->type != DOC_LIST)
+	if (field->type == FIELD_LIST && node->type != YAML_LIST)
 		return wrong(node, node->name, "a list", err);
-	if ((field->type == FIELD_MAP || field->type == FIELD_PAIRS) && node->type != DOC_MAP)
+	if ((field->type == FIELD_MAP || field->type == FIELD_PAIRS) && node->type != YAML_MAP)
 		return wrong(node, node->name, "a mapping", err);
 	if (field->type == FIELD_PAIRS && check_each_text(node, err) < 0)
 		return -1;
-	*(const struct doc **)field->out = node;
+	*(const struct yaml **)field->out = node;
 	return 0;
 }
 
-static int read_field(struct arena *arena, const struct doc *node, const struct field *field,
+static int read_field(struct arena *arena, const struct yaml *node, const struct field *field,
 		      struct err *err)
 {
 	switch (field->type) {
@@ -194,7 +195,7 @@ static int read_field(struct arena *arena, const struct doc *node, const struct 
 	}
 }
 
-static int unknown(const struct doc *node, const char *what, const struct field *fields,
+static int unknown(const struct yaml *node, const char *what, const struct field *fields,
 		   struct err *err)
 {
 	struct strvec names = STRVEC_INIT;
@@ -202,21 +203,21 @@ static int unknown(const struct doc *node, const char *what, const struct field 
 	for (; fields->name; fields++)
 		strvec_push(&names, fields->name);
 	if (strstr(node->name, "\xC2\xA0"))
-		doc_fail(node, err, "the line holds a no-break space; use ordinary spaces");
+		yaml_fail(node, err, "the line holds a no-break space; use ordinary spaces");
 	else
-		doc_fail(node, err, "unknown field '%.80s' in %s; the nearest known is '%s'%s",
-			 node->name, what, text_nearest(node->name, names.v),
-			 curly_hint(node->name));
+		yaml_fail(node, err, "unknown field '%.80s' in %s; the nearest known is '%s'%s",
+			  node->name, what, text_nearest(node->name, names.v),
+			  curly_hint(node->name));
 	strvec_release(&names);
 	return -1;
 }
 
-int doc_fields(struct arena *arena, const struct doc *map, const char *what,
-	       const struct field *fields, struct err *err)
+int yaml_fields(struct arena *arena, const struct yaml *map, const char *what,
+		const struct field *fields, struct err *err)
 {
-	if (map->type != DOC_MAP)
-		return doc_fail(map, err, "%s must be a mapping, with fields such as '%s:'", what,
-				fields->name);
+	if (map->type != YAML_MAP)
+		return yaml_fail(map, err, "%s must be a mapping, with fields such as '%s:'", what,
+				 fields->name);
 	for (size_t i = 0; i < map->count; i++) {
 		const struct field *field = fields;
 
@@ -228,21 +229,21 @@ int doc_fields(struct arena *arena, const struct doc *map, const char *what,
 			return -1;
 	}
 	for (; fields->name; fields++)
-		if (fields->required && !doc_get(map, fields->name))
-			return doc_fail(map, err, "%s lacks '%s'", what, fields->name);
+		if (fields->required && !yaml_get(map, fields->name))
+			return yaml_fail(map, err, "%s lacks '%s'", what, fields->name);
 	return 0;
 }
 
-cJSON *doc_to_json(const struct doc *node)
+cJSON *yaml_to_json(const struct yaml *node)
 {
 	cJSON *value;
 
-	if (node->type == DOC_SCALAR) {
+	if (node->type == YAML_SCALAR) {
 		value = node->plain ? json_parse(node->text, strlen(node->text)) : NULL;
 		return value ? value : mem_need(cJSON_CreateString(node->text));
 	}
-	value = mem_need(node->type == DOC_MAP ? cJSON_CreateObject() : cJSON_CreateArray());
+	value = mem_need(node->type == YAML_MAP ? cJSON_CreateObject() : cJSON_CreateArray());
 	for (size_t i = 0; i < node->count; i++)
-		json_add(value, node->items[i].name, doc_to_json(&node->items[i]));
+		json_add(value, node->items[i].name, yaml_to_json(&node->items[i]));
 	return value;
 }

@@ -8,7 +8,7 @@
 
 struct writer {
 	yaml_document_t document;
-	doc_rewrite_fn *rewrite;
+	yaml_rewrite_fn *rewrite;
 	void *context;
 };
 
@@ -22,25 +22,25 @@ static int add_scalar(struct writer *w, const char *text, bool plain)
 }
 
 /* Returns the node's id, or 0 if it is dropped. */
-static int add_node(struct writer *w, const char *field, const struct doc *node)
+static int add_node(struct writer *w, const char *field, const struct yaml *node)
 {
 	yaml_document_t *document = &w->document;
 	int id;
 
-	if (node->type == DOC_SCALAR) {
+	if (node->type == YAML_SCALAR) {
 		const char *text = w->rewrite(w->context, field, node);
 
 		return text ? add_scalar(w, text, node->plain) : 0;
 	}
-	id = node->type == DOC_MAP
+	id = node->type == YAML_MAP
 		     ? yaml_document_add_mapping(document, NULL, YAML_ANY_MAPPING_STYLE)
 		     : yaml_document_add_sequence(document, NULL, YAML_ANY_SEQUENCE_STYLE);
-	for (const struct doc *item = node->items; item < node->items + node->count; item++) {
-		const char *name = node->type == DOC_MAP ? item->name : "";
+	for (const struct yaml *item = node->items; item < node->items + node->count; item++) {
+		const char *name = node->type == YAML_MAP ? item->name : "";
 		char *inner = xformat("%s%s%s", field, *field && *name ? "." : "", name);
 		int value = add_node(w, inner, item);
 
-		if (value && node->type == DOC_MAP)
+		if (value && node->type == YAML_MAP)
 			yaml_document_append_mapping_pair(document, id, add_scalar(w, name, true),
 							  value);
 		else if (value)
@@ -56,7 +56,7 @@ static int append(void *out, unsigned char *bytes, size_t len)
 	return 1;
 }
 
-void doc_write(const struct doc *root, doc_rewrite_fn *rewrite, void *context, struct buf *out)
+void yaml_write(const struct yaml *root, yaml_rewrite_fn *rewrite, void *context, struct buf *out)
 {
 	struct writer w = { .rewrite = rewrite, .context = context };
 	yaml_emitter_t emitter;

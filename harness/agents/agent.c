@@ -43,23 +43,25 @@ void agent_read_line(const struct agent_kind *kind, struct transcript *t, const 
 	cJSON_Delete(event);
 }
 
-int agent_find_key(struct kit *kit, const char *usual, struct err *err)
+int agent_find_key(struct prepared_setup *prepared, const char *usual, struct err *err)
 {
-	const char *name = kit->agent.key_env || kit->agent.base_url ? kit->agent.key_env : usual;
+	const char *name = prepared->agent.key_env || prepared->agent.base_url
+				   ? prepared->agent.key_env
+				   : usual;
 
-	if (!name || kit_credential(kit, LIST(name)))
+	if (!name || setup_credential(prepared, LIST(name)))
 		return 0;
 	return err_set(err, ERR_MISSING, "the agent's key is not set; export it as %s", name);
 }
 
-int agent_check_skill_tool(const struct kit *kit, struct err *err)
+int agent_check_skill_tool(const struct prepared_setup *prepared, struct err *err)
 {
-	const struct texts *tools = &kit->agent.tools;
+	const struct texts *tools = &prepared->agent.tools;
 
-	if (!kit->skill_count || !tools->v || list_has(tools->v, "Skill"))
+	if (!prepared->skill_count || !tools->v || list_has(tools->v, "Skill"))
 		return 0;
-	return doc_fail(tools->node, err, "the set-up '%s' has skills, so 'tools' needs Skill",
-			kit->setup->name);
+	return yaml_fail(tools->node, err, "the set-up '%s' has skills, so 'tools' needs Skill",
+			 prepared->setup->name);
 }
 
 const char *launch_mcp_config(struct launch *launch, struct err *err)
@@ -67,7 +69,7 @@ const char *launch_mcp_config(struct launch *launch, struct err *err)
 	struct buf text = BUF_INIT;
 	const char *path;
 
-	json_print(&text, launch->kit->mcp);
+	json_print(&text, launch->prepared->mcp);
 	path = sandbox_put(launch->box, SANDBOX_HOME, ".config/servers.json", text.data, text.len,
 			   false, err);
 	buf_release(&text);
@@ -76,12 +78,12 @@ const char *launch_mcp_config(struct launch *launch, struct err *err)
 
 int launch_skills(struct launch *launch, const char *dir, struct err *err)
 {
-	const struct kit *kit = launch->kit;
+	const struct prepared_setup *prepared = launch->prepared;
 
-	for (size_t i = 0; i < kit->skill_count; i++) {
-		char *name = xformat("%s/%s", dir, kit->skills[i].name);
+	for (size_t i = 0; i < prepared->skill_count; i++) {
+		char *name = xformat("%s/%s", dir, prepared->skills[i].name);
 		const char *path = sandbox_copy(launch->box, SANDBOX_HOME, name,
-						kit->skills[i].path, false, err);
+						prepared->skills[i].path, false, err);
 
 		free(name);
 		if (!path)

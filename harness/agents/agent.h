@@ -1,7 +1,7 @@
 /* agent.h: a kind of agent. Each is one file here and one row in agent.c.
  *
  * An adapter only translates: a set-up into a command line, and output into a transcript. The
- * sandbox, the limits, the log and the masking of secrets are the same for all, in attempt.c. */
+ * sandbox, the limits, the log and the masking of secrets are the same for all, in live_run.c. */
 #ifndef HARNESS_AGENTS_AGENT_H
 #define HARNESS_AGENTS_AGENT_H
 
@@ -11,15 +11,15 @@
 
 /* One start of an agent. */
 struct launch {
-	const struct kit *kit;
-	struct sandbox *box; /* already holds the target and the kit's files */
+	const struct prepared_setup *prepared;
+	struct sandbox *box; /* already holds the target and the prepared set-up's files */
 	const char *prompt;
 	const char *target; /* as the agent sees it */
-	struct strvec argv; /* empty; begin with kit->argv */
+	struct strvec argv; /* empty; begin with prepared->argv */
 	struct strvec env;  /* empty; the study's `agent.env` goes on top afterwards */
 };
 
-/* kit->credential, if there is one, can be read once from this descriptor. */
+/* prepared->credential, if there is one, can be read once from this descriptor. */
 #define AGENT_CREDENTIAL_FD "3"
 
 struct agent_kind {
@@ -32,13 +32,13 @@ struct agent_kind {
 	bool places_credential; /* `configure` hands it over, so there is no descriptor */
 
 	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
-	 * with kit_credential. It may set kit->endpoint. May be NULL. */
-	int (*check)(struct kit *kit, struct err *err);
+	 * with setup_credential. It may set prepared->endpoint. May be NULL. */
+	int (*check)(struct prepared_setup *prepared, struct err *err);
 
 	/* Fills `argv` and `env`, and puts any files of its own in the box. */
 	int (*configure)(struct launch *launch, struct err *err);
 
-	/* Reads one line of standard output that is JSON. t->kit may be NULL. */
+	/* Reads one line of standard output that is JSON. t->prepared may be NULL. */
 	void (*read_event)(struct transcript *t, const cJSON *event);
 };
 
@@ -56,10 +56,10 @@ void agent_read_line(const struct agent_kind *kind, struct transcript *t, const 
 
 /* For `check`: takes the key that `key_env` names, or else `usual`. The usual key is for the usual
  * service alone, so an agent with a `base_url` of its own gets none unasked. */
-int agent_find_key(struct kit *kit, const char *usual, struct err *err);
+int agent_find_key(struct prepared_setup *prepared, const char *usual, struct err *err);
 
 /* For `check`: refuses skills beside a list of `tools` that cannot load them. */
-int agent_check_skill_tool(const struct kit *kit, struct err *err);
+int agent_check_skill_tool(const struct prepared_setup *prepared, struct err *err);
 
 /* Puts the set-up's MCP servers in the box, as JSON for claude's --mcp-config; returns the path. */
 const char *launch_mcp_config(struct launch *launch, struct err *err);
@@ -68,7 +68,7 @@ const char *launch_mcp_config(struct launch *launch, struct err *err);
 int launch_skills(struct launch *launch, const char *dir, struct err *err);
 
 /* Reads claude's stream-json, for any agent that writes it. It checks what the events tell of the
- * MCP servers and the model against t->kit. */
+ * MCP servers and the model against t->prepared. */
 void stream_json_event(struct transcript *t, const cJSON *event);
 
 #endif

@@ -11,43 +11,45 @@
 /* A silent service is given up before the idle limit strikes, so it is not the agent's failure. */
 #define SHARE_OF_IDLE 0.9
 
-static int check_tools(const struct kit *kit, struct err *err)
+static int check_tools(const struct prepared_setup *prepared, struct err *err)
 {
-	const struct texts *tools = &kit->agent.tools;
+	const struct texts *tools = &prepared->agent.tools;
 
 	for (size_t i = 0; i < tools->n; i++)
 		if (!list_has(LIST("Bash", "Skill"), tools->v[i]))
-			return doc_fail(
+			return yaml_fail(
 				tools->node, err,
 				"an agent of kind api has the tools Bash and Skill, not '%s'",
 				tools->v[i]);
-	return agent_check_skill_tool(kit, err);
+	return agent_check_skill_tool(prepared, err);
 }
 
-static int check(struct kit *kit, struct err *err)
+static int check(struct prepared_setup *prepared, struct err *err)
 {
-	bool openai = text_same(kit->agent.api, "openai");
+	bool openai = text_same(prepared->agent.api, "openai");
 
-	if (!kit->endpoint)
-		kit->endpoint = openai ? "https://api.openai.com/v1" : "https://api.anthropic.com";
-	kit->version = API_AGENT_VERSION;
-	if (kit->limits.usd && !kit->agent.price.given)
+	if (!prepared->endpoint)
+		prepared->endpoint =
+			openai ? "https://api.openai.com/v1" : "https://api.anthropic.com";
+	prepared->version = API_AGENT_VERSION;
+	if (prepared->limits.usd && !prepared->agent.price.given)
 		log_warn("the set-up '%s' has no 'price', so limits.usd cannot stop its runs",
-			 kit->setup->name);
-	if (check_tools(kit, err) < 0)
+			 prepared->setup->name);
+	if (check_tools(prepared, err) < 0)
 		return -1;
-	return agent_find_key(kit, openai ? "OPENAI_API_KEY" : "ANTHROPIC_API_KEY", err);
+	return agent_find_key(prepared, openai ? "OPENAI_API_KEY" : "ANTHROPIC_API_KEY", err);
 }
 
-static void add_limits(cJSON *config, const struct kit *kit)
+static void add_limits(cJSON *config, const struct prepared_setup *prepared)
 {
-	const struct price *price = &kit->agent.price;
+	const struct price *price = &prepared->agent.price;
 	cJSON *prices = json_add_object(config, "price");
 
-	json_add_number(config, "max_tokens", (double)kit->agent.max_tokens);
-	json_add_number(config, "turns", kit->limits.turns ? (double)kit->limits.turns : NAN);
-	json_add_number(config, "usd", kit->limits.usd ? kit->limits.usd : NAN);
-	json_add_number(config, "request_seconds", kit->limits.idle_seconds * SHARE_OF_IDLE);
+	json_add_number(config, "max_tokens", (double)prepared->agent.max_tokens);
+	json_add_number(config, "turns",
+			prepared->limits.turns ? (double)prepared->limits.turns : NAN);
+	json_add_number(config, "usd", prepared->limits.usd ? prepared->limits.usd : NAN);
+	json_add_number(config, "request_seconds", prepared->limits.idle_seconds * SHARE_OF_IDLE);
 	json_add_number(prices, "input_tokens", price->input);
 	json_add_number(prices, "output_tokens", price->output);
 	json_add_number(prices, "cache_read_input_tokens", price->cache_read);
@@ -56,25 +58,25 @@ static void add_limits(cJSON *config, const struct kit *kit)
 
 static void describe(const struct launch *launch, struct buf *out)
 {
-	const struct kit *kit = launch->kit;
-	const struct agent *agent = &kit->agent;
-	cJSON *config = mem_need(cJSON_Duplicate(kit->mcp, true));
+	const struct prepared_setup *prepared = launch->prepared;
+	const struct agent *agent = &prepared->agent;
+	cJSON *config = mem_need(cJSON_Duplicate(prepared->mcp, true));
 	cJSON *skills = json_add_object(config, "skills");
 
 	json_add_text(config, "api", agent->api);
-	json_add_text(config, "url", kit->endpoint);
+	json_add_text(config, "url", prepared->endpoint);
 	json_add_text(config, "model", agent->model);
 	json_add_text(config, "effort", agent->effort);
 	json_add_text(config, "prompt", launch->prompt);
 	json_add_bool(config, "shell", !agent->tools.v || list_has(agent->tools.v, "Bash"));
-	if (kit->credential)
+	if (prepared->credential)
 		json_add(config, "credential_fd", cJSON_CreateRaw(AGENT_CREDENTIAL_FD));
-	add_limits(config, kit);
-	for (size_t i = 0; i < kit->skill_count; i++) {
+	add_limits(config, prepared);
+	for (size_t i = 0; i < prepared->skill_count; i++) {
 		char *folder = xformat("%s/skills/%s", sandbox_dir(launch->box, SANDBOX_HOME),
-				       kit->skills[i].name);
+				       prepared->skills[i].name);
 
-		json_add_text(skills, kit->skills[i].name, folder);
+		json_add_text(skills, prepared->skills[i].name, folder);
 		free(folder);
 	}
 	json_print(out, config);

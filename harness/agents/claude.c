@@ -41,12 +41,12 @@ static void list_tools(const struct agent *agent, struct strvec *tools)
 		strvec_push_new(tools, "ToolSearch");
 }
 
-static int check(struct kit *kit, struct err *err)
+static int check(struct prepared_setup *prepared, struct err *err)
 {
-	const struct agent *agent = &kit->agent;
+	const struct agent *agent = &prepared->agent;
 	const char *elsewhere = getenv("ANTHROPIC_BASE_URL");
 
-	if (agent_check_skill_tool(kit, err) < 0)
+	if (agent_check_skill_tool(prepared, err) < 0)
 		return -1;
 	/* The credential may be for that gateway alone. */
 	if (!agent->base_url && elsewhere && *elsewhere)
@@ -55,7 +55,7 @@ static int check(struct kit *kit, struct err *err)
 			"ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
 			"or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
 	/* The plan comes first: left to itself, the CLI would silently bill the key. */
-	if (kit_credential(kit, agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
+	if (setup_credential(prepared, agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
 		return 0;
 	return err_set(err, ERR_MISSING,
 		       "there is no login for claude. With a Pro or Max plan, run `claude "
@@ -65,8 +65,8 @@ static int check(struct kit *kit, struct err *err)
 
 static void add_options(struct launch *launch)
 {
-	const struct agent *agent = &launch->kit->agent;
-	const struct limits *limits = &launch->kit->limits;
+	const struct agent *agent = &launch->prepared->agent;
+	const struct limits *limits = &launch->prepared->limits;
 	struct strvec *argv = &launch->argv, tools = STRVEC_INIT;
 	struct buf joined = BUF_INIT;
 
@@ -93,12 +93,12 @@ static void add_options(struct launch *launch)
 
 static int configure(struct launch *launch, struct err *err)
 {
-	const struct kit *kit = launch->kit;
-	const char *mcp = kit->setup->server_count ? launch_mcp_config(launch, err) : "";
+	const struct prepared_setup *prepared = launch->prepared;
+	const char *mcp = prepared->setup->server_count ? launch_mcp_config(launch, err) : "";
 
 	if (!mcp || launch_skills(launch, ".claude/skills", err) < 0)
 		return -1;
-	strvec_push_all(&launch->argv, kit->argv.v);
+	strvec_push_all(&launch->argv, prepared->argv.v);
 	add_options(launch);
 	if (*mcp)
 		strvec_push_all(&launch->argv, LIST("--mcp-config", mcp));
@@ -107,13 +107,15 @@ static int configure(struct launch *launch, struct err *err)
 	strvec_pushf(&launch->argv, "%s%s", launch->prompt[0] == '/' ? " " : "", launch->prompt);
 
 	strvec_push_all(&launch->env, pinned_env);
-	strvec_set(&launch->env, "ENABLE_TOOL_SEARCH", kit->agent.tool_search ? "true" : "false");
+	strvec_set(&launch->env, "ENABLE_TOOL_SEARCH",
+		   prepared->agent.tool_search ? "true" : "false");
 	strvec_set(&launch->env,
-		   text_same(kit->credential_name, TOKEN) ? TOKEN "_FILE_DESCRIPTOR"
-							  : "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
+		   text_same(prepared->credential_name, TOKEN)
+			   ? TOKEN "_FILE_DESCRIPTOR"
+			   : "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
 		   AGENT_CREDENTIAL_FD);
-	if (kit->agent.base_url)
-		strvec_set(&launch->env, "ANTHROPIC_BASE_URL", kit->endpoint);
+	if (prepared->agent.base_url)
+		strvec_set(&launch->env, "ANTHROPIC_BASE_URL", prepared->endpoint);
 	return 0;
 }
 
@@ -127,21 +129,22 @@ static void compare(struct transcript *t, const char *what, const cJSON *list,
 	cJSON_ArrayForEach (item, list) {
 		const char *name = json_text_or(item, "name", item->valuestring);
 
-		if (!name || kit_serves(t->kit, name) || json_is(item, "path", "builtin"))
+		if (!name || setup_serves(t->prepared, name) || json_is(item, "path", "builtin"))
 			continue;
 		/* The subagent tool goes by two names. */
 		if (strcmp(name, "Task") == 0 && list_has(wanted->v, "Agent"))
 			name = "Agent";
 		strvec_push(&seen, name);
 		if (!list_has(wanted->v, name) && !list_has(allowed, name))
-			transcript_verdict(t, OUTCOME_SETUP_BROKEN,
-					   "the agent has the %s '%s', which is not in the set-up",
-					   what, name);
+			transcript_set_outcome(
+				t, OUTCOME_SETUP_BROKEN,
+				"the agent has the %s '%s', which is not in the set-up", what,
+				name);
 	}
 	for (size_t i = 0; i < wanted->n; i++)
 		if (!list_has(seen.v, wanted->v[i]))
-			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent lacks the %s '%s'",
-					   what, wanted->v[i]);
+			transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+					       "the agent lacks the %s '%s'", what, wanted->v[i]);
 	strvec_release(&seen);
 }
 
@@ -149,24 +152,25 @@ static void check_init(struct transcript *t, const cJSON *init)
 {
 	struct strvec tools = STRVEC_INIT, skills = STRVEC_INIT, servers = STRVEC_INIT;
 	const char *version = json_text(init, "claude_code_version");
-	const struct kit *kit = t->kit;
+	const struct prepared_setup *prepared = t->prepared;
 
-	list_tools(&kit->agent, &tools);
-	for (size_t i = 0; i < kit->skill_count; i++)
-		strvec_push(&skills, kit->skills[i].name);
-	for (size_t i = 0; i < kit->setup->server_count; i++)
-		strvec_push(&servers, kit->setup->servers[i].name);
+	list_tools(&prepared->agent, &tools);
+	for (size_t i = 0; i < prepared->skill_count; i++)
+		strvec_push(&skills, prepared->skills[i].name);
+	for (size_t i = 0; i < prepared->setup->server_count; i++)
+		strvec_push(&servers, prepared->setup->servers[i].name);
 	if (!json_is(init, "permissionMode", PERMISSION_MODE))
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the permission mode is %s, not %s",
-				   json_text_or(init, "permissionMode", "unknown"),
-				   PERMISSION_MODE);
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN, "the permission mode is %s, not %s",
+				       json_text_or(init, "permissionMode", "unknown"),
+				       PERMISSION_MODE);
 	compare(t, "MCP server", json_get(init, "mcp_servers"), &servers, NULL);
 	compare(t, "tool", json_get(init, "tools"), &tools, servers.n ? mcp_helpers : NULL);
 	compare(t, "skill", json_get(init, "skills"), &skills, built_in_skills);
 	compare(t, "plugin", json_get(init, "plugins"), &STRVEC_INIT, NULL);
-	if (version && kit->version && strcmp(version, kit->version) != 0)
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "claude changed from version %s to %s",
-				   kit->version, version);
+	if (version && prepared->version && strcmp(version, prepared->version) != 0)
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "claude changed from version %s to %s", prepared->version,
+				       version);
 	strvec_release(&servers);
 	strvec_release(&skills);
 	strvec_release(&tools);
@@ -177,10 +181,10 @@ static void read_event(struct transcript *t, const cJSON *event)
 	bool first = !t->offered.len;
 
 	stream_json_event(t, event);
-	if (t->kit && first && t->offered.len)
+	if (t->prepared && first && t->offered.len)
 		check_init(t, event);
-	else if (t->kit && first && t->verdict == OUTCOME_ANSWERED)
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent never said what it had");
+	else if (t->prepared && first && t->outcome == OUTCOME_ANSWERED)
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN, "the agent never said what it had");
 }
 
 const struct agent_kind agent_claude = {

@@ -44,14 +44,14 @@ static const struct {
 	{ "flagged for possible", OUTCOME_REFUSED },
 };
 
-static int check(struct kit *kit, struct err *err)
+static int check(struct prepared_setup *prepared, struct err *err)
 {
-	if (kit->limits.usd)
+	if (prepared->limits.usd)
 		log_warn(
 			"codex tells its usage only at the end, so limits.usd cannot stop a run of "
 			"the set-up '%s'",
-			kit->setup->name);
-	return agent_find_key(kit, "OPENAI_API_KEY", err);
+			prepared->setup->name);
+	return agent_find_key(prepared, "OPENAI_API_KEY", err);
 }
 
 /* JSON's strings and lists are TOML's too. Frees `value`. */
@@ -73,31 +73,31 @@ static void set_in(struct buf *toml, const char *table, const char *name, cJSON 
 	set(toml, name, value);
 }
 
-static cJSON *inherited_variables(const struct kit *kit)
+static cJSON *inherited_variables(const struct prepared_setup *prepared)
 {
 	cJSON *names = mem_need(cJSON_CreateArray());
 
 	for (const char *const *name = server_variables; *name; name++)
 		json_add_text(names, NULL, *name);
-	for (size_t i = 0; kit->agent.env && i < kit->agent.env->count; i++)
-		json_add_text(names, NULL, kit->agent.env->items[i].name);
+	for (size_t i = 0; prepared->agent.env && i < prepared->agent.env->count; i++)
+		json_add_text(names, NULL, prepared->agent.env->items[i].name);
 	return names;
 }
 
-static void add_server(struct buf *toml, const struct kit *kit, const cJSON *server)
+static void add_server(struct buf *toml, const struct prepared_setup *prepared, const cJSON *server)
 {
 	const cJSON *item;
 
 	buf_addf(toml,
 		 "\n[mcp_servers.\"%s\"]\nrequired = true\nstartup_timeout_sec = 120\n"
 		 "tool_timeout_sec = %.0f\n%s",
-		 server->string, ceil(kit->limits.seconds),
-		 kit->agent.tool_search ? "" : "omit_tools_from = [\"deferred\"]\n");
+		 server->string, ceil(prepared->limits.seconds),
+		 prepared->agent.tool_search ? "" : "omit_tools_from = [\"deferred\"]\n");
 	for (const char *const *name = LIST("command", "args", "url"); *name; name++)
 		if (json_get(server, *name))
 			set(toml, *name, cJSON_Duplicate(json_get(server, *name), true));
 	if (json_get(server, "command"))
-		set(toml, "env_vars", inherited_variables(kit));
+		set(toml, "env_vars", inherited_variables(prepared));
 	cJSON_ArrayForEach (item, json_get(server, "env"))
 		set_in(toml, "env", item->string, cJSON_Duplicate(item, true));
 	cJSON_ArrayForEach (item, json_get(server, "headers"))
@@ -106,17 +106,17 @@ static void add_server(struct buf *toml, const struct kit *kit, const cJSON *ser
 
 static int put_config(struct launch *launch, struct err *err)
 {
-	const struct kit *kit = launch->kit;
+	const struct prepared_setup *prepared = launch->prepared;
 	const char *provider = "model_providers.study", *path;
 	struct buf toml = BUF_INIT;
 	const cJSON *server;
 
 	buf_adds(&toml, embed_text("harness/agents/codex.toml"));
-	set(&toml, "model", cJSON_CreateString(kit->agent.model));
+	set(&toml, "model", cJSON_CreateString(prepared->agent.model));
 	set(&toml, "model_reasoning_effort",
-	    cJSON_CreateString(kit->agent.effort ? kit->agent.effort : "medium"));
-	set_in(&toml, provider, "base_url", cJSON_CreateString(kit->endpoint));
-	if (kit->credential) {
+	    cJSON_CreateString(prepared->agent.effort ? prepared->agent.effort : "medium"));
+	set_in(&toml, provider, "base_url", cJSON_CreateString(prepared->endpoint));
+	if (prepared->credential) {
 		const char *auth = "model_providers.study.auth";
 
 		set_in(&toml, auth, "command", cJSON_CreateString("/bin/sh"));
@@ -124,8 +124,8 @@ static int put_config(struct launch *launch, struct err *err)
 		set_in(&toml, auth, "refresh_interval_ms", cJSON_CreateNumber(0));
 		set_in(&toml, auth, "timeout_ms", cJSON_CreateNumber(60000));
 	}
-	cJSON_ArrayForEach (server, json_get(kit->mcp, "mcpServers"))
-		add_server(&toml, kit, server);
+	cJSON_ArrayForEach (server, json_get(prepared->mcp, "mcpServers"))
+		add_server(&toml, prepared, server);
 	path = sandbox_put(launch->box, SANDBOX_HOME, ".codex/config.toml", toml.data, toml.len,
 			   false, err);
 	buf_release(&toml);
@@ -134,13 +134,13 @@ static int put_config(struct launch *launch, struct err *err)
 
 static int configure(struct launch *launch, struct err *err)
 {
-	const char *key = launch->kit->credential;
+	const char *key = launch->prepared->credential;
 
 	if (put_config(launch, err) < 0 || launch_skills(launch, ".agents/skills", err) < 0)
 		return -1;
 	if (key && !sandbox_put(launch->box, SANDBOX_HOME, KEY_FILE, key, strlen(key), false, err))
 		return -1;
-	strvec_push_all(&launch->argv, launch->kit->argv.v);
+	strvec_push_all(&launch->argv, launch->prepared->argv.v);
 	/* Its own sandbox would cancel calls of MCP tools for want of approval. */
 	strvec_push_all(&launch->argv,
 			LIST("exec", "--json", "--strict-config", "--skip-git-repo-check",
@@ -247,7 +247,7 @@ static void read_failure(struct transcript *t, const char *message)
 			outcome = failures[i].outcome;
 	if (outcome == OUTCOME_USAGE_LIMIT)
 		t->resets_at = reset_time(message);
-	transcript_verdict(t, outcome, "%s", message);
+	transcript_set_outcome(t, outcome, "%s", message);
 }
 
 /* The cached tokens are part of Codex's input; the store counts them apart. */
@@ -273,7 +273,7 @@ static void read_event(struct transcript *t, const cJSON *event)
 		transcript_flag(t, "retried", "%s; the run's time has the wait", message);
 	} else if (text_same(type, "turn.completed")) {
 		read_usage(&t->end, json_get(event, "usage"));
-		transcript_verdict(t, OUTCOME_ANSWERED, "answered");
+		transcript_set_outcome(t, OUTCOME_ANSWERED, "answered");
 		t->finished = true;
 	} else if (text_same(type, "turn.failed")) {
 		read_failure(t, json_text_or(json_get(event, "error"), "message", "it failed"));

@@ -4,18 +4,18 @@
 #include "core/study/slots.h"
 #include "harness/agents/agent.h"
 
-static int check(struct kit *kit, struct err *err)
+static int check(struct prepared_setup *prepared, struct err *err)
 {
-	if (!kit->agent.key_env || kit_credential(kit, LIST(kit->agent.key_env)))
+	if (!prepared->agent.key_env || setup_credential(prepared, LIST(prepared->agent.key_env)))
 		return 0;
 	return err_set(err, ERR_MISSING, "the agent's credential, %s, is not set",
-		       kit->agent.key_env);
+		       prepared->agent.key_env);
 }
 
 static int configure(struct launch *launch, struct err *err)
 {
-	const struct kit *kit = launch->kit;
-	const char *mcp = kit->setup->server_count || kit_mentions(kit, "{mcp_config}")
+	const struct prepared_setup *prepared = launch->prepared;
+	const char *mcp = prepared->setup->server_count || setup_mentions(prepared, "{mcp_config}")
 				  ? launch_mcp_config(launch, err)
 				  : "";
 	char *skills;
@@ -23,14 +23,14 @@ static int configure(struct launch *launch, struct err *err)
 	if (!mcp || launch_skills(launch, "skills", err) < 0)
 		return -1;
 	skills = xformat("%s/skills", sandbox_dir(launch->box, SANDBOX_HOME));
-	for (size_t i = 0; i < kit->argv.n; i++) {
+	for (size_t i = 0; i < prepared->argv.n; i++) {
 		struct buf word = BUF_INIT;
 
-		expand_slots(&word, kit->argv.v[i],
+		expand_slots(&word, prepared->argv.v[i],
 			     LIST("prompt", launch->prompt, "target", launch->target, "mcp_config",
 				  mcp, "skills", skills, "model",
-				  kit->agent.model ? kit->agent.model : "", "base_url",
-				  kit->endpoint ? kit->endpoint : ""));
+				  prepared->agent.model ? prepared->agent.model : "", "base_url",
+				  prepared->endpoint ? prepared->endpoint : ""));
 		strvec_take(&launch->argv, buf_detach(&word));
 	}
 	free(skills);

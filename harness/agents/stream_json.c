@@ -46,10 +46,10 @@ static void check_server(struct transcript *t, const cJSON *init, const struct m
 	cJSON_ArrayForEach (item, json_get(init, "tools"))
 		tools += cJSON_IsString(item) && text_starts(item->valuestring, prefix.data);
 	if (!listed)
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent lacks the MCP server '%s'",
-				   server->name);
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "the agent lacks the MCP server '%s'", server->name);
 	else if (server->tools ? tools != server->tools : !tools)
-		transcript_verdict(
+		transcript_set_outcome(
 			t, OUTCOME_SETUP_BROKEN,
 			"the agent has %lld tools of the MCP server '%s', and should have "
 			"%s%lld",
@@ -65,20 +65,20 @@ static void check_init(struct transcript *t, const cJSON *init)
 
 	for (const char *const *name = LIST("mcp_server_errors", "plugin_errors"); *name; name++)
 		cJSON_ArrayForEach (item, json_get(init, *name))
-			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "%s",
-					   json_text_or(item, "message", *name));
+			transcript_set_outcome(t, OUTCOME_SETUP_BROKEN, "%s",
+					       json_text_or(item, "message", *name));
 	cJSON_ArrayForEach (item, json_get(init, "mcp_servers"))
 		if (!json_is(item, "status", "connected"))
-			transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the MCP server '%s' is %s",
-					   json_text_or(item, "name", ""),
-					   json_text_or(item, "status", "not connected"));
-	if (!t->kit)
+			transcript_set_outcome(t, OUTCOME_SETUP_BROKEN, "the MCP server '%s' is %s",
+					       json_text_or(item, "name", ""),
+					       json_text_or(item, "status", "not connected"));
+	if (!t->prepared)
 		return;
-	for (size_t i = 0; i < t->kit->setup->server_count; i++)
-		check_server(t, init, &t->kit->setup->servers[i]);
-	if (model && t->kit->agent.model && !kit_is_model(t->kit, model))
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN, "the agent's model is %s, not %s",
-				   model, t->kit->agent.model);
+	for (size_t i = 0; i < t->prepared->setup->server_count; i++)
+		check_server(t, init, &t->prepared->setup->servers[i]);
+	if (model && t->prepared->agent.model && !setup_is_model(t->prepared, model))
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN, "the agent's model is %s, not %s",
+				       model, t->prepared->agent.model);
 }
 
 static void read_init(struct transcript *t, const cJSON *init)
@@ -114,9 +114,9 @@ static void read_system(struct transcript *t, const cJSON *event)
 				"the agent retried a request (%s); its time has the wait",
 				json_text_or(event, "error", "unknown"));
 	} else if (json_is(event, "subtype", "hook_started")) {
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
-				   "a hook that is not the study's ran: %s",
-				   json_text_or(event, "hook_name", "unnamed"));
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "a hook that is not the study's ran: %s",
+				       json_text_or(event, "hook_name", "unnamed"));
 	}
 }
 
@@ -180,7 +180,7 @@ static void read_assistant(struct transcript *t, const cJSON *event)
 		struct buf text = BUF_INIT;
 
 		add_content(&text, json_get(message, "content"));
-		transcript_verdict(t, failure, "%s", text.data);
+		transcript_set_outcome(t, failure, "%s", text.data);
 		buf_release(&text);
 	}
 }
@@ -252,7 +252,7 @@ static void read_failure(struct transcript *t, const cJSON *result)
 			      json_is(result, "terminal_reason", "api_error")))
 		outcome = OUTCOME_PROVIDER_ERROR;
 	t->final_reply = json_is(result, "stop_reason", "end_turn") && !t->reply_calls;
-	transcript_verdict(
+	transcript_set_outcome(
 		t, outcome ? outcome : OUTCOME_CRASHED, "%s",
 		json_text_or(result, "result",
 			     said ? said : json_text_or(result, "subtype", "it failed")));
@@ -270,12 +270,13 @@ static void read_result(struct transcript *t, const cJSON *result)
 	    json_is(result, "stop_reason", "refusal")) {
 		read_failure(t, result);
 	} else if (t->end.turns == 0 && !t->turns) {
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
-				   "the prompt never reached the model; was it read as a command?");
+		transcript_set_outcome(
+			t, OUTCOME_SETUP_BROKEN,
+			"the prompt never reached the model; was it read as a command?");
 	} else {
 		if (!t->reply.len && !t->best.len)
 			transcript_plain(t, text, strlen(text));
-		transcript_verdict(t, OUTCOME_ANSWERED, "answered");
+		transcript_set_outcome(t, OUTCOME_ANSWERED, "answered");
 	}
 }
 

@@ -25,7 +25,7 @@ static void new_file(struct freeze *freeze, const char *fingerprint, cJSON *froz
 	cJSON_Delete(freeze->file);
 	freeze->file = cJSON_CreateObject();
 	json_add_number(freeze->file, "format", 1);
-	json_add_text(freeze->file, "study", freeze->lab->study->name);
+	json_add_text(freeze->file, "study", freeze->workspace->study->name);
 	json_add_text(freeze->file, "fingerprint", fingerprint);
 	json_add_text(freeze->file, "frozen_at", clock_utc(clock_now()).text);
 	json_add(freeze->file, "frozen", frozen);
@@ -34,10 +34,10 @@ static void new_file(struct freeze *freeze, const char *fingerprint, cJSON *froz
 }
 
 /* The store follows the file, unless it already has held-out runs under another freeze. */
-static int store_snapshot(struct freeze *freeze, const struct snapshot *now, struct err *err)
+static int store_snapshot(struct freeze *freeze, const struct frozen_inputs *now, struct err *err)
 {
 	const char *fingerprint = freeze_fingerprint(freeze);
-	struct db *db = freeze->lab->db;
+	struct db *db = freeze->workspace->db;
 	char *stored;
 	bool same, known;
 
@@ -52,8 +52,9 @@ static int store_snapshot(struct freeze *freeze, const struct snapshot *now, str
 		return err_set(err, ERR_REFUSED,
 			       "the held-out runs were made under another freeze than that of %s",
 			       path_shown(freeze->path));
-	return db_begin(db, err) < 0 ? -1
-				     : db_end(db, snapshot_store(now, fingerprint, db, err), err);
+	return db_begin(db, err) < 0
+		       ? -1
+		       : db_end(db, frozen_inputs_store(now, fingerprint, db, err), err);
 }
 
 static int refuse(const struct freeze *freeze, const struct strvec *lines, bool opened,
@@ -61,7 +62,7 @@ static int refuse(const struct freeze *freeze, const struct strvec *lines, bool 
 {
 	struct buf list = BUF_INIT;
 
-	lab_list(&list, lines);
+	list_add_indented(&list, lines);
 	err_set(err, ERR_REFUSED, "the study differs from %s:%s\n%s", path_shown(freeze->path),
 		list.data,
 		opened ? "The held-out set has been opened, so undo that to go on"
@@ -72,14 +73,15 @@ static int refuse(const struct freeze *freeze, const struct strvec *lines, bool 
 
 int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 {
-	bool opened = freeze->seen || freeze->behind || freeze_pack(freeze) || freeze->lab->pack;
+	bool opened =
+		freeze->seen || freeze->behind || freeze_pack(freeze) || freeze->workspace->pack;
 	const cJSON *frozen = json_get(freeze->file, "frozen");
 	struct strvec lines = STRVEC_INIT;
-	struct snapshot now = { 0 };
-	int rc = snapshot_take(&now, freeze->lab, frozen, err);
+	struct frozen_inputs now = { 0 };
+	int rc = frozen_inputs_take(&now, freeze->workspace, frozen, err);
 
 	if (rc == 0 && freeze->file)
-		rc = snapshot_compare(&now, frozen, freeze->lab->db, &lines, err);
+		rc = frozen_inputs_compare(&now, frozen, freeze->workspace->db, &lines, err);
 	if (rc == 0 && lines.n && (opened || !replace))
 		rc = refuse(freeze, &lines, opened, err);
 	if (rc == 0 && (lines.n || !freeze->file)) {
@@ -93,7 +95,7 @@ int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 	if (rc == 0 &&
 	    (store_snapshot(freeze, &now, err) < 0 || freeze_save(freeze, false, err) < 0))
 		rc = -1;
-	snapshot_release(&now);
+	frozen_inputs_release(&now);
 	strvec_release(&lines);
 	return rc;
 }
@@ -113,7 +115,7 @@ int freeze_of_store(struct db *db, char **out, struct err *err)
 
 static int rebuild(struct freeze *freeze, const char *fingerprint, struct err *err)
 {
-	struct rows rows = db_query(freeze->lab->db, "workspace/frozen", NULL);
+	struct rows rows = db_query(freeze->workspace->db, "workspace/frozen", NULL);
 	cJSON *frozen = cJSON_CreateObject();
 
 	while (rows_next(&rows))
@@ -135,7 +137,7 @@ static void raise_count(struct freeze *freeze, const char *name, double stored)
 /* An older copy of the file cannot undo what the store knows, nor the other way round. */
 static int catch_up(struct freeze *freeze, struct err *err)
 {
-	struct rows rows = db_query(freeze->lab->db, "workspace/count_heldout", NULL);
+	struct rows rows = db_query(freeze->workspace->db, "workspace/count_heldout", NULL);
 	char *pack = NULL;
 	int rc;
 
@@ -146,20 +148,20 @@ static int catch_up(struct freeze *freeze, struct err *err)
 	}
 	rc = rows_end(&rows, err) < 0
 		     ? -1
-		     : first_subject(freeze->lab->db, "workspace/handed_to", &pack, err);
+		     : first_subject(freeze->workspace->db, "workspace/handed_to", &pack, err);
 	if (pack)
 		freeze_set_pack(freeze, pack);
 	free(pack);
 	return rc;
 }
 
-int freeze_load(struct freeze *freeze, struct lab *lab, struct err *err)
+int freeze_load(struct freeze *freeze, struct workspace *workspace, struct err *err)
 {
 	char *stored = NULL;
 	int rc = 0;
 
-	freeze->lab = lab;
-	freeze->path = xformat("%s/%s.freeze.json", lab->study->dir, lab->study->name);
+	freeze->workspace = workspace;
+	freeze->path = xformat("%s/%s.freeze.json", workspace->study->dir, workspace->study->name);
 	freeze->file = json_load(freeze->path);
 	if (fs_exists(freeze->path) &&
 	    (json_number(freeze->file, "format") != 1 || !freeze_fingerprint(freeze) ||
@@ -167,9 +169,9 @@ int freeze_load(struct freeze *freeze, struct lab *lab, struct err *err)
 	     !(json_number(json_get(freeze->file, "heldout"), "runs_started") >= 0)))
 		return err_set(err, ERR_INPUT, "%s is damaged, or of a later format; restore it",
 			       path_shown(freeze->path));
-	if (!freeze->file && lab->pack)
+	if (!freeze->file && workspace->pack)
 		return err_set(err, ERR_REFUSED, "this pack lacks %s", path_shown(freeze->path));
-	if (!freeze->file && (rc = freeze_of_store(lab->db, &stored, err)) == 0 && stored)
+	if (!freeze->file && (rc = freeze_of_store(workspace->db, &stored, err)) == 0 && stored)
 		rc = rebuild(freeze, stored, err);
 	free(stored);
 	return rc == 0 && freeze->file ? catch_up(freeze, err) : rc;
@@ -211,7 +213,8 @@ void freeze_set_pack(struct freeze *freeze, const char *pack)
 int freeze_save(struct freeze *freeze, bool complete, struct err *err)
 {
 	/* The store goes to disk first, so that after a power cut the file is never ahead of it. */
-	if (db_exec(freeze->lab->db, "db/checkpoint", NULL, err) < 0 || catch_up(freeze, err) < 0)
+	if (db_exec(freeze->workspace->db, "db/checkpoint", NULL, err) < 0 ||
+	    catch_up(freeze, err) < 0)
 		return -1;
 	set(json_member(freeze->file, "heldout"), "complete",
 	    cJSON_CreateBool(complete || freeze_is_complete(freeze)));

@@ -15,7 +15,7 @@
 
 /* Start from a zeroed one. */
 struct freeze {
-	struct lab *lab;
+	struct workspace *workspace;
 	char *path;
 	cJSON *file; /* NULL while the study is not frozen */
 	bool seen;   /* a model has replied to a held-out question, or such a run is counted */
@@ -23,7 +23,7 @@ struct freeze {
 };
 
 /* Reads the file. If it is lost but the store has a freeze, it is rebuilt from that, in memory. */
-int freeze_load(struct freeze *freeze, struct lab *lab, struct err *err);
+int freeze_load(struct freeze *freeze, struct workspace *workspace, struct err *err);
 void freeze_release(struct freeze *freeze);
 
 /* Freezes the study if it is not frozen. Otherwise it is ERR_REFUSED, with the differences, if

@@ -13,8 +13,8 @@ struct item {
 };
 
 /* Takes over `content`. */
-static void add_item(struct snapshot *now, const char *kind, const char *name, struct buf content,
-		     const char *fingerprint)
+static void add_item(struct frozen_inputs *now, const char *kind, const char *name,
+		     struct buf content, const char *fingerprint)
 {
 	struct hash hash = hash_bytes(content.data, content.len);
 	struct item item = { kind, arena_strdup(&now->arena, name),
@@ -26,7 +26,7 @@ static void add_item(struct snapshot *now, const char *kind, const char *name, s
 }
 
 /* Frees `value`. */
-static void add_json(struct snapshot *now, const char *kind, const char *name, cJSON *value)
+static void add_json(struct frozen_inputs *now, const char *kind, const char *name, cJSON *value)
 {
 	struct buf text = BUF_INIT;
 
@@ -35,22 +35,22 @@ static void add_json(struct snapshot *now, const char *kind, const char *name, c
 	cJSON_Delete(value);
 }
 
-static int add_key(struct lab *lab, const cJSON *frozen, const struct question *question,
-		   struct snapshot *now, struct err *err)
+static int add_key(struct workspace *workspace, const cJSON *frozen,
+		   const struct question *question, struct frozen_inputs *now, struct err *err)
 {
 	const cJSON *keys = json_get(frozen, "key");
 	struct buf bytes = BUF_INIT;
 	char *path;
 	int rc;
 
-	if (lab->pack) {
+	if (workspace->pack) {
 		add_item(now, "key", question->id, bytes,
 			 json_text_or(keys, question->id, "unknown"));
 		return 0;
 	}
-	path = build_key_path(lab->study, question);
+	path = targets_key_path(workspace->study, question);
 	rc = path && fs_exists(path)
-		     ? fs_read(path, DOC_MAX_BYTES, &bytes, err)
+		     ? fs_read(path, YAML_MAX_BYTES, &bytes, err)
 		     : err_set(err, ERR_MISSING, "the question %s has no key to freeze",
 			       question->id);
 	add_item(now, "key", question->id, bytes, NULL);
@@ -58,12 +58,12 @@ static int add_key(struct lab *lab, const cJSON *frozen, const struct question *
 	return rc;
 }
 
-static int add_targets(struct lab *lab, const struct question *question, struct snapshot *now,
-		       struct err *err)
+static int add_targets(struct workspace *workspace, const struct question *question,
+		       struct frozen_inputs *now, struct err *err)
 {
-	for (size_t i = 0; i < lab->study->setup_count; i++) {
-		const struct setup *setup = &lab->study->setups[i];
-		const struct binary *binary = lab_binary(lab, question, setup, err);
+	for (size_t i = 0; i < workspace->study->setup_count; i++) {
+		const struct setup *setup = &workspace->study->setups[i];
+		const struct binary *binary = workspace_binary(workspace, question, setup, err);
 		const char *name = setup->build ? arena_format(&now->arena, "%s@%s", question->id,
 							       setup->build)
 						: question->id;
@@ -76,8 +76,8 @@ static int add_targets(struct lab *lab, const struct question *question, struct 
 	return 0;
 }
 
-static int add_question(struct lab *lab, const cJSON *frozen, const struct question *question,
-			struct snapshot *now, struct err *err)
+static int add_question(struct workspace *workspace, const cJSON *frozen,
+			const struct question *question, struct frozen_inputs *now, struct err *err)
 {
 	cJSON *value = cJSON_CreateObject();
 	const char *left_out;
@@ -88,17 +88,19 @@ static int add_question(struct lab *lab, const cJSON *frozen, const struct quest
 	json_add_text(value, "submit", question->submit);
 	json_add_number(value, "repair_rounds", (double)question->repair_rounds);
 	add_json(now, "question", question->id, value);
-	if (lab_build(lab, question, &left_out, err) < 0)
+	if (workspace_build(workspace, question, &left_out, err) < 0)
 		return -1;
 	if (left_out)
 		return 0;
-	return add_targets(lab, question, now, err) < 0 ? -1
-							: add_key(lab, frozen, question, now, err);
+	return add_targets(workspace, question, now, err) < 0
+		       ? -1
+		       : add_key(workspace, frozen, question, now, err);
 }
 
-int snapshot_take(struct snapshot *now, struct lab *lab, const cJSON *frozen, struct err *err)
+int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, const cJSON *frozen,
+		       struct err *err)
 {
-	const struct study *study = lab->study;
+	const struct study *study = workspace->study;
 	cJSON *rules = cJSON_CreateObject();
 
 	now->frozen = cJSON_CreateObject();
@@ -108,24 +110,24 @@ int snapshot_take(struct snapshot *now, struct lab *lab, const cJSON *frozen, st
 	add_json(now, "prompt", "prompt", cJSON_CreateString(study->prompt));
 	add_json(now, "rules", "rules", rules);
 	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++) {
-		const struct kit *kit = lab_described(lab, s, err);
+		const struct prepared_setup *prepared = workspace_described(workspace, s, err);
 		cJSON *value;
 
-		if (!kit)
+		if (!prepared)
 			return -1;
-		value = cJSON_Duplicate(kit->shape, true);
+		value = cJSON_Duplicate(prepared->inputs, true);
 		json_add_text(value, "prompt", s->prompt);
 		json_add_text(value, "prompt_add", s->prompt_add);
 		json_add_bool(value, "baseline", s == study->setups);
 		add_json(now, "setup", s->name, value);
 	}
 	for (size_t i = 0; i < study->question_count; i++)
-		if (add_question(lab, frozen, &study->questions[i], now, err) < 0)
+		if (add_question(workspace, frozen, &study->questions[i], now, err) < 0)
 			return -1;
 	return 0;
 }
 
-void snapshot_release(struct snapshot *now)
+void frozen_inputs_release(struct frozen_inputs *now)
 {
 	for (size_t i = 0; i < now->count; i++)
 		buf_release(&now->items[i].content);
@@ -143,7 +145,7 @@ static int explain(struct db *db, const struct item *item, struct strvec *lines,
 	struct strvec found = STRVEC_INIT;
 
 	if (rows_next(&rows) && rows_text(&rows, "content") && !text_same(item->kind, "key"))
-		shape_differences(rows_text(&rows, "content"), item->content.data, &found);
+		fingerprint_differences(rows_text(&rows, "content"), item->content.data, &found);
 	if (!found.n)
 		strvec_push(&found, "it has changed");
 	for (size_t i = 0; i < found.n; i++)
@@ -152,8 +154,8 @@ static int explain(struct db *db, const struct item *item, struct strvec *lines,
 	return rows_end(&rows, err);
 }
 
-int snapshot_compare(const struct snapshot *now, const cJSON *frozen, struct db *db,
-		     struct strvec *lines, struct err *err)
+int frozen_inputs_compare(const struct frozen_inputs *now, const cJSON *frozen, struct db *db,
+			  struct strvec *lines, struct err *err)
 {
 	const cJSON *kind, *old;
 
@@ -173,8 +175,8 @@ int snapshot_compare(const struct snapshot *now, const cJSON *frozen, struct db 
 	return 0;
 }
 
-int snapshot_store(const struct snapshot *now, const char *fingerprint, struct db *db,
-		   struct err *err)
+int frozen_inputs_store(const struct frozen_inputs *now, const char *fingerprint, struct db *db,
+			struct err *err)
 {
 	int rc = store_note(db, "freeze", fingerprint, "", err);
 	long long id = db_last_id(db);

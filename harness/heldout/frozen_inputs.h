@@ -5,7 +5,7 @@
 #include "harness/workspace.h"
 
 /* Start from a zeroed one. */
-struct snapshot {
+struct frozen_inputs {
 	struct item *items;
 	size_t count;
 	cJSON *frozen; /* {KIND: {NAME: HASH}}, as in the freeze file */
@@ -13,16 +13,17 @@ struct snapshot {
 };
 
 /* A pack has no keys, so theirs are taken from `frozen`, the earlier snapshot. */
-int snapshot_take(struct snapshot *now, struct lab *lab, const cJSON *frozen, struct err *err);
-void snapshot_release(struct snapshot *now);
+int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, const cJSON *frozen,
+		       struct err *err);
+void frozen_inputs_release(struct frozen_inputs *now);
 
 /* Adds a line for each difference from `frozen`; the store may know what the old hashes stood for.
  */
-int snapshot_compare(const struct snapshot *now, const cJSON *frozen, struct db *db,
-		     struct strvec *lines, struct err *err);
+int frozen_inputs_compare(const struct frozen_inputs *now, const cJSON *frozen, struct db *db,
+			  struct strvec *lines, struct err *err);
 
 /* Makes it the store's latest freeze. */
-int snapshot_store(const struct snapshot *now, const char *fingerprint, struct db *db,
-		   struct err *err);
+int frozen_inputs_store(const struct frozen_inputs *now, const char *fingerprint, struct db *db,
+			struct err *err);
 
 #endif

@@ -8,9 +8,9 @@
 
 static int check_custody(const struct freeze *freeze, struct err *err)
 {
-	const struct lab *lab = freeze->lab;
+	const struct workspace *workspace = freeze->workspace;
 
-	if (lab->pack && !json_true(lab->pack, "heldout"))
+	if (workspace->pack && !json_true(workspace->pack, "heldout"))
 		return err_set(err, ERR_REFUSED, "this pack was made without the held-out set");
 	if (freeze_pack(freeze))
 		return err_set(
@@ -23,7 +23,7 @@ static int check_custody(const struct freeze *freeze, struct err *err)
 			err, ERR_REFUSED,
 			"%s records held-out runs that the database lacks. The set cannot be "
 			"run again; restore the latest %s",
-			path_shown(freeze->path), path_shown(db_path(lab->db)));
+			path_shown(freeze->path), path_shown(db_path(workspace->db)));
 	return 0;
 }
 
@@ -76,13 +76,13 @@ static int run(struct sweep *sweep, struct freeze *freeze, const struct run *red
 {
 	/* An existing freeze is checked early, for a plain message. A new one is made last, so that
 	 * whatever the checks find can still be mended. */
-	if (freeze_load(freeze, sweep->lab, err) < 0 || check_custody(freeze, err) < 0 ||
+	if (freeze_load(freeze, sweep->workspace, err) < 0 || check_custody(freeze, err) < 0 ||
 	    sweep_plan(sweep, err) < 0 || check_open(sweep, redo, err) < 0 ||
 	    (freeze->file && freeze_hold(freeze, false, err) < 0) ||
 	    sweep_prepare(sweep, err) < 0 || (!freeze->file && freeze_hold(freeze, false, err) < 0))
 		return -1;
-	lab_unlock(sweep->lab);
-	if (redo && store_set_aside(sweep->lab->db, redo->id, "redo", reason, err) < 0)
+	workspace_unlock(sweep->workspace);
+	if (redo && store_set_aside(sweep->workspace->db, redo->id, "redo", reason, err) < 0)
 		return -1;
 	sweep->runner.on_change = record;
 	sweep->runner.context = freeze;

@@ -40,16 +40,16 @@ int doctor_lacks(cJSON *checks, const char *subject, const struct err *err)
 	return 0;
 }
 
-static int check_targets(struct lab *lab, cJSON *checks, const struct question **sample,
+static int check_targets(struct workspace *workspace, cJSON *checks, const struct question **sample,
 			 struct err *err)
 {
 	size_t ready = 0;
 
-	for (size_t i = 0; i < lab->study->question_count; i++) {
-		const struct question *question = &lab->study->questions[i];
+	for (size_t i = 0; i < workspace->study->question_count; i++) {
+		const struct question *question = &workspace->study->questions[i];
 		const char *left_out;
 
-		if (lab_build(lab, question, &left_out, err) < 0) {
+		if (workspace_build(workspace, question, &left_out, err) < 0) {
 			if (doctor_lacks(checks, "targets", err) < 0)
 				return -1;
 		} else if (left_out) {
@@ -60,11 +60,11 @@ static int check_targets(struct lab *lab, cJSON *checks, const struct question *
 		}
 	}
 	doctor_add(checks, "targets", ready ? "ok" : "missing", "%zu of %zu questions can be run",
-		   ready, lab->study->question_count);
+		   ready, workspace->study->question_count);
 	return 0;
 }
 
-static void find_variables(const struct doc *node, struct strvec *names)
+static void find_variables(const struct yaml *node, struct strvec *names)
 {
 	if (!node || (node->name && text_starts(node->name, "prompt")))
 		return;
@@ -74,14 +74,14 @@ static void find_variables(const struct doc *node, struct strvec *names)
 		find_variables(&node->items[i], names);
 }
 
-static bool check_variables(const struct kit *kit, cJSON *checks)
+static bool check_variables(const struct prepared_setup *prepared, cJSON *checks)
 {
 	struct strvec names = STRVEC_INIT;
 	bool all_set = true;
 
-	find_variables(doc_get(kit->study->root, "sandbox"), &names);
-	find_variables(kit->agent.node, &names);
-	for (const struct setup *setup = kit->setup; setup; setup = setup->parent)
+	find_variables(yaml_get(prepared->study->root, "sandbox"), &names);
+	find_variables(prepared->agent.node, &names);
+	for (const struct setup *setup = prepared->setup; setup; setup = setup->parent)
 		find_variables(setup->node, &names);
 	for (const char **name = names.v; *name; name++) {
 		const char *value = getenv(*name);
@@ -95,20 +95,21 @@ static bool check_variables(const struct kit *kit, cJSON *checks)
 	return all_set;
 }
 
-/* On a kit of its own, so that a missing login hides nothing else. */
-static int check_login(const struct lab *lab, const struct setup *setup, cJSON *checks,
+/* On a prepared set-up of its own, so that a missing login hides nothing else. */
+static int check_login(const struct workspace *workspace, const struct setup *setup, cJSON *checks,
 		       struct err *err)
 {
-	struct kit *kit = kit_new(lab->study, setup, true);
+	struct prepared_setup *prepared = setup_new(workspace->study, setup, true);
 	int rc = 0;
 
-	kit->endpoint = setup->agent.base_url ? setup->agent.base_url : kit->kind->endpoint;
-	if (kit->kind->check && kit->kind->check(kit, err) < 0)
+	prepared->endpoint =
+		setup->agent.base_url ? setup->agent.base_url : prepared->kind->endpoint;
+	if (prepared->kind->check && prepared->kind->check(prepared, err) < 0)
 		rc = doctor_lacks(checks, "login", err);
-	else if (kit->credential)
+	else if (prepared->credential)
 		doctor_add(checks, "login", "ok", "%s is set; only a run can show that it is valid",
-			   kit->credential_name);
-	kit_free(kit);
+			   prepared->credential_name);
+	setup_free(prepared);
 	return rc;
 }
 
@@ -128,34 +129,35 @@ static void check_unprepared(const struct setup *setup, cJSON *checks)
 		"its tools are not installed yet; `rehearse` and `sweep` install and probe them");
 }
 
-static int check_servers(struct lab *lab, const struct kit *kit, const struct question *sample,
-			 cJSON *checks, struct err *err)
+static int check_servers(struct workspace *workspace, const struct prepared_setup *prepared,
+			 const struct question *sample, cJSON *checks, struct err *err)
 {
-	const struct binary *binary = sample ? lab_binary(lab, sample, kit->setup, err) : NULL;
+	const struct binary *binary =
+		sample ? workspace_binary(workspace, sample, prepared->setup, err) : NULL;
 	const cJSON *server;
 	cJSON *verdict;
-	int rc = kit_probe(kit, binary ? binary->path : NULL, &verdict, err);
+	int rc = setup_probe(prepared, binary ? binary->path : NULL, &verdict, err);
 
 	cJSON_ArrayForEach (server, json_get(verdict, "servers"))
 		if (json_true(server, "ok"))
-			doctor_add(checks, kit->setup->name, "ok",
+			doctor_add(checks, prepared->setup->name, "ok",
 				   "the MCP server '%s' has %d tools, and passed %d probe calls",
 				   json_text(server, "name"),
 				   cJSON_GetArraySize(json_get(server, "tools")),
 				   cJSON_GetArraySize(json_get(server, "calls")));
 	cJSON_Delete(verdict);
-	return rc < 0 ? doctor_lacks(checks, kit->setup->name, err) : 0;
+	return rc < 0 ? doctor_lacks(checks, prepared->setup->name, err) : 0;
 }
 
-static int check_setup(struct lab *lab, const struct setup *setup, const struct question *sample,
-		       bool can_run, cJSON *checks, struct err *err)
+static int check_setup(struct workspace *workspace, const struct setup *setup,
+		       const struct question *sample, bool can_run, cJSON *checks, struct err *err)
 {
-	struct kit *kit = lab_kit(lab, setup);
+	struct prepared_setup *prepared = workspace_setup(workspace, setup);
 
-	can_run &= check_variables(kit, checks);
-	if (check_login(lab, setup, checks, err) < 0)
+	can_run &= check_variables(prepared, checks);
+	if (check_login(workspace, setup, checks, err) < 0)
 		return -1;
-	if (!prepare_is_done(kit)) {
+	if (!prepare_is_done(prepared)) {
 		check_unprepared(setup, checks);
 		return 0;
 	}
@@ -164,31 +166,34 @@ static int check_setup(struct lab *lab, const struct setup *setup, const struct 
 			   "it cannot be tried until the above is mended");
 		return 0;
 	}
-	kit->made_up_credential = "made-up-credential";
-	if (kit_ready(kit, err) < 0)
+	prepared->made_up_credential = "made-up-credential";
+	if (setup_resolve(prepared, err) < 0)
 		return doctor_lacks(checks, setup->name, err);
 	doctor_add(checks, setup->name, "ok", "its agent is %s%s%s, with %zu skill%s",
-		   kit->agent.kind, kit->version ? " " : "", kit->version ? kit->version : "",
-		   kit->skill_count, text_plural(kit->skill_count));
-	if (setup->server_count && check_servers(lab, kit, sample, checks, err) < 0)
+		   prepared->agent.kind, prepared->version ? " " : "",
+		   prepared->version ? prepared->version : "", prepared->skill_count,
+		   text_plural(prepared->skill_count));
+	if (setup->server_count && check_servers(workspace, prepared, sample, checks, err) < 0)
 		return -1;
-	return rehearse_start(lab, setup, err) < 0 ? doctor_lacks(checks, setup->name, err) : 0;
+	return rehearse_start(workspace, setup, err) < 0 ? doctor_lacks(checks, setup->name, err)
+							 : 0;
 }
 
-int doctor_examine(struct lab *lab, cJSON *checks, struct err *err)
+int doctor_examine(struct workspace *workspace, cJSON *checks, struct err *err)
 {
-	bool can_run = lab->unconfined || sandbox_check(err) == 0;
+	bool can_run = workspace->unconfined || sandbox_check(err) == 0;
 	const struct question *sample = NULL;
 
 	if (!can_run && doctor_lacks(checks, "sandbox", err) < 0)
 		return -1;
 	if (can_run)
-		doctor_add(checks, "sandbox", lab->unconfined ? "note" : "ok", "%s",
-			   sandbox_name(lab->unconfined));
-	if (check_targets(lab, checks, &sample, err) < 0)
+		doctor_add(checks, "sandbox", workspace->unconfined ? "note" : "ok", "%s",
+			   sandbox_name(workspace->unconfined));
+	if (check_targets(workspace, checks, &sample, err) < 0)
 		return -1;
-	for (size_t i = 0; i < lab->study->setup_count; i++)
-		if (check_setup(lab, &lab->study->setups[i], sample, can_run, checks, err) < 0)
+	for (size_t i = 0; i < workspace->study->setup_count; i++)
+		if (check_setup(workspace, &workspace->study->setups[i], sample, can_run, checks,
+				err) < 0)
 			return -1;
 	return 0;
 }

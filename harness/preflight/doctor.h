@@ -14,6 +14,6 @@ int doctor_lacks(cJSON *checks, const char *subject, const struct err *err);
 
 /* Checks the sandbox, the targets and each set-up. It builds targets but downloads no tools. It
  * fails only for bad input or Ctrl-C. */
-int doctor_examine(struct lab *lab, cJSON *checks, struct err *err);
+int doctor_examine(struct workspace *workspace, cJSON *checks, struct err *err);
 
 #endif

@@ -29,7 +29,7 @@ static const struct fault {
 /* One set-up against one script. */
 struct scene {
 	struct scripted *model;
-	struct kit *kit;
+	struct prepared_setup *prepared;
 	struct job jobs[2];
 	struct runner runner;
 	struct runs runs;
@@ -38,32 +38,32 @@ struct scene {
 static void scene_release(struct scene *scene)
 {
 	runs_release(&scene->runs);
-	kit_free(scene->kit);
+	setup_free(scene->prepared);
 	scripted_stop(scene->model);
 }
 
 /* Without `sample` there is neither a question nor a target. */
-static int scene_set(struct scene *scene, struct lab *lab, const struct setup *setup, bool sample,
-		     const char *script, struct err *err)
+static int scene_set(struct scene *scene, struct workspace *workspace, const struct setup *setup,
+		     bool sample, const char *script, struct err *err)
 {
 	static const struct question none = { .id = "none", .prompt = "This is a rehearsal." };
-	const struct question *question = sample ? lab_sample(lab, err) : &none;
+	const struct question *question = sample ? workspace_sample(workspace, err) : &none;
 	const struct binary *binary = NULL;
 
-	if (!question || (sample && !(binary = lab_binary(lab, question, setup, err))))
+	if (!question || (sample && !(binary = workspace_binary(workspace, question, setup, err))))
 		return -1;
 	scene->model = scripted_start(&(struct scripted_spec){ "the rehearsal", script }, err);
 	if (!scene->model)
 		return -1;
-	scene->kit = kit_new(lab->study, setup, lab->unconfined);
-	scene->kit->made_up_credential = "made-up-for-the-rehearsal";
-	scene->kit->agent.base_url = scripted_url(scene->model);
-	scene->kit->agent.key_env = NULL;
+	scene->prepared = setup_new(workspace->study, setup, workspace->unconfined);
+	scene->prepared->made_up_credential = "made-up-for-the-rehearsal";
+	scene->prepared->agent.base_url = scripted_url(scene->model);
+	scene->prepared->agent.key_env = NULL;
 	for (int i = 0; i < 2; i++)
-		scene->jobs[i] =
-			(struct job){ scene->kit, question, .target = binary ? binary->path : NULL,
-				      .repeat = i + 1, .feedback = lab->feedback };
-	if (kit_ready(scene->kit, err) < 0)
+		scene->jobs[i] = (struct job){ scene->prepared, question,
+					       .target = binary ? binary->path : NULL,
+					       .repeat = i + 1, .feedback = workspace->feedback };
+	if (setup_resolve(scene->prepared, err) < 0)
 		return err_wrap(err, "the set-up '%s'", setup->name);
 	return 0;
 }
@@ -88,31 +88,32 @@ static int scene_play(struct scene *scene, size_t count, cJSON *calls, struct er
 
 static void add_probe_call(cJSON *steps, const struct mcp_server *server, const char *target)
 {
-	const struct doc *call = &server->probe->items[0], *arguments = doc_get(call, "arguments");
-	char *tool = xformat("mcp__%s__%s", server->name, doc_get(call, "tool")->text);
+	const struct yaml *call = &server->probe->items[0],
+			  *arguments = yaml_get(call, "arguments");
+	char *tool = xformat("mcp__%s__%s", server->name, yaml_get(call, "tool")->text);
 	cJSON *step = json_add_object(steps, NULL);
 
 	json_add_text(step, "call", tool);
 	if (arguments)
-		expand_json(json_add(step, "input", doc_to_json(arguments)),
+		expand_json(json_add(step, "input", yaml_to_json(arguments)),
 			    LIST("target", target));
 	free(tool);
 }
 
-static void write_script(const struct kit *kit, struct buf *out)
+static void write_script(const struct prepared_setup *prepared, struct buf *out)
 {
 	cJSON *script = cJSON_CreateObject(), *steps = json_add_array(script, "steps");
 	cJSON *shell = json_add_object(steps, NULL);
 
 	json_add_text(shell, "shell", LOOK_AROUND);
 	json_add_bool(shell, "optional", true);
-	for (size_t i = 0; i < kit->skill_count; i++)
-		json_add_text(json_add_object(steps, NULL), "skill", kit->skills[i].name);
-	for (size_t i = 0; i < kit->setup->server_count; i++)
-		if (kit->setup->servers[i].probe && kit->setup->servers[i].probe->count)
-			add_probe_call(steps, &kit->setup->servers[i],
-				       sandbox_moves_paths(kit->unconfined) ? "/task/target"
-									    : "target");
+	for (size_t i = 0; i < prepared->skill_count; i++)
+		json_add_text(json_add_object(steps, NULL), "skill", prepared->skills[i].name);
+	for (size_t i = 0; i < prepared->setup->server_count; i++)
+		if (prepared->setup->servers[i].probe && prepared->setup->servers[i].probe->count)
+			add_probe_call(steps, &prepared->setup->servers[i],
+				       sandbox_moves_paths(prepared->unconfined) ? "/task/target"
+										 : "target");
 	json_add_text(json_add_object(steps, NULL), "say", "This was a rehearsal, with:\n{tools}");
 	json_print(out, script);
 	cJSON_Delete(script);
@@ -144,8 +145,8 @@ static int play_setup(struct scene *scene, cJSON *report, struct err *err)
 	const struct ending *end;
 	const cJSON *call;
 
-	if (scene->kit->setup->server_count &&
-	    kit_probe(scene->kit, scene->jobs[0].target, &verdict, err) < 0)
+	if (scene->prepared->setup->server_count &&
+	    setup_probe(scene->prepared, scene->jobs[0].target, &verdict, err) < 0)
 		failure = err->msg;
 	if (json_get(verdict, "servers"))
 		json_add(report, "servers", cJSON_Duplicate(json_get(verdict, "servers"), true));
@@ -170,42 +171,43 @@ static int play_setup(struct scene *scene, cJSON *report, struct err *err)
 	return 0;
 }
 
-int rehearse_setup(struct lab *lab, const struct setup *setup, cJSON *report, struct err *err)
+int rehearse_setup(struct workspace *workspace, const struct setup *setup, cJSON *report,
+		   struct err *err)
 {
 	struct buf script = BUF_INIT;
 	struct scene scene = { 0 };
-	const struct kit *kit;
+	const struct prepared_setup *prepared;
 	int rc = -1;
 
 	if (text_same(setup->agent.kind, "command") && !setup->agent.control &&
-	    (setup->reach.network.n || lab->study->reach.network.n)) {
+	    (setup->reach.network.n || workspace->study->reach.network.n)) {
 		set_state(report, "not run", "a command with a network might call a real model");
 		return 0;
 	}
-	kit = lab_described(lab, setup, err);
-	if (kit)
-		write_script(kit, &script);
-	if (kit && scene_set(&scene, lab, setup, true, script.data, err) == 0)
+	prepared = workspace_described(workspace, setup, err);
+	if (prepared)
+		write_script(prepared, &script);
+	if (prepared && scene_set(&scene, workspace, setup, true, script.data, err) == 0)
 		rc = play_setup(&scene, report, err);
 	scene_release(&scene);
 	buf_release(&script);
 	return rc;
 }
 
-int rehearse_start(struct lab *lab, const struct setup *setup, struct err *err)
+int rehearse_start(struct workspace *workspace, const struct setup *setup, struct err *err)
 {
 	struct scene scene = { 0 };
 	int rc = 0;
 
-	if (!lab_kit(lab, setup)->kind->program)
+	if (!workspace_setup(workspace, setup)->kind->program)
 		return 0;
-	if (scene_set(&scene, lab, setup, false, "steps: [{say: Ready.}]", err) < 0 ||
+	if (scene_set(&scene, workspace, setup, false, "steps: [{say: Ready.}]", err) < 0 ||
 	    scene_play(&scene, 1, NULL, err) < 0)
 		rc = -1;
 	else if (scene.runs.v->end.outcome == OUTCOME_SETUP_BROKEN)
 		rc = err_set(err, ERR_MISSING, "%s", scene.runs.v->end.detail);
 	scene_release(&scene);
-	lab_unlock(lab);
+	workspace_unlock(workspace);
 	return rc;
 }
 
@@ -230,7 +232,8 @@ static bool can_meet(const struct agent *agent, const struct fault *fault)
 		list_has(agent->tools.v, "Bash"));
 }
 
-int rehearse_faults(struct lab *lab, const struct setup *setup, cJSON *reports, struct err *err)
+int rehearse_faults(struct workspace *workspace, const struct setup *setup, cJSON *reports,
+		    struct err *err)
 {
 	int rc = 0;
 
@@ -246,9 +249,9 @@ int rehearse_faults(struct lab *lab, const struct setup *setup, cJSON *reports, 
 				  "the scripted model cannot cause it in this agent");
 			continue;
 		}
-		rc = scene_set(&scene, lab, setup, true, fault->script, err);
+		rc = scene_set(&scene, workspace, setup, true, fault->script, err);
 		if (rc == 0 && fault->outcome == OUTCOME_TIME_LIMIT)
-			scene.kit->limits.idle_seconds = STALL_SECONDS;
+			scene.prepared->limits.idle_seconds = STALL_SECONDS;
 		if (rc == 0)
 			rc = scene_play(&scene, outcome_counts(fault->outcome) ? 1 : 2, NULL, err);
 		if (rc == 0)

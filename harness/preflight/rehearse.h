@@ -13,14 +13,16 @@
  *   "servers": as in probe.h                 "calls": [{"tool", "is_error", "result"}]
  *
  * Fails only if the set-up cannot be made ready, or on Ctrl-C. */
-int rehearse_setup(struct lab *lab, const struct setup *setup, cJSON *report, struct err *err);
+int rehearse_setup(struct workspace *workspace, const struct setup *setup, cJSON *report,
+		   struct err *err);
 
 /* Starts a set-up's CLI with no target and no question, to see that it has what it should and
  * nothing else. ERR_MISSING if not. An agent that is no known CLI passes. */
-int rehearse_start(struct lab *lab, const struct setup *setup, struct err *err);
+int rehearse_start(struct workspace *workspace, const struct setup *setup, struct err *err);
 
 /* Makes the set-up's agent meet a usage limit, a stall and a crash. Adds to an array, for each,
  * {"fault", "agent", "state", "outcome", "detail"}. */
-int rehearse_faults(struct lab *lab, const struct setup *setup, cJSON *reports, struct err *err);
+int rehearse_faults(struct workspace *workspace, const struct setup *setup, cJSON *reports,
+		    struct err *err);
 
 #endif

@@ -10,31 +10,31 @@
 #include "harness/sweep/plan.h"
 #include "harness/sweep/stale.h"
 
-static int check_name(struct lab *lab, struct db *source, struct err *err)
+static int check_name(struct workspace *workspace, struct db *source, struct err *err)
 {
 	struct rows rows = db_query(source, "runs/journal", ARGS(DB_TEXT("kind", "study")));
 	const char *name = NULL;
 
 	if (rows_next(&rows))
-		name = arena_strdup(&lab->arena, rows_text(&rows, "subject"));
+		name = arena_strdup(&workspace->arena, rows_text(&rows, "subject"));
 	if (rows_end(&rows, err) < 0)
 		return -1;
-	if (name && !text_same(name, lab->study->name))
+	if (name && !text_same(name, workspace->study->name))
 		return err_set(err, ERR_REFUSED, "it holds the study '%s', not '%s'", name,
-			       lab->study->name);
+			       workspace->study->name);
 	return 0;
 }
 
 /* Leaves in `runs` only those that this store lacks. */
-static int keep_new(struct lab *lab, struct runs *runs, struct err *err)
+static int keep_new(struct workspace *workspace, struct runs *runs, struct err *err)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < runs->n; i++) {
 		long long known;
 
-		if (db_integer(lab->db, "merge/is_known", ARGS(DB_TEXT("uid", runs->v[i].uid)),
-			       &known, err) < 0)
+		if (db_integer(workspace->db, "merge/is_known",
+			       ARGS(DB_TEXT("uid", runs->v[i].uid)), &known, err) < 0)
 			return -1;
 		if (!known)
 			runs->v[kept++] = runs->v[i];
@@ -44,7 +44,7 @@ static int keep_new(struct lab *lab, struct runs *runs, struct err *err)
 }
 
 /* A change of version within the source was accepted there; what matters is where it starts. */
-static int check_versions(struct lab *lab, struct db *source, const struct runs *runs,
+static int check_versions(struct workspace *workspace, struct db *source, const struct runs *runs,
 			  struct err *err)
 {
 	struct strvec seen = STRVEC_INIT;
@@ -53,27 +53,27 @@ static int check_versions(struct lab *lab, struct db *source, const struct runs 
 	for (const struct run *run = runs->v; rc == 0 && run < runs->v + runs->n; run++) {
 		if (run->counted && !list_has(seen.v, run->setup)) {
 			strvec_push(&seen, run->setup);
-			rc = history_version(lab, lab->db, source, run, err);
+			rc = stale_check_cli_version(workspace, workspace->db, source, run, err);
 		}
 	}
 	strvec_release(&seen);
 	return rc;
 }
 
-static int check_shapes(struct lab *lab, struct db *source, struct err *err)
+static int check_inputs(struct workspace *workspace, struct db *source, struct err *err)
 {
 	struct stale stale = { 0 };
 	struct runs runs = { 0 };
 	int rc;
 
-	if (store_runs(source, &runs, err) < 0 || keep_new(lab, &runs, err) < 0 ||
-	    history_stale(lab, source, &runs, true, &stale, err) < 0)
+	if (store_runs(source, &runs, err) < 0 || keep_new(workspace, &runs, err) < 0 ||
+	    stale_find(workspace, source, &runs, true, &stale, err) < 0)
 		rc = -1;
 	else if (stale.count)
 		rc = err_set(err, ERR_REFUSED, "its runs are not of the study as it is here:%s",
 			     stale.list.data);
 	else
-		rc = check_versions(lab, source, &runs, err);
+		rc = check_versions(workspace, source, &runs, err);
 	stale_release(&stale);
 	runs_release(&runs);
 	return rc;
@@ -82,7 +82,7 @@ static int check_shapes(struct lab *lab, struct db *source, struct err *err)
 /* New held-out runs must come from the one history that this store already knows a start of. */
 static int check_heldout(struct freeze *freeze, const char *their_freeze, struct err *err)
 {
-	struct db *db = freeze->lab->db;
+	struct db *db = freeze->workspace->db;
 	long long theirs, ours, all;
 
 	if (db_integer(db, "merge/heldout_only_there", NULL, &theirs, err) < 0 ||
@@ -116,7 +116,7 @@ static int copy_runs(struct db *db, const char *path, struct merged *merged, str
 static int attach_and_copy(struct freeze *freeze, const char *path, const char *their_freeze,
 			   struct merged *merged, struct err *err)
 {
-	struct db *db = freeze->lab->db;
+	struct db *db = freeze->workspace->db;
 	struct err ignored;
 	int rc;
 
@@ -135,8 +135,8 @@ static int update_freeze(struct freeze *freeze, struct err *err)
 	struct runs runs = { 0 };
 	int rc = -1;
 
-	if (store_runs(freeze->lab->db, &runs, err) == 0 &&
-	    plan_make(freeze->lab->study, &spec, &plan, err) == 0) {
+	if (store_runs(freeze->workspace->db, &runs, err) == 0 &&
+	    plan_make(freeze->workspace->study, &spec, &plan, err) == 0) {
 		plan_fill(&plan, &runs);
 		rc = freeze_save(freeze, plan.count && !plan_free_count(&plan), err);
 	}
@@ -145,11 +145,11 @@ static int update_freeze(struct freeze *freeze, struct err *err)
 	return rc;
 }
 
-static struct db *open_source(const struct lab *lab, const char *path, struct err *err)
+static struct db *open_source(const struct workspace *workspace, const char *path, struct err *err)
 {
 	if (!fs_is_file(path))
 		err_set(err, ERR_INPUT, "there is no such file");
-	else if (text_same(path, db_path(lab->db)))
+	else if (text_same(path, db_path(workspace->db)))
 		err_set(err, ERR_INPUT, "that is the study's own database");
 	else if (store_has_writer(path))
 		err_set(err, ERR_REFUSED, "a sweep is still writing to it");
@@ -158,17 +158,19 @@ static struct db *open_source(const struct lab *lab, const char *path, struct er
 	return NULL;
 }
 
-int merge_file(struct lab *lab, const char *path, struct merged *merged, struct err *err)
+int merge_file(struct workspace *workspace, const char *path, struct merged *merged,
+	       struct err *err)
 {
 	char *real = path_real(path), *their_freeze = NULL;
-	struct db *source = open_source(lab, real, err);
+	struct db *source = open_source(workspace, real, err);
 	struct freeze freeze = { 0 };
 	int rc = -1;
 
-	if (source && check_name(lab, source, err) == 0 &&
-	    recover_runs(source, STORE_READ, err) == 0 && check_shapes(lab, source, err) == 0 &&
+	if (source && check_name(workspace, source, err) == 0 &&
+	    recover_runs(source, STORE_READ, err) == 0 &&
+	    check_inputs(workspace, source, err) == 0 &&
 	    freeze_of_store(source, &their_freeze, err) == 0)
-		rc = freeze_load(&freeze, lab, err);
+		rc = freeze_load(&freeze, workspace, err);
 	db_close(source);
 	if (rc == 0)
 		rc = attach_and_copy(&freeze, real, their_freeze, merged, err);

@@ -11,6 +11,7 @@ struct merged {
 
 /* All of the file or nothing. Another study's runs, runs of another shape and a second attempt at
  * the held-out set are ERR_REFUSED. */
-int merge_file(struct lab *lab, const char *path, struct merged *merged, struct err *err);
+int merge_file(struct workspace *workspace, const char *path, struct merged *merged,
+	       struct err *err);
 
 #endif

@@ -14,7 +14,7 @@
 #include "harness/sweep/sweep.h"
 
 struct packer {
-	struct lab *lab;
+	struct workspace *workspace;
 	const char *dir;
 	size_t moved; /* files that had to be given a new place */
 	struct arena arena;
@@ -58,20 +58,20 @@ static void copy(struct packer *p, const char *from, const char *relative)
 static int guard_tree(struct packer *p, const char *path)
 {
 	struct strvec files = STRVEC_INIT;
-	int rc = mounts_guard(p->lab->study, path, p->err);
+	int rc = mounts_guard(p->workspace->study, path, p->err);
 
 	if (rc == 0 && fs_is_dir(path))
 		rc = fs_walk(path, &files, p->err);
 	for (size_t i = 0; rc == 0 && i < files.n; i++)
-		rc = mounts_guard(p->lab->study, arena_format(&p->arena, "%s/%s", path, files.v[i]),
-				  p->err);
+		rc = mounts_guard(p->workspace->study,
+				  arena_format(&p->arena, "%s/%s", path, files.v[i]), p->err);
 	strvec_release(&files);
 	return rc;
 }
 
 /* Copies what a path in the study names, and returns its path in the pack. An absolute one is the
  * other machine's to provide, unless it is a question's file or lies in the study's folder. */
-static const char *carry(struct packer *p, const struct doc *word, bool folders, bool is_target)
+static const char *carry(struct packer *p, const struct yaml *word, bool folders, bool is_target)
 {
 	const char *text = word->text, *path = arena_take(&p->arena, path_join(word->dir, text));
 	const char *real = arena_take(&p->arena, path_real(path));
@@ -81,14 +81,14 @@ static const char *carry(struct packer *p, const struct doc *word, bool folders,
 	    !(fs_is_file(path) || (folders && fs_is_dir(path))))
 		return text;
 	if (p->rc == 0 && !is_target && guard_tree(p, path) < 0)
-		p->rc = doc_blame(word, p->err);
+		p->rc = yaml_blame(word, p->err);
 	if (text[0] == '/' || !inside || strstr(text, "..") || is_target)
 		text = arena_format(&p->arena, "files/%zu/%s", ++p->moved, path_base(path));
 	copy(p, path, text);
 	return text;
 }
 
-static const char *rewrite(void *packer, const char *field, const struct doc *scalar)
+static const char *rewrite(void *packer, const char *field, const struct yaml *scalar)
 {
 	if (list_has(LIST("extends", "questions.key"), field))
 		return NULL;
@@ -108,7 +108,7 @@ static void write_study(struct packer *p)
 {
 	struct buf text = BUF_INIT;
 
-	doc_write(p->lab->study->root, rewrite, p, &text);
+	yaml_write(p->workspace->study->root, rewrite, p, &text);
 	if (p->rc == 0)
 		p->rc = fs_write(arena_format(&p->arena, "%s/study.yaml", p->dir), text.data,
 				 text.len, p->err);
@@ -118,7 +118,7 @@ static void write_study(struct packer *p)
 static void copy_binary(struct packer *p, const struct question *question,
 			const struct setup *setup)
 {
-	const struct binary *binary = lab_binary(p->lab, question, setup, p->err);
+	const struct binary *binary = workspace_binary(p->workspace, question, setup, p->err);
 
 	if (!binary)
 		p->rc = -1;
@@ -140,11 +140,11 @@ static int write_manifest(struct packer *p, const char *id, bool heldout)
 {
 	cJSON *manifest = cJSON_CreateObject(), *done;
 	struct runs runs = { 0 };
-	int rc = store_runs(p->lab->db, &runs, p->err);
+	int rc = store_runs(p->workspace->db, &runs, p->err);
 
 	json_add_number(manifest, "format", 1);
 	json_add_text(manifest, "id", id);
-	json_add_text(manifest, "study", p->lab->study->name);
+	json_add_text(manifest, "study", p->workspace->study->name);
 	json_add_text(manifest, "system", arena_take(&p->arena, this_system()));
 	json_add_bool(manifest, "heldout", heldout);
 	done = json_add_array(manifest, "done");
@@ -168,7 +168,7 @@ static int hand_over(struct packer *p, struct freeze *freeze, bool heldout)
 
 	rng_token(id, sizeof(id));
 	if (write_manifest(p, id, heldout) < 0 ||
-	    store_note(p->lab->db, "packed", id, heldout ? "heldout" : "dev", p->err) < 0 ||
+	    store_note(p->workspace->db, "packed", id, heldout ? "heldout" : "dev", p->err) < 0 ||
 	    freeze_save(freeze, false, p->err) < 0)
 		return -1;
 	freeze_set_pack(freeze, NULL);
@@ -187,18 +187,18 @@ static int check_runnable(const struct study *study, struct err *err)
 	return 0;
 }
 
-int pack_write(struct lab *lab, const char *dir, bool *heldout, struct err *err)
+int pack_write(struct workspace *workspace, const char *dir, bool *heldout, struct err *err)
 {
-	const struct study *study = lab->study;
-	struct packer p = { lab, dir, .err = err };
+	const struct study *study = workspace->study;
+	struct packer p = { workspace, dir, .err = err };
 	struct freeze freeze = { 0 };
 
-	if (lab->pack)
+	if (workspace->pack)
 		return err_set(err, ERR_REFUSED, "this folder is a pack itself");
-	if (fs_need_empty(dir, err) < 0 || history_need_fresh(lab, lab->db, err) < 0 ||
+	if (fs_need_empty(dir, err) < 0 || stale_refuse(workspace, workspace->db, err) < 0 ||
 	    (*heldout && check_runnable(study, err) < 0))
 		return -1;
-	if (freeze_load(&freeze, lab, err) < 0 || freeze_hold(&freeze, false, err) < 0)
+	if (freeze_load(&freeze, workspace, err) < 0 || freeze_hold(&freeze, false, err) < 0)
 		p.rc = -1;
 	*heldout &= !freeze_runs_started(&freeze) && !freeze_pack(&freeze);
 	write_study(&p);

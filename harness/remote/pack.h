@@ -15,6 +15,6 @@ int pack_read(const struct study *study, cJSON **pack, struct err *err);
 
 /* Freezes the study and writes a pack in `dir`, which must be new or empty. With *heldout it hands
  * over the held-out set; if that has been opened or handed over before, *heldout becomes false. */
-int pack_write(struct lab *lab, const char *dir, bool *heldout, struct err *err);
+int pack_write(struct workspace *workspace, const char *dir, bool *heldout, struct err *err);
 
 #endif

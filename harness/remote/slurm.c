@@ -85,7 +85,7 @@ static void add_command(const struct array *a, struct strvec *argv)
 	const struct sweep *sweep = a->sweep;
 	const struct runner_options *options = &sweep->runner.options;
 
-	strvec_push_all(argv, LIST(path_self(), "--study", sweep->lab->study->path, "sweep"));
+	strvec_push_all(argv, LIST(path_self(), "--study", sweep->workspace->study->path, "sweep"));
 	strvec_pushf(argv, "--repeats=%d", sweep->spec.repeats);
 	strvec_pushf(argv, "--jobs=%d", options->jobs);
 	strvec_pushf(argv, "--retries=%d", options->retries);
@@ -93,7 +93,7 @@ static void add_command(const struct array *a, struct strvec *argv)
 		strvec_pushf(argv, "--max-usd=%f", options->max_usd / (double)a->tasks);
 	if (options->wait)
 		strvec_push(argv, "--wait");
-	if (sweep->lab->unconfined)
+	if (sweep->workspace->unconfined)
 		strvec_push(argv, "--no-sandbox");
 }
 
@@ -214,11 +214,11 @@ static int collect(struct array *a, struct err *err)
 
 		if (!a->failure.code)
 			note_failure(a, task);
-		if (fs_exists(store) && merge_file(a->sweep->lab, store, &merged, err) < 0)
+		if (fs_exists(store) && merge_file(a->sweep->workspace, store, &merged, err) < 0)
 			return -1;
 	}
-	lab_unlock(a->sweep->lab);
-	if (db_exec(a->sweep->lab->db, "db/checkpoint", NULL, err) < 0)
+	workspace_unlock(a->sweep->workspace);
+	if (db_exec(a->sweep->workspace->db, "db/checkpoint", NULL, err) < 0)
 		return -1;
 	return fs_remove(a->dir) < 0 ? err_sys(err, "cannot clear %s", a->dir) : 0;
 }
@@ -230,7 +230,7 @@ static int take_stock(struct sweep *sweep, struct plan *plan, struct err *err)
 	size_t before = sweep->runs.n;
 
 	runs_release(&sweep->runs);
-	if (store_runs(sweep->lab->db, &sweep->runs, err) < 0)
+	if (store_runs(sweep->workspace->db, &sweep->runs, err) < 0)
 		return -1;
 	for (size_t i = before; i < sweep->runs.n; i++) {
 		const struct run *run = &sweep->runs.v[i];
@@ -257,7 +257,7 @@ static int run(struct array *a, size_t tasks, const char *const *sbatch, struct 
 	    (deal(a, tasks, err) < 0 || submit(a, sbatch, err) < 0 || collect(a, err) < 0 ||
 	     take_stock(sweep, &sweep->plan, err) < 0))
 		return -1;
-	if (sweep_flag_slow(sweep->lab->db, err) < 0)
+	if (sweep_flag_slow(sweep->workspace->db, err) < 0)
 		return -1;
 	left = plan_free_count(&sweep->plan);
 	if (!left)
@@ -270,7 +270,7 @@ static int run(struct array *a, size_t tasks, const char *const *sbatch, struct 
 
 int slurm_run(struct sweep *sweep, size_t tasks, const char *const *sbatch, struct err *err)
 {
-	const struct study *study = sweep->lab->study;
+	const struct study *study = sweep->workspace->study;
 	struct array array = { sweep };
 	int rc;
 

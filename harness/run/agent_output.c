@@ -13,11 +13,11 @@ enum {
 	ERR
 };
 
-void intake_release(struct intake *intake)
+void agent_output_release(struct agent_output *output)
 {
-	buf_release(&intake->pending[OUT]);
-	buf_release(&intake->pending[ERR]);
-	buf_release(&intake->last_error);
+	buf_release(&output->pending[OUT]);
+	buf_release(&output->pending[ERR]);
+	buf_release(&output->last_error);
 }
 
 static void keep_error(struct buf *last, const struct buf *line)
@@ -36,71 +36,71 @@ static struct db_arg as_stored(const struct buf *line)
 		       : DB_BLOB("line", line->data, line->len);
 }
 
-static void take_line(struct intake *intake, int stream, struct transcript *t)
+static void take_line(struct agent_output *output, int stream, struct transcript *t)
 {
-	struct buf *line = &intake->pending[stream];
+	struct buf *line = &output->pending[stream];
 
-	kit_mask(t->kit, line);
+	setup_mask(t->prepared, line);
 	if (!t->failure.code)
 		db_exec(t->db, "messages/add",
-			ARGS(DB_INT("run", t->run), DB_INT("seq", ++intake->lines),
+			ARGS(DB_INT("run", t->run), DB_INT("seq", ++output->lines),
 			     DB_INT("at_ms", t->at_ms),
 			     DB_TEXT("stream", stream == OUT ? "stdout" : "stderr"),
 			     as_stored(line)),
 			&t->failure);
 	if (stream == ERR)
-		keep_error(&intake->last_error, line);
-	else if (!intake->overflow)
-		agent_read_line(agent_reader(&t->kit->agent), t, line->data, line->len);
-	if (line->len > INTAKE_MAX_LINE / 64)
+		keep_error(&output->last_error, line);
+	else if (!output->overflow)
+		agent_read_line(agent_reader(&t->prepared->agent), t, line->data, line->len);
+	if (line->len > AGENT_OUTPUT_MAX_LINE / 64)
 		buf_release(line);
 	buf_set_len(line, 0);
 }
 
-static void take_bytes(struct intake *intake, int stream, const struct buf *bytes,
+static void take_bytes(struct agent_output *output, int stream, const struct buf *bytes,
 		       struct transcript *t)
 {
 	const char *rest = bytes->data, *end = bytes->data + bytes->len;
-	struct buf *line = &intake->pending[stream];
+	struct buf *line = &output->pending[stream];
 
-	while (rest < end && !intake->overflow) {
+	while (rest < end && !output->overflow) {
 		const char *feed = memchr(rest, '\n', (size_t)(end - rest));
 
 		buf_add(line, rest, (size_t)((feed ? feed : end) - rest));
 		rest = feed ? feed + 1 : end;
-		if (line->len > INTAKE_MAX_LINE)
-			intake->overflow = "a line of output passed the limit of 64 MiB";
-		else if (intake->lines == INTAKE_MAX_LINES)
-			intake->overflow = "the output passed the limit of 5 million lines";
+		if (line->len > AGENT_OUTPUT_MAX_LINE)
+			output->overflow = "a line of output passed the limit of 64 MiB";
+		else if (output->lines == AGENT_OUTPUT_MAX_LINES)
+			output->overflow = "the output passed the limit of 5 million lines";
 		else if (feed)
-			take_line(intake, stream, t);
+			take_line(output, stream, t);
 	}
-	intake->bytes += bytes->len;
-	if (intake->bytes > INTAKE_MAX_OUTPUT)
-		intake->overflow = "the output passed the limit of 1 GiB";
+	output->bytes += bytes->len;
+	if (output->bytes > AGENT_OUTPUT_MAX_OUTPUT)
+		output->overflow = "the output passed the limit of 1 GiB";
 }
 
-bool intake_read(struct intake *intake, struct proc *proc, struct transcript *t)
+bool agent_output_read(struct agent_output *output, struct proc *proc, struct transcript *t)
 {
 	int *fds[] = { &proc->out, &proc->err };
 	struct buf bytes = BUF_INIT;
-	size_t before = intake->bytes;
+	size_t before = output->bytes;
 
 	for (int stream = OUT; stream <= ERR; stream++) {
-		for (int i = 0; i < READS_AT_ONCE && !intake->overflow; i++) {
+		for (int i = 0; i < READS_AT_ONCE && !output->overflow; i++) {
 			buf_set_len(&bytes, 0);
 			if (!proc_read(fds[stream], &bytes))
 				break;
-			take_bytes(intake, stream, &bytes, t);
+			take_bytes(output, stream, &bytes, t);
 		}
 	}
 	buf_release(&bytes);
-	return intake->bytes != before;
+	return output->bytes != before;
 }
 
-void intake_flush(struct intake *intake, struct transcript *t)
+void agent_output_flush(struct agent_output *output, struct transcript *t)
 {
 	for (int stream = OUT; stream <= ERR; stream++)
-		if (intake->pending[stream].len)
-			take_line(intake, stream, t);
+		if (output->pending[stream].len)
+			take_line(output, stream, t);
 }

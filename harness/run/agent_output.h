@@ -5,11 +5,11 @@
 #include "core/os/proc.h"
 #include "harness/run/transcript.h"
 
-#define INTAKE_MAX_LINE ((size_t)64 << 20)
-#define INTAKE_MAX_OUTPUT ((size_t)1 << 30)
-#define INTAKE_MAX_LINES 5000000
+#define AGENT_OUTPUT_MAX_LINE ((size_t)64 << 20)
+#define AGENT_OUTPUT_MAX_OUTPUT ((size_t)1 << 30)
+#define AGENT_OUTPUT_MAX_LINES 5000000
 
-struct intake {
+struct agent_output {
 	struct buf pending[2]; /* of each stream, the line that has not ended */
 	struct buf last_error; /* the end of standard error */
 	size_t bytes;
@@ -17,15 +17,15 @@ struct intake {
 	const char *overflow; /* the limit that was passed, or NULL */
 };
 
-#define INTAKE_INIT ((struct intake){ { BUF_INIT, BUF_INIT }, BUF_INIT })
+#define AGENT_OUTPUT_INIT ((struct agent_output){ { BUF_INIT, BUF_INIT }, BUF_INIT })
 
-void intake_release(struct intake *intake);
+void agent_output_release(struct agent_output *output);
 
 /* Reads what is there, up to a fair share, and returns true if anything was. Lines end only at
  * 0x0A. A failure of the store shows in t->failure. */
-bool intake_read(struct intake *intake, struct proc *proc, struct transcript *t);
+bool agent_output_read(struct agent_output *output, struct proc *proc, struct transcript *t);
 
 /* Stores the lines that never ended. */
-void intake_flush(struct intake *intake, struct transcript *t);
+void agent_output_flush(struct agent_output *output, struct transcript *t);
 
 #endif

@@ -29,54 +29,55 @@ struct round {
 	double retried; /* seconds lost to the provider's errors, which the time limit forgives */
 };
 
-struct attempt {
+struct live_run {
 	struct db *db;
 	struct job job;
 	double began;
-	struct intake intake;
+	struct agent_output output;
 	struct round round;
 	int repairs;
 	struct buf file, feedback; /* from the last round */
 	bool has_file, interrupted;
 	struct ending earlier; /* the sums of the rounds before this one */
-	struct attempt_result result;
+	struct run_result result;
 };
 
-struct attempt *attempt_new(struct db *db, const struct job *job, int beside, struct err *err)
+struct live_run *live_run_new(struct db *db, const struct job *job, int beside, struct err *err)
 {
-	const struct kit *kit = job->kit;
+	const struct prepared_setup *prepared = job->prepared;
 	char host[256] = { 0 };
 	struct run run = {
 		.question = job->question->id,
 		.tier = job->tier,
-		.setup = kit->setup->name,
+		.setup = prepared->setup->name,
 		.heldout = job->question->heldout,
 		.repeat = job->repeat,
 		.fingerprint = job->fingerprint,
-		.source = kit->agent.control ? "control" : "agent",
-		.agent = kit->agent.kind,
-		.model = kit->agent.model,
-		.cli_version = kit->version,
-		.sandbox = sandbox_name(kit->unconfined),
+		.source = prepared->agent.control ? "control" : "agent",
+		.agent = prepared->agent.kind,
+		.model = prepared->agent.model,
+		.cli_version = prepared->version,
+		.sandbox = sandbox_name(prepared->unconfined),
 		.host = host,
 		.beside = beside,
 		.started_at = clock_now(),
 	};
-	struct attempt *attempt;
+	struct live_run *live;
 
 	gethostname(host, sizeof(host) - 1);
 	if (store_add_run(db, &run, err) < 0)
 		return NULL;
-	attempt = xmalloc(sizeof(*attempt));
-	*attempt = (struct attempt){ db, *job, .intake = INTAKE_INIT, .result.run = run.id };
-	attempt->file = attempt->feedback = BUF_INIT;
-	attempt->round.proc = PROC_INIT;
-	return attempt;
+	live = xmalloc(sizeof(*live));
+	*live = (struct live_run){ db, *job, .output = AGENT_OUTPUT_INIT, .result.run = run.id };
+	live->file = live->feedback = BUF_INIT;
+	live->round.proc = PROC_INIT;
+	return live;
 }
 
-static void make_prompt(const struct attempt *a, const char *target, struct buf *prompt)
+static void make_prompt(const struct live_run *a, const char *target, struct buf *prompt)
 {
-	study_prompt(a->job.kit->study, a->job.question, a->job.kit->setup, target, prompt);
+	study_prompt(a->job.prepared->study, a->job.question, a->job.prepared->setup, target,
+		     prompt);
 	if (a->repairs) {
 		buf_addf(
 			prompt,
@@ -88,32 +89,33 @@ static void make_prompt(const struct attempt *a, const char *target, struct buf 
 	}
 }
 
-static int start_process(struct attempt *a, struct launch *launch, struct err *err)
+static int start_process(struct live_run *a, struct launch *launch, struct err *err)
 {
-	const struct kit *kit = a->job.kit;
+	const struct prepared_setup *prepared = a->job.prepared;
 	struct proc_spec spec = { 0 };
 	int credential = -1, rc;
 
 	if (a->has_file && !sandbox_put(launch->box, SANDBOX_TASK, a->job.question->submit,
 					a->file.data, a->file.len, false, err))
 		return -1;
-	if (kit->kind->configure(launch, err) < 0 ||
-	    (kit->credential && !kit->kind->places_credential &&
-	     (credential = proc_bytes_fd(kit->credential, strlen(kit->credential), err)) < 0))
+	if (prepared->kind->configure(launch, err) < 0 ||
+	    (prepared->credential && !prepared->kind->places_credential &&
+	     (credential = proc_bytes_fd(prepared->credential, strlen(prepared->credential), err)) <
+		     0))
 		return -1;
-	strvec_push_all(&launch->env, kit->env.v);
+	strvec_push_all(&launch->env, prepared->env.v);
 	spec.argv = launch->argv.v;
 	spec.env = launch->env.v;
 	spec.fds = &credential;
 	spec.fd_count = credential >= 0;
-	rc = kit_start(kit, launch->box, &spec, &a->round.proc, &a->round.relay, err);
+	rc = setup_start(prepared, launch->box, &spec, &a->round.proc, &a->round.relay, err);
 	fs_close(&credential);
 	return rc;
 }
 
-static int start_agent(struct attempt *a, struct err *err)
+static int start_agent(struct live_run *a, struct err *err)
 {
-	struct launch launch = { a->job.kit, a->round.box, .argv = STRVEC_INIT,
+	struct launch launch = { a->job.prepared, a->round.box, .argv = STRVEC_INIT,
 				 .env = STRVEC_INIT };
 	char *target = path_join(sandbox_dir(launch.box, SANDBOX_TASK), "target");
 	struct buf prompt = BUF_INIT;
@@ -132,7 +134,7 @@ static int start_agent(struct attempt *a, struct err *err)
 	return rc;
 }
 
-void attempt_start(struct attempt *a)
+void live_run_start(struct live_run *a)
 {
 	struct round *round = &a->round;
 	double now = clock_awake();
@@ -143,14 +145,16 @@ void attempt_start(struct attempt *a)
 	*round = (struct round){
 		.proc = PROC_INIT, .began = now, .last_output = now, .last_look = now
 	};
-	transcript_init(&round->transcript, a->job.kit, a->db, a->result.run);
+	transcript_init(&round->transcript, a->job.prepared, a->db, a->result.run);
 	round->transcript.at_ms = floor((now - a->began) * 1000);
-	round->box = kit_box(a->job.kit, a->job.target, a->job.question->submit != NULL, &err);
+	round->box = setup_sandbox(a->job.prepared, a->job.target, a->job.question->submit != NULL,
+				   &err);
 	if (round->box && start_agent(a, &err) == 0)
 		return;
-	transcript_verdict(&round->transcript,
-			   err.code == ERR_MISSING ? OUTCOME_SETUP_BROKEN : OUTCOME_HARNESS_ERROR,
-			   "%s", err.msg);
+	transcript_set_outcome(&round->transcript,
+			       err.code == ERR_MISSING ? OUTCOME_SETUP_BROKEN
+						       : OUTCOME_HARNESS_ERROR,
+			       "%s", err.msg);
 	round->proc.ended = true;
 }
 
@@ -162,41 +166,41 @@ static void round_release(struct round *round)
 	transcript_release(&round->transcript);
 }
 
-void attempt_free(struct attempt *a)
+void live_run_free(struct live_run *a)
 {
 	if (!a)
 		return;
 	round_release(&a->round);
-	intake_release(&a->intake);
+	agent_output_release(&a->output);
 	buf_release(&a->file);
 	buf_release(&a->feedback);
 	free(a);
 }
 
-void attempt_fds(const struct attempt *a, struct pollfd *fds)
+void live_run_fds(const struct live_run *a, struct pollfd *fds)
 {
 	fds[0] = (struct pollfd){ .fd = a->round.proc.out, .events = POLLIN };
 	fds[1] = (struct pollfd){ .fd = a->round.proc.err, .events = POLLIN };
 }
 
-const struct attempt_result *attempt_result(const struct attempt *a)
+const struct run_result *live_run_result(const struct live_run *a)
 {
 	return &a->result;
 }
 
 /* Ends the round with this outcome, unless the agent has already given its result. An agent with
  * events may be let report what it spent. */
-static void stop(struct attempt *a, bool gently, enum outcome outcome, const char *detail)
+static void stop(struct live_run *a, bool gently, enum outcome outcome, const char *detail)
 {
 	struct round *round = &a->round;
 
 	if (!round->transcript.finished)
-		transcript_verdict(&round->transcript, outcome, "%s", detail);
+		transcript_set_outcome(&round->transcript, outcome, "%s", detail);
 	/* Should the harness die now, this keeps recover.c from believing the agent's own result.
 	 */
 	if (!round->stopped_at && (!round->transcript.finished || outcome == OUTCOME_SETUP_BROKEN))
 		transcript_flag(&round->transcript, "stopped", "the harness ended the run");
-	if (gently && !round->stopped_at && agent_reader(&a->job.kit->agent) &&
+	if (gently && !round->stopped_at && agent_reader(&a->job.prepared->agent) &&
 	    !round->transcript.finished)
 		sandbox_interrupt(round->box);
 	else
@@ -205,14 +209,14 @@ static void stop(struct attempt *a, bool gently, enum outcome outcome, const cha
 		round->stopped_at = clock_awake();
 }
 
-void attempt_interrupt(struct attempt *a)
+void live_run_interrupt(struct live_run *a)
 {
 	a->interrupted = true;
 	if (!proc_ended(&a->round.proc))
 		stop(a, true, OUTCOME_INTERRUPTED, "the harness was interrupted");
 }
 
-void attempt_paused(struct attempt *a, double seconds, double slept)
+void live_run_paused(struct live_run *a, double seconds, double slept)
 {
 	a->round.paused += seconds;
 	a->round.last_output += seconds;
@@ -222,7 +226,7 @@ void attempt_paused(struct attempt *a, double seconds, double slept)
 				clock_duration(slept).text);
 }
 
-static void stop_for_time(struct attempt *a, const char *what, double seconds)
+static void stop_for_time(struct live_run *a, const char *what, double seconds)
 {
 	/* Time that runs out while the provider is failing is not the agent's doing. */
 	bool waiting = a->round.transcript.retrying;
@@ -233,15 +237,15 @@ static void stop_for_time(struct attempt *a, const char *what, double seconds)
 	free(detail);
 }
 
-static void stop_for_excess(struct attempt *a, enum outcome outcome, const char *detail)
+static void stop_for_excess(struct live_run *a, enum outcome outcome, const char *detail)
 {
 	transcript_flag(&a->round.transcript, "limit", "%s", detail);
 	stop(a, false, outcome, detail);
 }
 
-static void keep_limits(struct attempt *a, double now)
+static void keep_limits(struct live_run *a, double now)
 {
-	const struct limits *limits = &a->job.kit->limits;
+	const struct limits *limits = &a->job.prepared->limits;
 	struct round *round = &a->round;
 	struct transcript *t = &round->transcript;
 	const char *excess = NULL;
@@ -257,53 +261,54 @@ static void keep_limits(struct attempt *a, double now)
 	} else if (round->stopped_at) {
 		if (now - round->stopped_at > STOP_SECONDS)
 			proc_kill(&round->proc);
-	} else if (t->verdict == OUTCOME_SETUP_BROKEN) {
-		stop(a, false, t->verdict, "");
+	} else if (t->outcome == OUTCOME_SETUP_BROKEN) {
+		stop(a, false, t->outcome, "");
 	} else if (t->finished) {
 		if (now - round->finished_at > HANG_SECONDS) {
 			transcript_flag(t, "hung", "the agent did not exit after its result");
-			stop(a, false, t->verdict, "");
+			stop(a, false, t->outcome, "");
 		}
 	} else if (now - round->began - round->paused - fmin(round->retried, limits->seconds) >
 		   limits->seconds) {
 		stop_for_time(a, "it ran for over", limits->seconds);
 	} else if (now - round->last_output > limits->idle_seconds) {
 		stop_for_time(a, "it was silent for", limits->idle_seconds);
-	} else if (t->verdict == OUTCOME_TURN_LIMIT) {
-		stop(a, true, t->verdict, "");
+	} else if (t->outcome == OUTCOME_TURN_LIMIT) {
+		stop(a, true, t->outcome, "");
 	}
 }
 
 /* For an agent that ended with no result of its own. */
-static void judge_exit(struct attempt *a)
+static void judge_exit(struct live_run *a)
 {
 	struct transcript *t = &a->round.transcript;
-	const char *said = a->intake.last_error.data, *colon = *said ? ": " : "";
+	const char *said = a->output.last_error.data, *colon = *said ? ": " : "";
 	int status = a->round.proc.status;
 	/* Only a command may work without a word; a shell says 126 or 127 for what it cannot run.
 	 */
-	bool cannot_run = !text_same(a->job.kit->agent.kind, "command") ||
+	bool cannot_run = !text_same(a->job.prepared->agent.kind, "command") ||
 			  ((status == 126 || status == 127) && !t->reply.len);
 
 	if (a->interrupted && status)
-		transcript_verdict(t, OUTCOME_INTERRUPTED, "it was ended along with the harness");
+		transcript_set_outcome(t, OUTCOME_INTERRUPTED,
+				       "it was ended along with the harness");
 	else if (!sandbox_launched(a->round.box))
-		transcript_verdict(t, OUTCOME_HARNESS_ERROR, "the sandbox failed or was killed%s%s",
-				   colon, said);
+		transcript_set_outcome(t, OUTCOME_HARNESS_ERROR,
+				       "the sandbox failed or was killed%s%s", colon, said);
 	else if (!t->began && cannot_run)
-		transcript_verdict(t, OUTCOME_SETUP_BROKEN,
-				   "the agent exited with %d before it began%s%s", status, colon,
-				   said);
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "the agent exited with %d before it began%s%s", status,
+				       colon, said);
 	else if (status)
-		transcript_verdict(t, OUTCOME_CRASHED, "it exited with %d%s%s", status, colon,
-				   said);
+		transcript_set_outcome(t, OUTCOME_CRASHED, "it exited with %d%s%s", status, colon,
+				       said);
 	else if (t->reply_calls)
-		transcript_verdict(t, OUTCOME_NO_ANSWER, "it exited in the middle of its work");
+		transcript_set_outcome(t, OUTCOME_NO_ANSWER, "it exited in the middle of its work");
 	else
-		transcript_verdict(t, OUTCOME_ANSWERED, "answered");
+		transcript_set_outcome(t, OUTCOME_ANSWERED, "answered");
 }
 
-static void note_refusals(struct attempt *a)
+static void note_refusals(struct live_run *a)
 {
 	struct strvec refused = STRVEC_INIT;
 	struct buf host = BUF_INIT;
@@ -312,7 +317,7 @@ static void note_refusals(struct attempt *a)
 	a->round.relay = NULL;
 	for (size_t i = 0; i < refused.n; i++) {
 		buf_adds(&host, refused.v[i]);
-		kit_mask(a->job.kit, &host);
+		setup_mask(a->job.prepared, &host);
 		transcript_flag(&a->round.transcript, "network_refused", "%s", host.data);
 		buf_release(&host);
 	}
@@ -342,14 +347,14 @@ static void add_earlier(struct ending *end, const struct ending *earlier)
 	end->used_tool |= earlier->used_tool;
 }
 
-static void conclude_round(struct attempt *a, double now)
+static void conclude_round(struct live_run *a, double now)
 {
 	struct round *round = &a->round;
 	struct transcript *t = &round->transcript;
 	double worked_until = t->finished && round->finished_at ? round->finished_at : now;
 
-	intake_flush(&a->intake, t);
-	if (!t->verdict)
+	agent_output_flush(&a->output, t);
+	if (!t->outcome)
 		judge_exit(a);
 	note_refusals(a);
 	transcript_conclude(t);
@@ -359,26 +364,26 @@ static void conclude_round(struct attempt *a, double now)
 			 1000;
 	t->end.ended_at = clock_now();
 	if (isnan(t->end.cost_usd))
-		estimate_cost(&a->job.kit->agent.price, &t->end);
+		estimate_cost(&a->job.prepared->agent.price, &t->end);
 	add_earlier(&t->end, &a->earlier);
 	a->result.end = t->end;
 	a->result.resets_at = t->resets_at;
 }
 
-static void take_file(struct attempt *a)
+static void take_file(struct live_run *a)
 {
 	struct err err;
 	int rc;
 
 	buf_set_len(&a->file, 0);
-	rc = sandbox_take(a->round.box, a->job.question->submit, ATTEMPT_MAX_FILE, &a->file, &err);
+	rc = sandbox_take(a->round.box, a->job.question->submit, LIVE_RUN_MAX_FILE, &a->file, &err);
 	a->has_file = rc > 0;
-	kit_mask(a->job.kit, &a->file);
+	setup_mask(a->job.prepared, &a->file);
 	if (rc < 0)
 		transcript_flag(&a->round.transcript, "limit", "%s", err.msg);
 }
 
-static int store_file(struct attempt *a, bool final, struct err *err)
+static int store_file(struct live_run *a, bool final, struct err *err)
 {
 	const char *submit = a->job.question->submit;
 	char *name = final ? xstrdup(submit) : xformat("round-%d/%s", a->repairs, submit);
@@ -393,7 +398,7 @@ static int store_file(struct attempt *a, bool final, struct err *err)
 
 /* A run that is due a repair round and cannot have it would be judged unfairly, so is not counted.
  */
-static bool wants_repair(struct attempt *a)
+static bool wants_repair(struct live_run *a)
 {
 	const struct job *job = &a->job;
 	struct err err = { ERR_INTERRUPTED };
@@ -403,7 +408,7 @@ static bool wants_repair(struct attempt *a)
 	    a->repairs >= job->question->repair_rounds)
 		return false;
 	if (!a->interrupted &&
-	    job->feedback(job->kit->study, job->question, job->target,
+	    job->feedback(job->prepared->study, job->question, job->target,
 			  a->has_file ? &a->file : NULL, &a->feedback, &err) == 0)
 		return a->feedback.len > 0;
 	buf_set_len(&a->feedback, 0);
@@ -415,7 +420,7 @@ static bool wants_repair(struct attempt *a)
 	return false;
 }
 
-static int end_round(struct attempt *a, double now, struct err *err)
+static int end_round(struct live_run *a, double now, struct err *err)
 {
 	bool again;
 
@@ -431,21 +436,21 @@ static int end_round(struct attempt *a, double now, struct err *err)
 	a->earlier = a->result.end;
 	a->repairs++;
 	round_release(&a->round);
-	attempt_start(a);
+	live_run_start(a);
 	return 0;
 }
 
 /* A scheduler or a shutdown signals every process, in any order. An agent that is first to go has
  * not crashed, so its ending waits to see whether the harness is next. */
-static bool may_be_shutdown(const struct attempt *a, double now)
+static bool may_be_shutdown(const struct live_run *a, double now)
 {
 	const struct round *round = &a->round;
 
-	return round->proc.status > 128 && !round->transcript.verdict && !a->interrupted &&
+	return round->proc.status > 128 && !round->transcript.outcome && !a->interrupted &&
 	       now - round->ended_at < KILL_SECONDS;
 }
 
-static int advance(struct attempt *a, struct err *err)
+static int advance(struct live_run *a, struct err *err)
 {
 	struct round *round = &a->round;
 	struct transcript *t = &round->transcript;
@@ -455,7 +460,7 @@ static int advance(struct attempt *a, struct err *err)
 	int rc = 0;
 
 	t->at_ms = floor((now - a->began) * 1000);
-	while (intake_read(&a->intake, &round->proc, t) && !t->failure.code) {
+	while (agent_output_read(&a->output, &round->proc, t) && !t->failure.code) {
 		if (was_retrying || t->retrying)
 			round->retried += now - round->last_output;
 		round->last_output = now;
@@ -465,8 +470,8 @@ static int advance(struct attempt *a, struct err *err)
 		if (!ended)
 			break;
 	}
-	if (a->intake.overflow) {
-		stop_for_excess(a, OUTCOME_NO_ANSWER, a->intake.overflow);
+	if (a->output.overflow) {
+		stop_for_excess(a, OUTCOME_NO_ANSWER, a->output.overflow);
 		ended = true;
 	}
 	if (ended && !round->ended_at)
@@ -481,7 +486,7 @@ static int advance(struct attempt *a, struct err *err)
 	return -1;
 }
 
-int attempt_pump(struct attempt *a, struct err *err)
+int live_run_pump(struct live_run *a, struct err *err)
 {
 	int rc;
 

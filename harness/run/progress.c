@@ -39,7 +39,7 @@ void progress_draw(struct progress *p)
 }
 
 void progress_ended(const struct progress *p, const struct job *job,
-		    const struct attempt_result *result)
+		    const struct run_result *result)
 {
 	const struct ending *end = &result->end;
 	struct buf line = BUF_INIT;
@@ -47,8 +47,8 @@ void progress_ended(const struct progress *p, const struct job *job,
 	if (end->outcome == OUTCOME_ANSWERED && log_columns(STDERR_FILENO))
 		return;
 	buf_addf(&line, "[%zu/%zu] run %lld, %s %s #%d: %s in %s", p->done, p->total, result->run,
-		 job->question->id, job->kit->setup->name, job->repeat, outcome_name(end->outcome),
-		 clock_duration(end->seconds).text);
+		 job->question->id, job->prepared->setup->name, job->repeat,
+		 outcome_name(end->outcome), clock_duration(end->seconds).text);
 	if (end->detail) {
 		buf_adds(&line, " (");
 		text_brief(&line, end->detail, 100);

@@ -17,6 +17,6 @@ void progress_draw(struct progress *progress);
 
 /* Reports a run that has ended; on a terminal, only if it did not answer. */
 void progress_ended(const struct progress *progress, const struct job *job,
-		    const struct attempt_result *result);
+		    const struct run_result *result);
 
 #endif

@@ -38,8 +38,8 @@ static int recover(struct db *db, const struct rows *run, struct err *err)
 		t.finished = false;
 	}
 	if (!t.finished || rows_int(run, "stopped")) {
-		t.verdict = OUTCOME_NONE;
-		transcript_verdict(&t, OUTCOME_INTERRUPTED, "the harness died during the run");
+		t.outcome = OUTCOME_NONE;
+		transcript_set_outcome(&t, OUTCOME_INTERRUPTED, "the harness died during the run");
 	}
 	transcript_conclude(&t);
 	t.end.used_tool = rows_int(run, "used_tool");

@@ -16,7 +16,7 @@
 
 struct task {
 	struct job *job;
-	struct attempt *attempt; /* while in flight */
+	struct live_run *live; /* while in flight */
 	double reserved_usd;
 	int failures;
 };
@@ -39,7 +39,7 @@ static void hold(struct loop *l, double until)
 	l->hold_until = fmax(l->hold_until, until);
 }
 
-static void meet_usage_limit(struct loop *l, const struct attempt_result *result)
+static void meet_usage_limit(struct loop *l, const struct run_result *result)
 {
 	double now = clock_now(), resets = result->resets_at;
 	/* A limit that outlasts its own reset time is not asked again at once. */
@@ -61,10 +61,10 @@ static void meet_usage_limit(struct loop *l, const struct attempt_result *result
 	}
 }
 
-static void meet_failure(struct loop *l, struct task *task, const struct attempt_result *result)
+static void meet_failure(struct loop *l, struct task *task, const struct run_result *result)
 {
-	const char *setup = task->job->kit->setup->name, *detail = result->end.detail;
-	const char *endpoint = task->job->kit->agent.base_url; /* as written, with no secret */
+	const char *setup = task->job->prepared->setup->name, *detail = result->end.detail;
+	const char *endpoint = task->job->prepared->agent.base_url; /* as written, with no secret */
 	enum outcome outcome = result->end.outcome;
 
 	if (outcome == OUTCOME_USAGE_LIMIT) {
@@ -72,7 +72,7 @@ static void meet_failure(struct loop *l, struct task *task, const struct attempt
 	} else if (l->stop.code) {
 		return;
 	} else if (outcome == OUTCOME_AUTH_FAILED) {
-		const char *name = task->job->kit->credential_name;
+		const char *name = task->job->prepared->credential_name;
 
 		err_set(&l->stop, ERR_MISSING, "the login failed in run %lld: %s. Check %s",
 			result->run, detail, name ? name : "the agent's credential");
@@ -117,7 +117,7 @@ static void account(struct loop *l, const struct task *task, const struct ending
 
 static void finish(struct loop *l, struct task *task)
 {
-	const struct attempt_result *result = attempt_result(task->attempt);
+	const struct run_result *result = live_run_result(task->live);
 
 	account(l, task, &result->end);
 	if (outcome_counts(result->end.outcome)) {
@@ -131,13 +131,13 @@ static void finish(struct loop *l, struct task *task)
 		progress_ended(&l->progress, task->job, result);
 	if (!task->job->run)
 		meet_failure(l, task, result);
-	attempt_free(task->attempt);
-	task->attempt = NULL;
+	live_run_free(task->live);
+	task->live = NULL;
 }
 
 static double reserve_for(const struct loop *l, const struct job *job)
 {
-	double limit = job->kit->limits.usd * (double)(1 + job->question->repair_rounds);
+	double limit = job->prepared->limits.usd * (double)(1 + job->question->repair_rounds);
 
 	return limit > 0 ? limit : l->runner->dearest_usd;
 }
@@ -159,7 +159,7 @@ static bool can_afford(struct loop *l, const struct task *task)
 	err_set(&l->stop, ERR_PAUSED,
 		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)",
 		cap, runner->spent_usd, reserve,
-		task->job->kit->limits.usd ? "limits.usd" : "the dearest so far");
+		task->job->prepared->limits.usd ? "limits.usd" : "the dearest so far");
 	l->stop.advice = reserve > cap ? "No run fits under that cap, so give a higher one" : NULL;
 	return false;
 }
@@ -169,7 +169,7 @@ static struct task *next_task(struct loop *l)
 	while (l->first < l->progress.total && l->tasks[l->first].job->run)
 		l->first++;
 	for (size_t i = l->first; i < l->progress.total; i++)
-		if (!l->tasks[i].job->run && !l->tasks[i].attempt)
+		if (!l->tasks[i].job->run && !l->tasks[i].live)
 			return &l->tasks[i];
 	return NULL;
 }
@@ -182,7 +182,7 @@ static int tell_change(const struct runner *runner, struct err *err)
 /* The fingerprint was taken once, but a sweep can last for days. */
 static bool is_unchanged(struct loop *l, const struct job *job)
 {
-	const char *changed = kit_changed(job->kit);
+	const char *changed = setup_changed(job->prepared);
 
 	if (!changed && job->stamp && job->stamp != fs_stamp(job->target))
 		changed = job->target;
@@ -205,8 +205,8 @@ static void tick(struct loop *l)
 	for (size_t i = 0; i < l->progress.in_flight; i++)
 		repairing |= l->flying[i]->job->question->repair_rounds > 0;
 	for (size_t i = 0; wall > SLEPT_SECONDS && i < l->progress.in_flight; i++)
-		attempt_paused(l->flying[i]->attempt, awake,
-			       repairing && wall - awake < SLEPT_SECONDS ? 0 : wall);
+		live_run_paused(l->flying[i]->live, awake,
+				repairing && wall - awake < SLEPT_SECONDS ? 0 : wall);
 }
 
 static int launch(struct loop *l, struct err *err)
@@ -218,15 +218,15 @@ static int launch(struct loop *l, struct err *err)
 	       l->progress.in_flight < (size_t)l->progress.jobs && (task = next_task(l)) &&
 	       can_afford(l, task) && is_unchanged(l, task->job)) {
 		tick(l); /* so that no earlier gap is laid at this run's door */
-		task->attempt = attempt_new(runner->db, task->job, l->progress.jobs - 1, err);
-		if (!task->attempt)
+		task->live = live_run_new(runner->db, task->job, l->progress.jobs - 1, err);
+		if (!task->live)
 			return -1;
 		task->reserved_usd = reserve_for(l, task->job);
 		l->flying[l->progress.in_flight++] = task;
 		runner->started++;
 		if (tell_change(runner, err) < 0)
 			return -1;
-		attempt_start(task->attempt);
+		live_run_start(task->live);
 	}
 	return 0;
 }
@@ -234,7 +234,7 @@ static int launch(struct loop *l, struct err *err)
 static void wait_for_news(struct loop *l)
 {
 	for (size_t i = 0; i < l->progress.in_flight; i++)
-		attempt_fds(l->flying[i]->attempt, &l->fds[2 * i]);
+		live_run_fds(l->flying[i]->live, &l->fds[2 * i]);
 	signals_poll(l->fds, 2 * l->progress.in_flight,
 		     l->progress.in_flight ? TICK_SECONDS : 0.25);
 	tick(l);
@@ -242,7 +242,7 @@ static void wait_for_news(struct loop *l)
 		l->interrupts = signals_interrupts();
 		signals_check(&l->stop);
 		for (size_t i = 0; i < l->progress.in_flight; i++)
-			attempt_interrupt(l->flying[i]->attempt);
+			live_run_interrupt(l->flying[i]->live);
 	}
 }
 
@@ -250,7 +250,7 @@ static int pump(struct loop *l, struct err *err)
 {
 	for (size_t i = l->progress.in_flight; i--;) {
 		struct task *task = l->flying[i];
-		int rc = attempt_pump(task->attempt, err);
+		int rc = live_run_pump(task->live, err);
 
 		if (rc < 0)
 			return -1;
@@ -300,7 +300,7 @@ int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err
 	signals_catch();
 	rc = work(&l, err);
 	for (size_t i = 0; i < l.progress.in_flight; i++)
-		attempt_free(l.flying[i]->attempt);
+		live_run_free(l.flying[i]->live);
 	log_status("");
 	free(l.fds);
 	free(l.flying);

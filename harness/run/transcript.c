@@ -13,9 +13,10 @@
 #define MAX_STEP_BYTES ((size_t)256 << 10)
 #define MAX_DETAIL_BYTES 1000
 
-void transcript_init(struct transcript *t, const struct kit *kit, struct db *db, long long run)
+void transcript_init(struct transcript *t, const struct prepared_setup *prepared, struct db *db,
+		     long long run)
 {
-	*t = (struct transcript){ .kit = kit, .db = db, .run = run, .end = ENDING_INIT };
+	*t = (struct transcript){ .prepared = prepared, .db = db, .run = run, .end = ENDING_INIT };
 	t->resets_at = NAN;
 	t->model = t->offered = t->detail = t->reply = t->best = BUF_INIT;
 }
@@ -96,8 +97,8 @@ static void add_to_reply(struct transcript *t, const char *bytes, size_t len)
 
 static bool is_over_turns(const struct transcript *t)
 {
-	return t->kit && t->kit->limits.turns && !t->kit->kind->limits_turns &&
-	       t->own_turns > (size_t)t->kit->limits.turns;
+	return t->prepared && t->prepared->limits.turns && !t->prepared->kind->limits_turns &&
+	       t->own_turns > (size_t)t->prepared->limits.turns;
 }
 
 static void follow_reply(struct transcript *t, const struct step *step)
@@ -111,7 +112,7 @@ static void follow_reply(struct transcript *t, const struct step *step)
 	t->end.scripted |= step->message && text_starts(step->message, SCRIPTED_ID_PREFIX);
 	count_turn(t, step, id);
 	if (is_over_turns(t))
-		transcript_verdict(t, OUTCOME_TURN_LIMIT, "it took more than limits.turns");
+		transcript_set_outcome(t, OUTCOME_TURN_LIMIT, "it took more than limits.turns");
 	if (step->parent || is_over_turns(t))
 		return;
 	if (id != t->reply_id) {
@@ -144,7 +145,7 @@ void transcript_step(struct transcript *t, struct step step)
 	step.at_ms = t->at_ms;
 	if (text_same(step.kind, "call")) {
 		step.tool = step.tool ? step.tool : "";
-		step.watched = t->kit && kit_watches(t->kit, step.tool, step.text);
+		step.watched = t->prepared && setup_watches(t->prepared, step.tool, step.text);
 		t->end.used_tool |= step.watched;
 	}
 	if (!text_same(step.kind, "result") && !text_same(step.kind, "prompt"))
@@ -192,18 +193,18 @@ void transcript_flag(struct transcript *t, const char *kind, const char *format,
 
 static bool overrules(const struct transcript *t, enum outcome outcome)
 {
-	if (t->verdict == OUTCOME_ANSWERED && outcome != OUTCOME_SETUP_BROKEN)
+	if (t->outcome == OUTCOME_ANSWERED && outcome != OUTCOME_SETUP_BROKEN)
 		return !t->best_has_footer && !has_footer(&t->reply);
-	return !t->verdict || (outcome == OUTCOME_SETUP_BROKEN && t->verdict != outcome);
+	return !t->outcome || (outcome == OUTCOME_SETUP_BROKEN && t->outcome != outcome);
 }
 
-void transcript_verdict(struct transcript *t, enum outcome outcome, const char *format, ...)
+void transcript_set_outcome(struct transcript *t, enum outcome outcome, const char *format, ...)
 {
 	va_list args;
 
 	if (!overrules(t, outcome))
 		return;
-	t->verdict = outcome;
+	t->outcome = outcome;
 	va_start(args, format);
 	format_detail(&t->detail, format, args);
 	va_end(args);
@@ -212,10 +213,10 @@ void transcript_verdict(struct transcript *t, enum outcome outcome, const char *
 /* What was said on the way to a failure is no answer, unless it is plainly the final reply. */
 static bool has_answer(const struct transcript *t)
 {
-	if (is_blank(&t->best) || t->overflowed || t->verdict == OUTCOME_REFUSED ||
-	    t->verdict == OUTCOME_NO_ANSWER)
+	if (is_blank(&t->best) || t->overflowed || t->outcome == OUTCOME_REFUSED ||
+	    t->outcome == OUTCOME_NO_ANSWER)
 		return false;
-	return t->verdict == OUTCOME_ANSWERED || t->best_has_footer || t->final_reply;
+	return t->outcome == OUTCOME_ANSWERED || t->best_has_footer || t->final_reply;
 }
 
 void transcript_conclude(struct transcript *t)
@@ -224,21 +225,21 @@ void transcript_conclude(struct transcript *t)
 	text_decode(&t->best);
 	while (t->best.len && isspace((unsigned char)t->best.data[t->best.len - 1]))
 		buf_set_len(&t->best, t->best.len - 1);
-	if (t->verdict == OUTCOME_ANSWERED && !has_answer(t)) {
-		t->verdict = OUTCOME_NONE;
+	if (t->outcome == OUTCOME_ANSWERED && !has_answer(t)) {
+		t->outcome = OUTCOME_NONE;
 		if (t->overflowed)
-			transcript_verdict(t, OUTCOME_NO_ANSWER,
-					   "the reply is over the limit of %zu MiB",
-					   TRANSCRIPT_MAX_ANSWER >> 20);
+			transcript_set_outcome(t, OUTCOME_NO_ANSWER,
+					       "the reply is over the limit of %zu MiB",
+					       TRANSCRIPT_MAX_ANSWER >> 20);
 		else
-			transcript_verdict(t, OUTCOME_NO_ANSWER, "the reply is empty");
+			transcript_set_outcome(t, OUTCOME_NO_ANSWER, "the reply is empty");
 	}
 	if (has_answer(t))
 		text_clean(&t->reply, t->best.data, t->best.len);
 	buf_release(&t->best);
-	t->end.outcome = t->verdict;
+	t->end.outcome = t->outcome;
 	t->end.answer = t->reply.len ? t->reply.data : NULL;
-	t->end.detail = t->verdict == OUTCOME_ANSWERED ? NULL : t->detail.data;
+	t->end.detail = t->outcome == OUTCOME_ANSWERED ? NULL : t->detail.data;
 	t->end.offered = t->offered.len ? t->offered.data : NULL;
 	if (t->turns)
 		t->end.turns = (double)t->turns;

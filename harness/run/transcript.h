@@ -14,11 +14,11 @@
 #define TRANSCRIPT_MAX_ANSWER ((size_t)12 << 20)
 #define TRANSCRIPT_RECENT 32
 
-struct kit;
+struct prepared_setup;
 
 struct transcript {
-	const struct kit *kit; /* NULL where stored messages are only read again */
-	struct db *db;         /* NULL to store nothing */
+	const struct prepared_setup *prepared; /* NULL where stored messages are only read again */
+	struct db *db;                         /* NULL to store nothing */
 	long long run;
 	double at_ms; /* of the line being read */
 
@@ -36,7 +36,7 @@ struct transcript {
 	struct buf offered; /* as ending.offered */
 
 	/* Kept by the functions below. */
-	enum outcome verdict;
+	enum outcome outcome;
 	struct buf detail;
 	size_t turns, own_turns; /* replies: all, and those not of a subagent */
 	uint64_t recent[TRANSCRIPT_RECENT];
@@ -48,7 +48,8 @@ struct transcript {
 	struct err failure; /* the first failure of the store */
 };
 
-void transcript_init(struct transcript *t, const struct kit *kit, struct db *db, long long run);
+void transcript_init(struct transcript *t, const struct prepared_setup *prepared, struct db *db,
+		     long long run);
 void transcript_release(struct transcript *t);
 
 /* Reports a step; at_ms and `watched` are filled in. Steps of one reply share `message`. A tool of
@@ -63,7 +64,7 @@ void transcript_flag(struct transcript *t, const char *kind, const char *format,
 /* Says how the run ended; OUTCOME_ANSWERED becomes OUTCOME_NO_ANSWER if there is none. The first
  * verdict stands, but for two cases: OUTCOME_SETUP_BROKEN overrules any other and ends the run at
  * once, and a failure overrules an answer that lacks the footer. */
-void transcript_verdict(struct transcript *t, enum outcome outcome, const char *format, ...)
+void transcript_set_outcome(struct transcript *t, enum outcome outcome, const char *format, ...)
 	PRINTF(3, 4);
 
 /* Completes t->end, whose texts last as long as the transcript. It needs a verdict. */

@@ -8,7 +8,7 @@
 /* Claude Code names its deferred tools only in prose: one a line, after this. */
 #define DEFERRED_HEADING "deferred tools are now available via ToolSearch"
 
-static void read_deferred(struct talk *talk, const char *text)
+static void read_deferred(struct conversation *conversation, const char *text)
 {
 	while ((text = strstr(text, DEFERRED_HEADING))) {
 		text += strcspn(text, "\n");
@@ -17,55 +17,55 @@ static void read_deferred(struct talk *talk, const char *text)
 
 			if (!len || text[len] == ' ')
 				break;
-			strvec_take(&talk->deferred, xmemdup(text, len));
+			strvec_take(&conversation->deferred, xmemdup(text, len));
 			text += len;
 		}
 	}
 }
 
-static void read_message(struct talk *talk, const cJSON *message)
+static void read_message(struct conversation *conversation, const cJSON *message)
 {
 	const cJSON *content = json_get(message, "content"), *block, *part;
 	const char *call_id = NULL;
 
-	talk_add_message(talk, json_text(message, "role"), content);
+	conversation_add_message(conversation, json_text(message, "role"), content);
 	cJSON_ArrayForEach (block, content) {
 		if (json_is(block, "type", "tool_use"))
 			call_id = json_text(block, "id");
 		if (!json_is(block, "type", "tool_result"))
 			continue;
-		if (!talk->searched)
-			talk_add_text(&talk->results, json_get(block, "content"));
+		if (!conversation->searched)
+			conversation_add_text(&conversation->results, json_get(block, "content"));
 		cJSON_ArrayForEach (part, json_get(block, "content"))
 			if (json_text(part, "tool_name"))
-				strvec_push_new(&talk->tools, json_text(part, "tool_name"));
+				strvec_push_new(&conversation->tools, json_text(part, "tool_name"));
 	}
 	if (json_is(message, "role", "assistant"))
-		talk_add_reply(talk, call_id);
+		conversation_add_reply(conversation, call_id);
 }
 
-static void read_request(struct talk *talk, const cJSON *request)
+static void read_request(struct conversation *conversation, const cJSON *request)
 {
 	const cJSON *item;
 
-	talk_add_text(&talk->system, json_get(request, "system"));
+	conversation_add_text(&conversation->system, json_get(request, "system"));
 	cJSON_ArrayForEach (item, json_get(request, "tools")) {
 		const char *name = json_text(item, "name");
 
 		if (name && !text_same(name, "DeferredToolPlaceholder"))
-			strvec_push(json_true(item, "defer_loading") ? &talk->deferred
-								     : &talk->tools,
+			strvec_push(json_true(item, "defer_loading") ? &conversation->deferred
+								     : &conversation->tools,
 				    name);
 	}
 	cJSON_ArrayForEach (item, json_get(request, "messages"))
-		read_message(talk, item);
-	read_deferred(talk, talk->system.data);
-	read_deferred(talk, talk->prompt.data);
+		read_message(conversation, item);
+	read_deferred(conversation, conversation->system.data);
+	read_deferred(conversation, conversation->prompt.data);
 }
 
 static void add_call(cJSON *content, const cJSON *call)
 {
-	cJSON *block = talk_typed(content, NULL, "tool_use");
+	cJSON *block = conversation_typed(content, NULL, "tool_use");
 	const cJSON *input = json_get(call, "input");
 	char *query;
 
@@ -80,25 +80,25 @@ static void add_call(cJSON *content, const cJSON *call)
 	free(query);
 }
 
-static cJSON *whole(const struct talk *talk, const struct reply *reply)
+static cJSON *whole(const struct conversation *conversation, const struct model_reply *reply)
 {
-	cJSON *message = talk_typed(NULL, NULL, "message"), *content, *usage;
+	cJSON *message = conversation_typed(NULL, NULL, "message"), *content, *usage;
 	const char *stop = reply->calls->child ? "tool_use" : "end_turn";
 	const cJSON *call;
 
-	(void)talk;
+	(void)conversation;
 	json_add_text(message, "id", reply->id);
 	json_add_text(message, "role", "assistant");
 	json_add_text(message, "model", reply->model);
 	content = json_add_array(message, "content");
 	if (reply->think) {
-		cJSON *block = talk_typed(content, NULL, "thinking");
+		cJSON *block = conversation_typed(content, NULL, "thinking");
 
 		json_add_text(block, "thinking", reply->think);
 		json_add_text(block, "signature", "scripted");
 	}
 	if (reply->text)
-		json_add_text(talk_typed(content, NULL, "text"), "text", reply->text);
+		json_add_text(conversation_typed(content, NULL, "text"), "text", reply->text);
 	cJSON_ArrayForEach (call, reply->calls)
 		add_call(content, call);
 	json_add_text(message, "stop_reason", reply->stop ? reply->stop : stop);
@@ -111,7 +111,7 @@ static cJSON *whole(const struct talk *talk, const struct reply *reply)
 
 static cJSON *block_event(const char *type, size_t index)
 {
-	cJSON *event = talk_typed(NULL, NULL, type);
+	cJSON *event = conversation_typed(NULL, NULL, type);
 
 	json_add_count(event, "index", index);
 	return event;
@@ -136,13 +136,14 @@ static void move_to_delta(cJSON *block, const char *name, size_t index, cJSON *d
 		return;
 	event = json_add(deltas, NULL, block_event("content_block_delta", index));
 	if (text_same(name, "input")) {
-		talk_add_arguments(talk_typed(event, "delta", "input_json_delta"), "partial_json",
-				   block);
+		conversation_add_arguments(conversation_typed(event, "delta", "input_json_delta"),
+					   "partial_json", block);
 		cJSON_Delete(swap(block, name, cJSON_CreateObject()));
 		return;
 	}
 	type = xformat("%s_delta", name);
-	json_add(talk_typed(event, "delta", type), name, swap(block, name, cJSON_CreateString("")));
+	json_add(conversation_typed(event, "delta", type), name,
+		 swap(block, name, cJSON_CreateString("")));
 	free(type);
 }
 
@@ -155,18 +156,19 @@ static void stream_block(cJSON *block, size_t index, struct strvec *events)
 	for (size_t i = 0; i < COUNT(parts); i++)
 		move_to_delta(block, parts[i], index, deltas);
 	json_add(start, "content_block", block);
-	talk_add_event(events, start);
+	conversation_add_event(events, start);
 	while (deltas->child)
-		talk_add_event(events, cJSON_DetachItemFromArray(deltas, 0));
-	talk_add_event(events, block_event("content_block_stop", index));
+		conversation_add_event(events, cJSON_DetachItemFromArray(deltas, 0));
+	conversation_add_event(events, block_event("content_block_stop", index));
 	cJSON_Delete(deltas);
 }
 
-static void stream(const struct talk *talk, const struct reply *reply, struct strvec *events)
+static void stream(const struct conversation *conversation, const struct model_reply *reply,
+		   struct strvec *events)
 {
-	cJSON *start = talk_typed(NULL, NULL, "message_start");
-	cJSON *end = talk_typed(NULL, NULL, "message_delta");
-	cJSON *message = json_add(start, "message", whole(talk, reply));
+	cJSON *start = conversation_typed(NULL, NULL, "message_start");
+	cJSON *end = conversation_typed(NULL, NULL, "message_delta");
+	cJSON *message = json_add(start, "message", whole(conversation, reply));
 	cJSON *content = swap(message, "content", cJSON_CreateArray());
 	cJSON *usage = cJSON_GetObjectItemCaseSensitive(message, "usage");
 
@@ -174,11 +176,11 @@ static void stream(const struct talk *talk, const struct reply *reply, struct st
 		 swap(message, "stop_reason", cJSON_CreateNull()));
 	json_add(json_add_object(end, "usage"), "output_tokens",
 		 swap(usage, "output_tokens", cJSON_CreateNumber(1)));
-	talk_add_event(events, start);
+	conversation_add_event(events, start);
 	for (size_t i = 0; content->child; i++)
 		stream_block(cJSON_DetachItemFromArray(content, 0), i, events);
-	talk_add_event(events, end);
-	talk_add_event(events, talk_typed(NULL, NULL, "message_stop"));
+	conversation_add_event(events, end);
+	conversation_add_event(events, conversation_typed(NULL, NULL, "message_stop"));
 	cJSON_Delete(content);
 }
 
@@ -203,9 +205,9 @@ static const char *error_type(int status)
 static cJSON *fail(const struct failure *failure, struct strvec *headers)
 {
 	const char *limit = "anthropic-ratelimit-unified";
-	cJSON *body = talk_typed(NULL, NULL, "error");
+	cJSON *body = conversation_typed(NULL, NULL, "error");
 
-	json_add_text(talk_typed(body, "error", error_type(failure->status)), "message",
+	json_add_text(conversation_typed(body, "error", error_type(failure->status)), "message",
 		      failure->message);
 	if (text_same(failure->kind, "usage_limit")) {
 		strvec_pushf(headers, "%s-status: rejected", limit);
@@ -217,6 +219,5 @@ static cJSON *fail(const struct failure *failure, struct strvec *headers)
 	return body;
 }
 
-const struct dialect dialect_messages = {
-	"messages", "/messages", read_request, whole, stream, fail
-};
+const struct api_format anthropic_messages_api = { "messages", "/messages", read_request,
+						   whole,      stream,      fail };

@@ -4,10 +4,11 @@
 
 #include "core/util/text.h"
 
-void talk_read(struct talk *talk, const struct dialect *dialect, const cJSON *request)
+void conversation_read(struct conversation *conversation, const struct api_format *api,
+		       const cJSON *request)
 {
-	*talk = (struct talk){
-		.dialect = dialect,
+	*conversation = (struct conversation){
+		.api = api,
 		.model = json_text_or(request, "model", "scripted"),
 		.stream = json_true(request, "stream"),
 		.system = BUF_INIT,
@@ -16,19 +17,19 @@ void talk_read(struct talk *talk, const struct dialect *dialect, const cJSON *re
 		.tools = STRVEC_INIT,
 		.deferred = STRVEC_INIT,
 	};
-	dialect->read(talk, request);
+	api->read(conversation, request);
 }
 
-void talk_release(struct talk *talk)
+void conversation_release(struct conversation *conversation)
 {
-	buf_release(&talk->system);
-	buf_release(&talk->prompt);
-	buf_release(&talk->results);
-	strvec_release(&talk->tools);
-	strvec_release(&talk->deferred);
+	buf_release(&conversation->system);
+	buf_release(&conversation->prompt);
+	buf_release(&conversation->results);
+	strvec_release(&conversation->tools);
+	strvec_release(&conversation->deferred);
 }
 
-const char *talk_find(const struct strvec *list, const char *tool)
+const char *conversation_find(const struct strvec *list, const char *tool)
 {
 	for (size_t i = 0; i < list->n; i++) {
 		const char *entry = list->v[i], *name = tool;
@@ -49,7 +50,7 @@ static void add_line(struct buf *out, const char *text)
 	}
 }
 
-void talk_add_text(struct buf *out, const cJSON *content)
+void conversation_add_text(struct buf *out, const cJSON *content)
 {
 	const cJSON *part;
 
@@ -58,26 +59,27 @@ void talk_add_text(struct buf *out, const cJSON *content)
 		add_line(out, json_text(part, "text"));
 }
 
-void talk_add_message(struct talk *talk, const char *role, const cJSON *content)
+void conversation_add_message(struct conversation *conversation, const char *role,
+			      const cJSON *content)
 {
 	if (text_same(role, "user"))
-		talk_add_text(&talk->prompt, content);
+		conversation_add_text(&conversation->prompt, content);
 	else if (text_same(role, "tool"))
-		talk_add_text(&talk->results, content);
+		conversation_add_text(&conversation->results, content);
 	else if (!text_same(role, "assistant"))
-		talk_add_text(&talk->system, content);
+		conversation_add_text(&conversation->system, content);
 }
 
-void talk_add_reply(struct talk *talk, const char *call_id)
+void conversation_add_reply(struct conversation *conversation, const char *call_id)
 {
-	talk->searched = call_id && strstr(call_id, TALK_SEARCH_MARK);
-	if (talk->searched)
+	conversation->searched = call_id && strstr(call_id, CONVERSATION_SEARCH_MARK);
+	if (conversation->searched)
 		return;
-	talk->played++;
-	talk->last_results = talk->results.len;
+	conversation->played++;
+	conversation->last_results = conversation->results.len;
 }
 
-void talk_add_event(struct strvec *events, cJSON *data)
+void conversation_add_event(struct strvec *events, cJSON *data)
 {
 	struct buf event = BUF_INIT;
 
@@ -90,7 +92,7 @@ void talk_add_event(struct strvec *events, cJSON *data)
 	cJSON_Delete(data);
 }
 
-cJSON *talk_typed(cJSON *parent, const char *name, const char *type)
+cJSON *conversation_typed(cJSON *parent, const char *name, const char *type)
 {
 	cJSON *object = parent ? json_add_object(parent, name) : mem_need(cJSON_CreateObject());
 
@@ -98,7 +100,7 @@ cJSON *talk_typed(cJSON *parent, const char *name, const char *type)
 	return object;
 }
 
-void talk_add_arguments(cJSON *parent, const char *name, const cJSON *call)
+void conversation_add_arguments(cJSON *parent, const char *name, const cJSON *call)
 {
 	struct buf text = BUF_INIT;
 
@@ -107,14 +109,14 @@ void talk_add_arguments(cJSON *parent, const char *name, const cJSON *call)
 	buf_release(&text);
 }
 
-cJSON *talk_openai_error(const struct failure *failure, struct strvec *headers)
+cJSON *conversation_openai_error(const struct failure *failure, struct strvec *headers)
 {
 	bool used_up = text_same(failure->kind, "usage_limit");
 	cJSON *body = mem_need(cJSON_CreateObject());
-	cJSON *error = talk_typed(body, "error",
-				  used_up                  ? "usage_limit_reached"
-				  : failure->status >= 500 ? "server_error"
-							   : "invalid_request_error");
+	cJSON *error = conversation_typed(body, "error",
+					  used_up                  ? "usage_limit_reached"
+					  : failure->status >= 500 ? "server_error"
+								   : "invalid_request_error");
 
 	(void)headers;
 	json_add_text(error, "message", failure->message);

@@ -1,4 +1,4 @@
-/* conversation.h: a conversation and its next reply, in terms that no API owns, and the dialects
+/* conversation.h: a conversation and its next reply, in terms that no API owns, and the API formats
  * that translate them. A request holds its whole conversation, so nothing is kept between requests.
  */
 #ifndef HARNESS_SCRIPTED_MODEL_CONVERSATION_H
@@ -8,10 +8,10 @@
 #include "core/util/strvec.h"
 
 /* In the id of a call that only loads a deferred tool, and so is no step of the script. */
-#define TALK_SEARCH_MARK "_search"
+#define CONVERSATION_SEARCH_MARK "_search"
 
-struct talk {
-	const struct dialect *dialect;
+struct conversation {
+	const struct api_format *api;
 	const char *model;
 	bool stream;
 	struct buf system, prompt; /* all that the system and the user said */
@@ -24,7 +24,7 @@ struct talk {
 	bool code_mode;            /* tools are called from JavaScript */
 };
 
-struct reply {
+struct model_reply {
 	char id[48];
 	const char *model, *think, *stop; /* the last two may be NULL */
 	char *text;                       /* or NULL */
@@ -39,46 +39,49 @@ struct failure {
 	double resets_at; /* of a usage limit */
 };
 
-struct dialect {
+struct api_format {
 	const char *name, *path;
-	void (*read)(struct talk *talk, const cJSON *request);
-	cJSON *(*whole)(const struct talk *talk, const struct reply *reply);
+	void (*read)(struct conversation *conversation, const cJSON *request);
+	cJSON *(*whole)(const struct conversation *conversation, const struct model_reply *reply);
 	/* Appends server-sent events. The first two never finish a block. */
-	void (*stream)(const struct talk *talk, const struct reply *reply, struct strvec *events);
+	void (*stream)(const struct conversation *conversation, const struct model_reply *reply,
+		       struct strvec *events);
 	/* Returns an error's body, and appends "Name: value" headers. */
 	cJSON *(*fail)(const struct failure *failure, struct strvec *headers);
 };
 
-extern const struct dialect dialect_messages, dialect_responses, dialect_chat;
+extern const struct api_format anthropic_messages_api, openai_responses_api, openai_chat_api;
 
 /* Borrows from `request`. */
-void talk_read(struct talk *talk, const struct dialect *dialect, const cJSON *request);
-void talk_release(struct talk *talk);
+void conversation_read(struct conversation *conversation, const struct api_format *api,
+		       const cJSON *request);
+void conversation_release(struct conversation *conversation);
 
 /* The list's entry that stands for a tool, or NULL. Some agents spell each - as _. */
-const char *talk_find(const struct strvec *list, const char *tool);
+const char *conversation_find(const struct strvec *list, const char *tool);
 
-/* For dialects: */
+/* For API formats: */
 
 /* Appends, as lines, a string or the texts of a list of parts. */
-void talk_add_text(struct buf *out, const cJSON *content);
+void conversation_add_text(struct buf *out, const cJSON *content);
 
 /* Notes a message by its role, unless that is the assistant's. */
-void talk_add_message(struct talk *talk, const char *role, const cJSON *content);
+void conversation_add_message(struct conversation *conversation, const char *role,
+			      const cJSON *content);
 
 /* Notes one earlier reply. `call_id` is that of any call in it, or NULL. */
-void talk_add_reply(struct talk *talk, const char *call_id);
+void conversation_add_reply(struct conversation *conversation, const char *call_id);
 
 /* Appends an event, named after its `type` if it has one, and frees `data`. */
-void talk_add_event(struct strvec *events, cJSON *data);
+void conversation_add_event(struct strvec *events, cJSON *data);
 
 /* A new object with this `type`, added to `parent` unless that is NULL. */
-cJSON *talk_typed(cJSON *parent, const char *name, const char *type);
+cJSON *conversation_typed(cJSON *parent, const char *name, const char *type);
 
 /* Adds a call's input as a string of JSON. */
-void talk_add_arguments(cJSON *parent, const char *name, const cJSON *call);
+void conversation_add_arguments(cJSON *parent, const char *name, const cJSON *call);
 
-/* The error of both OpenAI dialects. */
-cJSON *talk_openai_error(const struct failure *failure, struct strvec *headers);
+/* The error of both OpenAI API formats. */
+cJSON *conversation_openai_error(const struct failure *failure, struct strvec *headers);
 
 #endif

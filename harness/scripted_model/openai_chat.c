@@ -3,21 +3,23 @@
 #include "core/util/text.h"
 #include "harness/scripted_model/conversation.h"
 
-static void read_request(struct talk *talk, const cJSON *request)
+static void read_request(struct conversation *conversation, const cJSON *request)
 {
 	const cJSON *item;
 
 	cJSON_ArrayForEach (item, json_get(request, "tools"))
-		strvec_push(&talk->tools, json_text_or(json_get(item, "function"), "name", ""));
+		strvec_push(&conversation->tools,
+			    json_text_or(json_get(item, "function"), "name", ""));
 	cJSON_ArrayForEach (item, json_get(request, "messages")) {
-		talk_add_message(talk, json_text(item, "role"), json_get(item, "content"));
+		conversation_add_message(conversation, json_text(item, "role"),
+					 json_get(item, "content"));
 		if (json_is(item, "role", "assistant"))
-			talk_add_reply(talk, NULL);
+			conversation_add_reply(conversation, NULL);
 	}
 }
 
 /* Returns a completion or a chunk with one choice. */
-static cJSON *envelope(const struct reply *reply, const char *object, cJSON **choice)
+static cJSON *envelope(const struct model_reply *reply, const char *object, cJSON **choice)
 {
 	cJSON *body = mem_need(cJSON_CreateObject());
 
@@ -30,7 +32,7 @@ static cJSON *envelope(const struct reply *reply, const char *object, cJSON **ch
 	return body;
 }
 
-static void add_message(cJSON *message, const struct reply *reply)
+static void add_message(cJSON *message, const struct model_reply *reply)
 {
 	cJSON *calls = reply->calls->child ? json_add_array(message, "tool_calls") : NULL;
 	const cJSON *call;
@@ -41,17 +43,17 @@ static void add_message(cJSON *message, const struct reply *reply)
 	if (reply->think)
 		json_add_text(message, "reasoning_content", reply->think);
 	cJSON_ArrayForEach (call, reply->calls) {
-		cJSON *item = talk_typed(calls, NULL, "function");
+		cJSON *item = conversation_typed(calls, NULL, "function");
 		cJSON *function = json_add_object(item, "function");
 
 		json_add_count(item, "index", index++);
 		json_add_text(item, "id", json_text(call, "id"));
 		json_add_text(function, "name", json_text(call, "name"));
-		talk_add_arguments(function, "arguments", call);
+		conversation_add_arguments(function, "arguments", call);
 	}
 }
 
-static void add_ending(cJSON *body, cJSON *choice, const struct reply *reply)
+static void add_ending(cJSON *body, cJSON *choice, const struct model_reply *reply)
 {
 	cJSON *usage = json_add_object(body, "usage");
 	const char *reason = reply->calls->child ? "tool_calls" : "stop";
@@ -64,21 +66,22 @@ static void add_ending(cJSON *body, cJSON *choice, const struct reply *reply)
 	json_add_number(usage, "total_tokens", reply->input_tokens + reply->output_tokens);
 }
 
-static cJSON *whole(const struct talk *talk, const struct reply *reply)
+static cJSON *whole(const struct conversation *conversation, const struct model_reply *reply)
 {
 	cJSON *choice, *body = envelope(reply, "chat.completion", &choice);
 
-	(void)talk;
+	(void)conversation;
 	add_message(json_add_object(choice, "message"), reply);
 	add_ending(body, choice, reply);
 	return body;
 }
 
-static void stream(const struct talk *talk, const struct reply *reply, struct strvec *events)
+static void stream(const struct conversation *conversation, const struct model_reply *reply,
+		   struct strvec *events)
 {
 	cJSON *chunks[3], *choices[3], *deltas[3];
 
-	(void)talk;
+	(void)conversation;
 	for (size_t i = 0; i < COUNT(chunks); i++) {
 		chunks[i] = envelope(reply, "chat.completion.chunk", &choices[i]);
 		deltas[i] = json_add_object(choices[i], "delta");
@@ -87,9 +90,9 @@ static void stream(const struct talk *talk, const struct reply *reply, struct st
 	add_message(deltas[1], reply);
 	add_ending(chunks[2], choices[2], reply);
 	for (size_t i = 0; i < COUNT(chunks); i++)
-		talk_add_event(events, chunks[i]);
+		conversation_add_event(events, chunks[i]);
 	strvec_push(events, "data: [DONE]\n\n");
 }
 
-const struct dialect dialect_chat = { "chat", "/chat/completions", read_request, whole,
-				      stream, talk_openai_error };
+const struct api_format openai_chat_api = { "chat", "/chat/completions",      read_request, whole,
+					    stream, conversation_openai_error };

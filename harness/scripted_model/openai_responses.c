@@ -9,55 +9,57 @@
 #define MCP_PREFIX "mcp__"
 
 /* Code mode describes each function under a heading of its own. */
-static void read_functions(struct talk *talk, const char *description)
+static void read_functions(struct conversation *conversation, const char *description)
 {
 	const char *heading = "\n### `";
 
-	talk->code_mode = true;
+	conversation->code_mode = true;
 	while ((description = strstr(description, heading))) {
 		description += strlen(heading);
-		strvec_take(&talk->tools, xmemdup(description, strcspn(description, "`\n")));
+		strvec_take(&conversation->tools,
+			    xmemdup(description, strcspn(description, "`\n")));
 	}
 }
 
-static void read_tool(struct talk *talk, const char *space, const cJSON *tool)
+static void read_tool(struct conversation *conversation, const char *space, const cJSON *tool)
 {
 	const char *name = json_text_or(tool, "name", json_text_or(tool, "type", ""));
 
 	if (json_is(tool, "type", "custom") && text_same(name, "exec"))
-		read_functions(talk, json_text_or(tool, "description", ""));
+		read_functions(conversation, json_text_or(tool, "description", ""));
 	else if (text_starts(space, MCP_PREFIX))
-		strvec_pushf(&talk->tools, "%s__%s", space, name);
+		strvec_pushf(&conversation->tools, "%s__%s", space, name);
 	else
-		strvec_push(&talk->tools, name);
+		strvec_push(&conversation->tools, name);
 }
 
-static void read_tools(struct talk *talk, const cJSON *tools)
+static void read_tools(struct conversation *conversation, const cJSON *tools)
 {
 	const cJSON *tool, *member;
 
 	cJSON_ArrayForEach (tool, tools) {
 		if (!json_is(tool, "type", "namespace"))
-			read_tool(talk, "", tool);
+			read_tool(conversation, "", tool);
 		cJSON_ArrayForEach (member, json_get(tool, "tools"))
-			read_tool(talk, json_text_or(tool, "name", ""), member);
+			read_tool(conversation, json_text_or(tool, "name", ""), member);
 	}
 }
 
 /* Of a deferred MCP server only the name is told, in a list in the instructions. */
-static void read_deferred(struct talk *talk)
+static void read_deferred(struct conversation *conversation)
 {
-	const char *text = strstr(talk->system.data, "Deferred tool namespaces:");
+	const char *text = strstr(conversation->system.data, "Deferred tool namespaces:");
 
 	while (text && (text = strstr(text, "\n- " MCP_PREFIX))) {
 		text += strlen("\n- ");
-		strvec_pushf(talk->code_mode ? &talk->tools : &talk->deferred, "%.*s__*",
-			     (int)strcspn(text, ":\n"), text);
+		strvec_pushf(conversation->code_mode ? &conversation->tools
+						     : &conversation->deferred,
+			     "%.*s__*", (int)strcspn(text, ":\n"), text);
 	}
 }
 
 /* A reply is a run of items that the model made. */
-static void read_input(struct talk *talk, const cJSON *input)
+static void read_input(struct conversation *conversation, const cJSON *input)
 {
 	const cJSON *item;
 	bool replying = false;
@@ -68,27 +70,28 @@ static void read_input(struct talk *talk, const cJSON *input)
 				text_same(type, "reasoning");
 
 		if (by_model && !replying)
-			talk_add_reply(talk, json_text(item, "call_id"));
+			conversation_add_reply(conversation, json_text(item, "call_id"));
 		replying = by_model;
-		read_tools(talk, json_get(item, "tools"));
+		read_tools(conversation, json_get(item, "tools"));
 		if (text_same(type, "message"))
-			talk_add_message(talk, json_text(item, "role"), json_get(item, "content"));
+			conversation_add_message(conversation, json_text(item, "role"),
+						 json_get(item, "content"));
 		else if (text_ends(type, "_call_output"))
-			talk_add_text(&talk->results, json_get(item, "output"));
+			conversation_add_text(&conversation->results, json_get(item, "output"));
 	}
 }
 
-static void read_request(struct talk *talk, const cJSON *request)
+static void read_request(struct conversation *conversation, const cJSON *request)
 {
 	const cJSON *input = json_get(request, "input");
 
-	talk_add_text(&talk->system, json_get(request, "instructions"));
-	read_tools(talk, json_get(request, "tools"));
+	conversation_add_text(&conversation->system, json_get(request, "instructions"));
+	read_tools(conversation, json_get(request, "tools"));
 	if (cJSON_IsString(input))
-		talk_add_text(&talk->prompt, input);
+		conversation_add_text(&conversation->prompt, input);
 	else
-		read_input(talk, input);
-	read_deferred(talk);
+		read_input(conversation, input);
+	read_deferred(conversation);
 }
 
 static void fill_search(cJSON *item, const cJSON *call)
@@ -122,10 +125,10 @@ static void fill_function(cJSON *item, const cJSON *call, char *name)
 		*gap = '\0';
 		json_add_text(item, "namespace", name);
 	}
-	talk_add_arguments(item, "arguments", call);
+	conversation_add_arguments(item, "arguments", call);
 }
 
-static void add_call(const struct talk *talk, cJSON *output, const cJSON *call)
+static void add_call(const struct conversation *conversation, cJSON *output, const cJSON *call)
 {
 	cJSON *item = json_add_object(output, NULL);
 	char *name = xstrdup(json_text_or(call, "name", ""));
@@ -135,7 +138,7 @@ static void add_call(const struct talk *talk, cJSON *output, const cJSON *call)
 	json_add_text(item, "call_id", json_text(call, "id"));
 	if (!*name)
 		fill_search(item, call);
-	else if (talk->code_mode)
+	else if (conversation->code_mode)
 		fill_code(item, call, name);
 	else
 		fill_function(item, call, name);
@@ -144,34 +147,36 @@ static void add_call(const struct talk *talk, cJSON *output, const cJSON *call)
 
 /* Codex shows no ids, so this is the only sign in its output that the model is scripted. A search
  * goes without, since read_input knows one by its first item. */
-static void add_reasoning(cJSON *output, const struct reply *reply)
+static void add_reasoning(cJSON *output, const struct model_reply *reply)
 {
-	cJSON *summary = json_add_array(talk_typed(output, NULL, "reasoning"), "summary");
+	cJSON *summary = json_add_array(conversation_typed(output, NULL, "reasoning"), "summary");
 	char *text = xformat("%s %s", reply->id, reply->think ? reply->think : "");
 
-	json_add_text(talk_typed(summary, NULL, "summary_text"), "text", text);
+	json_add_text(conversation_typed(summary, NULL, "summary_text"), "text", text);
 	free(text);
 }
 
-static void add_output(const struct talk *talk, cJSON *output, const struct reply *reply)
+static void add_output(const struct conversation *conversation, cJSON *output,
+		       const struct model_reply *reply)
 {
 	const cJSON *call;
 
 	if (!reply->calls->child || json_text(reply->calls->child, "name"))
 		add_reasoning(output, reply);
 	if (reply->text) {
-		cJSON *message = talk_typed(output, NULL, "message");
+		cJSON *message = conversation_typed(output, NULL, "message");
 
 		json_add_text(message, "id", reply->id);
 		json_add_text(message, "role", "assistant");
-		json_add_text(talk_typed(json_add_array(message, "content"), NULL, "output_text"),
-			      "text", reply->text);
+		json_add_text(
+			conversation_typed(json_add_array(message, "content"), NULL, "output_text"),
+			"text", reply->text);
 	}
 	cJSON_ArrayForEach (call, reply->calls)
-		add_call(talk, output, call);
+		add_call(conversation, output, call);
 }
 
-static cJSON *whole(const struct talk *talk, const struct reply *reply)
+static cJSON *whole(const struct conversation *conversation, const struct model_reply *reply)
 {
 	cJSON *response = mem_need(cJSON_CreateObject()), *usage;
 
@@ -183,7 +188,7 @@ static cJSON *whole(const struct talk *talk, const struct reply *reply)
 		json_add_text(json_add_object(response, "incomplete_details"), "reason",
 			      text_same(reply->stop, "refusal") ? "content_filter"
 								: "max_output_tokens");
-	add_output(talk, json_add_array(response, "output"), reply);
+	add_output(conversation, json_add_array(response, "output"), reply);
 	usage = json_add_object(response, "usage");
 	json_add_number(usage, "input_tokens", reply->input_tokens);
 	json_add_number(usage, "output_tokens", reply->output_tokens);
@@ -191,32 +196,34 @@ static cJSON *whole(const struct talk *talk, const struct reply *reply)
 	return response;
 }
 
-static void add_opening(struct strvec *events, const char *type, const struct reply *reply)
+static void add_opening(struct strvec *events, const char *type, const struct model_reply *reply)
 {
-	cJSON *event = talk_typed(NULL, NULL, type);
+	cJSON *event = conversation_typed(NULL, NULL, type);
 
 	json_add_text(json_add_object(event, "response"), "id", reply->id);
-	talk_add_event(events, event);
+	conversation_add_event(events, event);
 }
 
-static void stream(const struct talk *talk, const struct reply *reply, struct strvec *events)
+static void stream(const struct conversation *conversation, const struct model_reply *reply,
+		   struct strvec *events)
 {
-	cJSON *end =
-		talk_typed(NULL, NULL, reply->stop ? "response.incomplete" : "response.completed");
-	const cJSON *response = json_add(end, "response", whole(talk, reply)), *item;
+	cJSON *end = conversation_typed(NULL, NULL,
+					reply->stop ? "response.incomplete" : "response.completed");
+	const cJSON *response = json_add(end, "response", whole(conversation, reply)), *item;
 	size_t index = 0;
 
 	add_opening(events, "response.created", reply);
 	add_opening(events, "response.in_progress", reply);
 	cJSON_ArrayForEach (item, json_get(response, "output")) {
-		cJSON *event = talk_typed(NULL, NULL, "response.output_item.done");
+		cJSON *event = conversation_typed(NULL, NULL, "response.output_item.done");
 
 		json_add_count(event, "output_index", index++);
 		json_add(event, "item", cJSON_Duplicate(item, true));
-		talk_add_event(events, event);
+		conversation_add_event(events, event);
 	}
-	talk_add_event(events, end);
+	conversation_add_event(events, end);
 }
 
-const struct dialect dialect_responses = { "responses", "/responses", read_request,
-					   whole,       stream,       talk_openai_error };
+const struct api_format openai_responses_api = { "responses",  "/responses",
+						 read_request, whole,
+						 stream,       conversation_openai_error };

@@ -8,29 +8,30 @@
 #include "core/util/text.h"
 #include "harness/scripted_model/scripted_model.h"
 
-static void list_offered(struct buf *out, const struct talk *talk)
+static void list_offered(struct buf *out, const struct conversation *conversation)
 {
 	struct strvec names = STRVEC_INIT;
 
-	strvec_push_all(&names, talk->tools.v);
-	for (size_t i = 0; i < talk->deferred.n; i++)
-		strvec_push_new(&names, talk->deferred.v[i]);
+	strvec_push_all(&names, conversation->tools.v);
+	for (size_t i = 0; i < conversation->deferred.n; i++)
+		strvec_push_new(&names, conversation->deferred.v[i]);
 	list_join(out, names.v, "\n");
 	strvec_release(&names);
 }
 
-static int rule_fits(const struct script_rule *rule, const struct talk *talk, struct err *err)
+static int rule_fits(const struct script_rule *rule, const struct conversation *conversation,
+		     struct err *err)
 {
 	const char *subjects[SUBJECT_COUNT] = {
-		[SUBJECT_PROMPT] = talk->prompt.data,
-		[SUBJECT_SYSTEM] = talk->system.data,
-		[SUBJECT_MODEL] = talk->model,
-		[SUBJECT_API] = talk->dialect->name,
+		[SUBJECT_PROMPT] = conversation->prompt.data,
+		[SUBJECT_SYSTEM] = conversation->system.data,
+		[SUBJECT_MODEL] = conversation->model,
+		[SUBJECT_API] = conversation->api->name,
 	};
 	struct buf tools = BUF_INIT;
 	int fits = 1;
 
-	list_offered(&tools, talk);
+	list_offered(&tools, conversation);
 	subjects[SUBJECT_TOOL] = tools.data;
 	for (size_t i = 0; i < SUBJECT_COUNT && fits > 0; i++)
 		if (rule->when[i])
@@ -40,9 +41,10 @@ static int rule_fits(const struct script_rule *rule, const struct talk *talk, st
 	return fits;
 }
 
-static bool offers(const struct talk *talk, const char *tool)
+static bool offers(const struct conversation *conversation, const char *tool)
 {
-	return talk_find(&talk->tools, tool) || talk_find(&talk->deferred, tool);
+	return conversation_find(&conversation->tools, tool) ||
+	       conversation_find(&conversation->deferred, tool);
 }
 
 /* Agents list their skills in prose, each as "- NAME: description" or "- NAME". */
@@ -58,20 +60,20 @@ static bool lists_skill(const struct buf *text, const char *skill)
 	return at != NULL;
 }
 
-static bool can_call(const struct talk *talk, const struct script_call *call)
+static bool can_call(const struct conversation *conversation, const struct script_call *call)
 {
 	if (call->skill)
-		return lists_skill(&talk->system, call->skill) ||
-		       lists_skill(&talk->prompt, call->skill);
+		return lists_skill(&conversation->system, call->skill) ||
+		       lists_skill(&conversation->prompt, call->skill);
 	if (call->shell)
-		return offers(talk, "Bash") || offers(talk, "exec_command");
-	return offers(talk, call->tool);
+		return offers(conversation, "Bash") || offers(conversation, "exec_command");
+	return offers(conversation, call->tool);
 }
 
-static bool is_left_out(const struct script_reply *reply, const struct talk *talk)
+static bool is_left_out(const struct script_reply *reply, const struct conversation *conversation)
 {
 	for (size_t i = 0; reply->optional && i < reply->call_count; i++)
-		if (!can_call(talk, &reply->calls[i]))
+		if (!can_call(conversation, &reply->calls[i]))
 			return true;
 	return false;
 }
@@ -84,16 +86,17 @@ static bool fires(struct script_fault *fault)
 }
 
 /* The last step is never passed, so it plays again and again. */
-static void choose_step(struct script_rule *rule, const struct talk *talk, struct choice *choice)
+static void choose_step(struct script_rule *rule, const struct conversation *conversation,
+			struct choice *choice)
 {
 	struct script_step *step = rule->steps, *last = step + rule->step_count - 1;
-	size_t to_pass = talk->played;
+	size_t to_pass = conversation->played;
 
 	for (; step < last; step++) {
 		if (step->is_fault) {
-			if (!to_pass && !talk->searched && fires(&step->fault))
+			if (!to_pass && !conversation->searched && fires(&step->fault))
 				break;
-		} else if (!is_left_out(&step->reply, talk) && to_pass-- == 0) {
+		} else if (!is_left_out(&step->reply, conversation) && to_pass-- == 0) {
 			break;
 		}
 	}
@@ -102,17 +105,17 @@ static void choose_step(struct script_rule *rule, const struct talk *talk, struc
 	choice->reply = step->is_fault ? NULL : &step->reply;
 }
 
-int play_choose(struct script *script, const struct talk *talk, struct choice *choice,
-		struct err *err)
+int play_choose(struct script *script, const struct conversation *conversation,
+		struct choice *choice, struct err *err)
 {
 	for (size_t i = 0; i < script->rule_count; i++) {
-		int fits = rule_fits(&script->rules[i], talk, err);
+		int fits = rule_fits(&script->rules[i], conversation, err);
 
 		if (fits < 0)
 			return -1;
 		if (fits) {
 			choice->rule = i + 1;
-			choose_step(&script->rules[i], talk, choice);
+			choose_step(&script->rules[i], conversation, choice);
 			return 0;
 		}
 	}
@@ -120,10 +123,10 @@ int play_choose(struct script *script, const struct talk *talk, struct choice *c
 }
 
 /* Returns the call's empty input. */
-static cJSON *add_call(struct reply *reply, const char *name)
+static cJSON *add_call(struct model_reply *reply, const char *name)
 {
 	char *id = xformat("toolu%s_%d%s", reply->id + strlen("msg"),
-			   cJSON_GetArraySize(reply->calls), name ? "" : TALK_SEARCH_MARK);
+			   cJSON_GetArraySize(reply->calls), name ? "" : CONVERSATION_SEARCH_MARK);
 	cJSON *call = json_add_object(reply->calls, NULL);
 
 	json_add_text(call, "id", id);
@@ -132,23 +135,24 @@ static cJSON *add_call(struct reply *reply, const char *name)
 	return json_add_object(call, "input");
 }
 
-static void add_shell(struct reply *reply, const struct talk *talk, const char *command)
+static void add_shell(struct model_reply *reply, const struct conversation *conversation,
+		      const char *command)
 {
-	if (offers(talk, "exec_command"))
+	if (offers(conversation, "exec_command"))
 		json_add_text(add_call(reply, "exec_command"), "cmd", command);
 	else
 		json_add_text(add_call(reply, "Bash"), "command", command);
 }
 
-static void add_step_call(struct reply *reply, const struct talk *talk,
+static void add_step_call(struct model_reply *reply, const struct conversation *conversation,
 			  const struct script_call *call)
 {
 	if (call->shell) {
-		add_shell(reply, talk, call->shell);
-	} else if (call->skill && offers(talk, "exec_command")) {
+		add_shell(reply, conversation, call->shell);
+	} else if (call->skill && offers(conversation, "exec_command")) {
 		char *command = xformat("cat ~/.agents/skills/%s/SKILL.md", call->skill);
 
-		add_shell(reply, talk, command);
+		add_shell(reply, conversation, command);
 		free(command);
 	} else if (call->skill) {
 		json_add_text(add_call(reply, "Skill"), "skill", call->skill);
@@ -157,21 +161,22 @@ static void add_step_call(struct reply *reply, const struct talk *talk,
 
 		for (size_t i = 0; call->input && i < call->input->count; i++)
 			json_add(input, call->input->items[i].name,
-				 doc_to_json(&call->input->items[i]));
+				 yaml_to_json(&call->input->items[i]));
 	}
 }
 
 /* Makes the reply a search for the step's tools that are not loaded yet, if there are any. */
-static bool search_first(struct reply *reply, const struct talk *talk,
+static bool search_first(struct model_reply *reply, const struct conversation *conversation,
 			 const struct script_reply *step)
 {
 	struct buf query = BUF_INIT;
 	bool needed;
 
-	for (size_t i = 0; i < step->call_count && !talk->searched; i++) {
+	for (size_t i = 0; i < step->call_count && !conversation->searched; i++) {
 		const char *tool = step->calls[i].tool;
 
-		if (tool && !talk_find(&talk->tools, tool) && talk_find(&talk->deferred, tool)) {
+		if (tool && !conversation_find(&conversation->tools, tool) &&
+		    conversation_find(&conversation->deferred, tool)) {
 			buf_separate(&query, ",");
 			buf_adds(&query, tool);
 		}
@@ -183,21 +188,22 @@ static bool search_first(struct reply *reply, const struct talk *talk,
 	return needed;
 }
 
-static void fill_slots(struct reply *reply, const struct script_reply *step,
-		       const struct talk *talk)
+static void fill_slots(struct model_reply *reply, const struct script_reply *step,
+		       const struct conversation *conversation)
 {
-	const char *last = talk->results.data + talk->last_results;
+	const char *last = conversation->results.data + conversation->last_results;
 	struct buf tools = BUF_INIT, text = BUF_INIT;
 	struct strvec slots = STRVEC_INIT;
 	struct err ignored; /* the slots then stay as they are, for all to see */
 
 	if (step->capture)
-		expand_capture(&slots, step->capture, &talk->results, &ignored);
+		expand_capture(&slots, step->capture, &conversation->results, &ignored);
 	expand_json(reply->calls, slots.v);
-	list_offered(&tools, talk);
-	strvec_push_all(&slots, LIST("result", last + (talk->last_results && *last), "results",
-				     talk->results.data, "tools", tools.data, "prompt",
-				     talk->prompt.data, "system", talk->system.data));
+	list_offered(&tools, conversation);
+	strvec_push_all(&slots,
+			LIST("result", last + (conversation->last_results && *last), "results",
+			     conversation->results.data, "tools", tools.data, "prompt",
+			     conversation->prompt.data, "system", conversation->system.data));
 	if (step->say) {
 		expand_slots(&text, step->say, slots.v);
 		reply->text = buf_detach(&text);
@@ -206,26 +212,26 @@ static void fill_slots(struct reply *reply, const struct script_reply *step,
 	buf_release(&tools);
 }
 
-void play_reply(const struct script_reply *step, const struct talk *talk, unsigned long serial,
-		struct reply *reply)
+void play_reply(const struct script_reply *step, const struct conversation *conversation,
+		unsigned long serial, struct model_reply *reply)
 {
-	*reply = (struct reply){
-		.model = step->model ? step->model : talk->model,
+	*reply = (struct model_reply){
+		.model = step->model ? step->model : conversation->model,
 		.calls = mem_need(cJSON_CreateArray()),
 		.input_tokens = (double)step->input_tokens,
 		.output_tokens = (double)step->output_tokens,
 	};
 	snprintf(reply->id, sizeof(reply->id), SCRIPTED_ID_PREFIX "_%lu", serial);
-	if (search_first(reply, talk, step))
+	if (search_first(reply, conversation, step))
 		return;
 	reply->think = step->think;
 	reply->stop = step->stop;
 	for (size_t i = 0; i < step->call_count; i++)
-		add_step_call(reply, talk, &step->calls[i]);
-	fill_slots(reply, step, talk);
+		add_step_call(reply, conversation, &step->calls[i]);
+	fill_slots(reply, step, conversation);
 }
 
-void reply_release(struct reply *reply)
+void model_reply_release(struct model_reply *reply)
 {
 	free(reply->text);
 	cJSON_Delete(reply->calls);

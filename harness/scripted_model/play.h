@@ -13,12 +13,12 @@ struct choice {
 
 /* Counts the faults that it meets, so only one thread may call it at a time. Fails when no rule
  * fits. */
-int play_choose(struct script *script, const struct talk *talk, struct choice *choice,
-		struct err *err);
+int play_choose(struct script *script, const struct conversation *conversation,
+		struct choice *choice, struct err *err);
 
 /* Words a step for this agent. `serial` makes the ids unique. */
-void play_reply(const struct script_reply *step, const struct talk *talk, unsigned long serial,
-		struct reply *reply);
-void reply_release(struct reply *reply);
+void play_reply(const struct script_reply *step, const struct conversation *conversation,
+		unsigned long serial, struct model_reply *reply);
+void model_reply_release(struct model_reply *reply);
 
 #endif

@@ -8,46 +8,46 @@
 #define FOR_EVER 1e6
 #define RESET_SECONDS 3600
 
-void answer_json(struct answer *answer, int status, cJSON *body)
+void response_json(struct response *response, int status, cJSON *body)
 {
-	answer->status = status;
-	strvec_push(&answer->headers, "Content-Type: application/json");
-	json_print(&answer->body, body);
+	response->status = status;
+	strvec_push(&response->headers, "Content-Type: application/json");
+	json_print(&response->body, body);
 	cJSON_Delete(body);
 }
 
-void answer_error(struct answer *answer, const struct dialect *dialect, int status,
-		  const char *message)
+void response_error(struct response *response, const struct api_format *api, int status,
+		    const char *message)
 {
 	struct failure failure = { status, "http", message };
 
-	answer_json(answer, status, dialect->fail(&failure, &answer->headers));
+	response_json(response, status, api->fail(&failure, &response->headers));
 }
 
-static void answer_reply(struct answer *answer, const struct talk *talk,
+static void answer_reply(struct response *response, const struct conversation *conversation,
 			 const struct script_reply *step, unsigned long serial)
 {
 	struct strvec events = STRVEC_INIT;
-	struct reply reply;
+	struct model_reply reply;
 
-	play_reply(step, talk, serial, &reply);
-	answer->wait = step->wait;
-	if (talk->stream) {
-		answer->status = 200;
-		strvec_push(&answer->headers, "Content-Type: text/event-stream");
-		talk->dialect->stream(talk, &reply, &events);
-		for (size_t i = 0; i < events.n && !(answer->broken && i == 2); i++)
-			buf_adds(&answer->body, events.v[i]);
+	play_reply(step, conversation, serial, &reply);
+	response->wait = step->wait;
+	if (conversation->stream) {
+		response->status = 200;
+		strvec_push(&response->headers, "Content-Type: text/event-stream");
+		conversation->api->stream(conversation, &reply, &events);
+		for (size_t i = 0; i < events.n && !(response->broken && i == 2); i++)
+			buf_adds(&response->body, events.v[i]);
 	} else {
-		answer_json(answer, 200, talk->dialect->whole(talk, &reply));
-		if (answer->broken)
-			buf_set_len(&answer->body, answer->body.len / 2);
+		response_json(response, 200, conversation->api->whole(conversation, &reply));
+		if (response->broken)
+			buf_set_len(&response->body, response->body.len / 2);
 	}
-	reply_release(&reply);
+	model_reply_release(&reply);
 	strvec_release(&events);
 }
 
-static void answer_failure(struct answer *answer, const struct talk *talk,
+static void answer_failure(struct response *response, const struct conversation *conversation,
 			   const struct script_fault *fault)
 {
 	struct failure failure = { (int)fault->status, fault->kind, "A scripted fault." };
@@ -64,35 +64,36 @@ static void answer_failure(struct answer *answer, const struct talk *talk,
 	if (fault->message)
 		failure.message = fault->message;
 	if (fault->retry_after >= 0)
-		strvec_pushf(&answer->headers, "Retry-After: %.0f", ceil(fault->retry_after));
-	answer_json(answer, failure.status, talk->dialect->fail(&failure, &answer->headers));
+		strvec_pushf(&response->headers, "Retry-After: %.0f", ceil(fault->retry_after));
+	response_json(response, failure.status,
+		      conversation->api->fail(&failure, &response->headers));
 }
 
-void answer_step(struct answer *answer, const struct talk *talk, const struct choice *choice,
-		 unsigned long serial)
+void response_step(struct response *response, const struct conversation *conversation,
+		   const struct choice *choice, unsigned long serial)
 {
 	static const struct script_reply unfinished = { .say = "This reply is never finished." };
 	const struct script_fault *fault = choice->fault;
 	double seconds = fault && fault->seconds >= 0 ? fault->seconds : FOR_EVER;
 
 	if (!fault) {
-		answer_reply(answer, talk, choice->reply, serial);
+		answer_reply(response, conversation, choice->reply, serial);
 	} else if (text_same(fault->kind, "hang")) {
-		answer->wait = seconds;
+		response->wait = seconds;
 	} else if (text_same(fault->kind, "stall") || text_same(fault->kind, "cut")) {
-		answer->broken = true;
-		answer->stall = text_same(fault->kind, "stall") ? seconds : 0;
-		answer_reply(answer, talk, &unfinished, serial);
+		response->broken = true;
+		response->stall = text_same(fault->kind, "stall") ? seconds : 0;
+		answer_reply(response, conversation, &unfinished, serial);
 	} else if (text_same(fault->kind, "garbage")) {
-		answer->status = 200;
-		buf_adds(&answer->body, fault->message ? fault->message : "Not a model's reply.");
+		response->status = 200;
+		buf_adds(&response->body, fault->message ? fault->message : "Not a model's reply.");
 	} else {
-		answer_failure(answer, talk, fault);
+		answer_failure(response, conversation, fault);
 	}
 }
 
-void answer_release(struct answer *answer)
+void response_release(struct response *response)
 {
-	strvec_release(&answer->headers);
-	buf_release(&answer->body);
+	strvec_release(&response->headers);
+	buf_release(&response->body);
 }

@@ -4,7 +4,7 @@
 
 #include "harness/scripted_model/play.h"
 
-struct answer {
+struct response {
 	int status;            /* 0 to close the connection without a response */
 	struct strvec headers; /* "Name: value" */
 	struct buf body;
@@ -13,13 +13,13 @@ struct answer {
 	double stall; /* after this many seconds */
 };
 
-#define ANSWER_INIT ((struct answer){ 0, STRVEC_INIT, BUF_INIT })
+#define RESPONSE_INIT ((struct response){ 0, STRVEC_INIT, BUF_INIT })
 
-void answer_step(struct answer *answer, const struct talk *talk, const struct choice *choice,
-		 unsigned long serial);
-void answer_error(struct answer *answer, const struct dialect *dialect, int status,
-		  const char *message);
-void answer_json(struct answer *answer, int status, cJSON *body); /* frees `body` */
-void answer_release(struct answer *answer);
+void response_step(struct response *response, const struct conversation *conversation,
+		   const struct choice *choice, unsigned long serial);
+void response_error(struct response *response, const struct api_format *api, int status,
+		    const char *message);
+void response_json(struct response *response, int status, cJSON *body); /* frees `body` */
+void response_release(struct response *response);
 
 #endif

@@ -9,7 +9,7 @@
 #define MAX_SECONDS 1e7
 #define MAX_COUNT 1e9
 
-static int read_fault(struct arena *arena, const struct doc *node, struct script_fault *fault,
+static int read_fault(struct arena *arena, const struct yaml *node, struct script_fault *fault,
 		      struct err *err)
 {
 	static const char *const kinds[] = { "http",  "usage_limit", "too_long", "hang",
@@ -26,16 +26,16 @@ static int read_fault(struct arena *arena, const struct doc *node, struct script
 	};
 
 	*fault = (struct script_fault){ .status = 500, .retry_after = -1, .seconds = -1 };
-	return doc_fields(arena, node, "a fault", fields, err);
+	return yaml_fields(arena, node, "a fault", fields, err);
 }
 
-static int check_call(const struct doc *node, const struct script_call *call, struct err *err)
+static int check_call(const struct yaml *node, const struct script_call *call, struct err *err)
 {
 	if (!!call->tool + !!call->shell + !!call->skill != 1)
-		return doc_fail(node, err,
-				"a call needs exactly one of 'call', 'shell' and 'skill'");
+		return yaml_fail(node, err,
+				 "a call needs exactly one of 'call', 'shell' and 'skill'");
 	if (call->input && !call->tool)
-		return doc_fail(node, err, "'input' goes with 'call'");
+		return yaml_fail(node, err, "'input' goes with 'call'");
 	return 0;
 }
 
@@ -47,26 +47,26 @@ static int check_call(const struct doc *node, const struct script_call *call, st
 		"skill", FIELD_NAME, &(call)->skill                                    \
 	}
 
-static int read_calls(struct arena *arena, const struct doc *list, struct script_reply *reply,
+static int read_calls(struct arena *arena, const struct yaml *list, struct script_reply *reply,
 		      struct err *err)
 {
 	for (size_t i = 0; list && i < list->count; i++) {
 		struct script_call *call = &reply->calls[reply->call_count++];
 		const struct field fields[] = { CALL_FIELDS(call), { 0 } };
 
-		if (doc_fields(arena, &list->items[i], "a call", fields, err) < 0 ||
+		if (yaml_fields(arena, &list->items[i], "a call", fields, err) < 0 ||
 		    check_call(&list->items[i], call, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int read_reply(struct arena *arena, const struct doc *node, struct script_reply *reply,
+static int read_reply(struct arena *arena, const struct yaml *node, struct script_reply *reply,
 		      struct err *err)
 {
 	static const char *const stops[] = { "max_tokens", "refusal", NULL };
 	struct script_call own = { 0 };
-	const struct doc *calls = NULL;
+	const struct yaml *calls = NULL;
 	const struct field fields[] = {
 		{ "say", FIELD_TEXT, &reply->say },
 		{ "think", FIELD_TEXT, &reply->think },
@@ -84,10 +84,10 @@ static int read_reply(struct arena *arena, const struct doc *node, struct script
 	};
 
 	*reply = (struct script_reply){ .input_tokens = 100, .output_tokens = 50 };
-	if (doc_fields(arena, node, "a step", fields, err) < 0)
+	if (yaml_fields(arena, node, "a step", fields, err) < 0)
 		return -1;
 	if (reply->capture && pattern_test(reply->capture, 0, "", 0, err) < 0)
-		return doc_blame(node, err);
+		return yaml_blame(node, err);
 	reply->calls = arena_alloc(arena, (calls ? calls->count : 0) + 1, sizeof(*reply->calls));
 	if (own.tool || own.shell || own.skill || own.input) {
 		if (check_call(node, &own, err) < 0)
@@ -97,32 +97,32 @@ static int read_reply(struct arena *arena, const struct doc *node, struct script
 	return read_calls(arena, calls, reply, err);
 }
 
-static int read_steps(struct arena *arena, const struct doc *list, struct script_rule *rule,
+static int read_steps(struct arena *arena, const struct yaml *list, struct script_rule *rule,
 		      struct err *err)
 {
 	const struct script_step *last;
 
 	if (!list->count)
-		return doc_fail(list, err, "'steps' is empty");
+		return yaml_fail(list, err, "'steps' is empty");
 	rule->steps = arena_alloc(arena, list->count, sizeof(*rule->steps));
 	rule->step_count = list->count;
 	for (size_t i = 0; i < list->count; i++) {
 		struct script_step *step = &rule->steps[i];
-		const struct doc *node = &list->items[i];
+		const struct yaml *node = &list->items[i];
 
-		step->is_fault = doc_get(node, "fault") != NULL;
+		step->is_fault = yaml_get(node, "fault") != NULL;
 		if ((step->is_fault ? read_fault(arena, node, &step->fault, err)
 				    : read_reply(arena, node, &step->reply, err)) < 0)
 			return -1;
 	}
 	last = &rule->steps[list->count - 1];
 	if (last->is_fault ? last->fault.times || last->fault.after : last->reply.optional)
-		return doc_fail(&list->items[list->count - 1], err,
-				"the last step must always play, so add a reply after this one");
+		return yaml_fail(&list->items[list->count - 1], err,
+				 "the last step must always play, so add a reply after this one");
 	return 0;
 }
 
-static int read_when(struct arena *arena, const struct doc *map, struct script_rule *rule,
+static int read_when(struct arena *arena, const struct yaml *map, struct script_rule *rule,
 		     struct err *err)
 {
 	const char *sources[SUBJECT_COUNT] = { 0 };
@@ -134,29 +134,29 @@ static int read_when(struct arena *arena, const struct doc *map, struct script_r
 		[SUBJECT_API] = { "api", FIELD_TEXT, &sources[SUBJECT_API] },
 	};
 
-	if (doc_fields(arena, map, "'when'", fields, err) < 0)
+	if (yaml_fields(arena, map, "'when'", fields, err) < 0)
 		return -1;
 	for (size_t i = 0; i < SUBJECT_COUNT; i++) {
 		if (!sources[i])
 			continue;
 		rule->when[i] = pattern_new(sources[i], PATTERN_MULTILINE, err);
 		if (!rule->when[i])
-			return doc_blame(doc_get(map, fields[i].name), err);
+			return yaml_blame(yaml_get(map, fields[i].name), err);
 	}
 	return 0;
 }
 
-static int read_rule(struct script *script, const struct doc *node, struct err *err)
+static int read_rule(struct script *script, const struct yaml *node, struct err *err)
 {
 	struct script_rule *rule = PUSH(script->rules, script->rule_count);
-	const struct doc *when = NULL, *steps = NULL;
+	const struct yaml *when = NULL, *steps = NULL;
 	const struct field fields[] = {
 		{ "steps", FIELD_LIST, &steps, true },
 		{ "when", FIELD_MAP, &when },
 		{ 0 },
 	};
 
-	if (doc_fields(&script->arena, node, "a rule", fields, err) < 0 ||
+	if (yaml_fields(&script->arena, node, "a rule", fields, err) < 0 ||
 	    (when && read_when(&script->arena, when, rule, err) < 0))
 		return -1;
 	return read_steps(&script->arena, steps, rule, err);
@@ -165,10 +165,10 @@ static int read_rule(struct script *script, const struct doc *node, struct err *
 int script_load(struct script *script, const char *path, const char *text, struct err *err)
 {
 	struct arena *arena = &script->arena;
-	const struct doc *root =
-		text ? doc_parse(arena, path ? path : "script", text, strlen(text), err)
-		     : doc_load(arena, path, err);
-	const struct doc *rules = NULL, *steps = NULL;
+	const struct yaml *root =
+		text ? yaml_parse(arena, path ? path : "script", text, strlen(text), err)
+		     : yaml_load(arena, path, err);
+	const struct yaml *rules = NULL, *steps = NULL;
 	const struct field fields[] = {
 		{ "steps", FIELD_LIST, &steps },
 		{ "rules", FIELD_LIST, &rules },
@@ -177,14 +177,14 @@ int script_load(struct script *script, const char *path, const char *text, struc
 		{ 0 },
 	};
 
-	if (!root || doc_fields(arena, root, "a script", fields, err) < 0)
+	if (!root || yaml_fields(arena, root, "a script", fields, err) < 0)
 		return -1;
 	for (size_t i = 0; rules && i < rules->count; i++)
 		if (read_rule(script, &rules->items[i], err) < 0)
 			return -1;
 	if (steps)
 		return read_steps(arena, steps, PUSH(script->rules, script->rule_count), err);
-	return script->rule_count ? 0 : doc_fail(root, err, "a script needs 'steps' or 'rules'");
+	return script->rule_count ? 0 : yaml_fail(root, err, "a script needs 'steps' or 'rules'");
 }
 
 void script_release(struct script *script)

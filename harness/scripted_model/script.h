@@ -7,7 +7,7 @@
 /* A call of a named tool, or of whatever the agent has for running a command or reading a skill. */
 struct script_call {
 	const char *tool, *shell, *skill; /* one of these */
-	const struct doc *input;          /* or NULL */
+	const struct yaml *input;         /* or NULL */
 };
 
 struct script_reply {

@@ -36,7 +36,7 @@ struct exchange {
 	struct MHD_Connection *connection;
 	struct buf request;
 	bool too_big;
-	struct answer answer;
+	struct response answer;
 };
 
 /* Ends early when the server stops or the client leaves. */
@@ -63,19 +63,19 @@ static bool is_admitted(const struct exchange *exchange)
 	       (bearer && text_starts(bearer, "Bearer ") && text_same(bearer + 7, wanted));
 }
 
-static void log_request(struct scripted *server, const struct talk *talk,
+static void log_request(struct scripted *server, const struct conversation *conversation,
 			const struct choice *choice, cJSON *request)
 {
 	cJSON *entry = mem_need(cJSON_CreateObject());
 	struct buf line = BUF_INIT;
 
 	json_add_number(entry, "time", clock_now());
-	json_add_text(entry, "api", talk->dialect->name);
+	json_add_text(entry, "api", conversation->api->name);
 	json_add_count(entry, "rule", choice->rule);
 	json_add_count(entry, "step", choice->step);
 	json_add_text(entry, "fault", choice->fault ? choice->fault->kind : NULL);
-	json_add_list(entry, "tools", talk->tools.v);
-	json_add_list(entry, "deferred", talk->deferred.v);
+	json_add_list(entry, "tools", conversation->tools.v);
+	json_add_list(entry, "deferred", conversation->deferred.v);
 	cJSON_AddItemReferenceToObject(entry, "request", request);
 	json_print(&line, entry);
 	buf_addc(&line, '\n');
@@ -85,56 +85,56 @@ static void log_request(struct scripted *server, const struct talk *talk,
 	cJSON_Delete(entry);
 }
 
-static void play(struct exchange *exchange, const struct dialect *dialect, cJSON *request)
+static void play(struct exchange *exchange, const struct api_format *api, cJSON *request)
 {
 	struct scripted *server = exchange->server;
 	struct choice choice = { 0 };
 	struct err err = { 0 };
-	struct talk talk;
+	struct conversation conversation;
 
-	talk_read(&talk, dialect, request);
+	conversation_read(&conversation, api, request);
 	if (!is_admitted(exchange))
-		answer_error(&exchange->answer, dialect, 401, "The credential is not valid.");
-	else if (play_choose(&server->script, &talk, &choice, &err) < 0)
-		answer_error(&exchange->answer, dialect, 400, err.msg);
+		response_error(&exchange->answer, api, 401, "The credential is not valid.");
+	else if (play_choose(&server->script, &conversation, &choice, &err) < 0)
+		response_error(&exchange->answer, api, 400, err.msg);
 	else
-		answer_step(&exchange->answer, &talk, &choice, ++server->requests);
+		response_step(&exchange->answer, &conversation, &choice, ++server->requests);
 	if (server->log >= 0)
-		log_request(server, &talk, &choice, request);
-	talk_release(&talk);
+		log_request(server, &conversation, &choice, request);
+	conversation_release(&conversation);
 }
 
-static const struct dialect *dialect_at(const char *path)
+static const struct api_format *dialect_at(const char *path)
 {
-	static const struct dialect *const dialects[] = { &dialect_messages, &dialect_responses,
-							  &dialect_chat };
+	static const struct api_format *const apis[] = { &anthropic_messages_api,
+							 &openai_responses_api, &openai_chat_api };
 
-	for (size_t i = 0; i < COUNT(dialects); i++)
-		if (text_ends(path, dialects[i]->path))
-			return dialects[i];
+	for (size_t i = 0; i < COUNT(apis); i++)
+		if (text_ends(path, apis[i]->path))
+			return apis[i];
 	return NULL;
 }
 
 static void route(struct exchange *exchange, const char *method, const char *path)
 {
-	const struct dialect *dialect = dialect_at(path);
+	const struct api_format *api = dialect_at(path);
 	cJSON *request = json_parse(exchange->request.data, exchange->request.len);
-	struct answer *answer = &exchange->answer;
+	struct response *answer = &exchange->answer;
 
 	if (text_ends(path, "/messages/count_tokens")) {
 		cJSON *count = mem_need(cJSON_CreateObject());
 
 		json_add_count(count, "input_tokens", exchange->request.len / 4);
-		answer_json(answer, 200, count);
-	} else if (!dialect || !text_same(method, "POST")) {
-		answer_error(answer, &dialect_messages, 404,
-			     "The scripted model has no such path.");
+		response_json(answer, 200, count);
+	} else if (!api || !text_same(method, "POST")) {
+		response_error(answer, &anthropic_messages_api, 404,
+			       "The scripted model has no such path.");
 	} else if (exchange->too_big) {
-		answer_error(answer, dialect, 413, "The request is over 64 MiB.");
+		response_error(answer, api, 413, "The request is over 64 MiB.");
 	} else if (!cJSON_IsObject(request)) {
-		answer_error(answer, dialect, 400, "The request is not a JSON object.");
+		response_error(answer, api, 400, "The request is not a JSON object.");
 	} else {
-		play(exchange, dialect, request);
+		play(exchange, api, request);
 	}
 	cJSON_Delete(request);
 }
@@ -154,7 +154,7 @@ static ssize_t read_body(void *context, uint64_t at, char *out, size_t room)
 
 static enum MHD_Result respond(struct exchange *exchange)
 {
-	const struct answer *answer = &exchange->answer;
+	const struct response *answer = &exchange->answer;
 	struct MHD_Response *response;
 	enum MHD_Result result;
 
@@ -187,7 +187,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 	(void)version;
 	if (!exchange) {
 		*state = exchange = xmalloc(sizeof(*exchange));
-		*exchange = (struct exchange){ server, connection, BUF_INIT, false, ANSWER_INIT };
+		*exchange = (struct exchange){ server, connection, BUF_INIT, false, RESPONSE_INIT };
 		return MHD_YES;
 	}
 	if (*size) {
@@ -212,7 +212,7 @@ static void on_end(void *context, struct MHD_Connection *connection, void **stat
 	if (!exchange)
 		return;
 	buf_release(&exchange->request);
-	answer_release(&exchange->answer);
+	response_release(&exchange->answer);
 	free(exchange);
 }
 

@@ -56,7 +56,7 @@ static void add_texts(cJSON *parent, const char *name, const struct texts *texts
 }
 
 /* By name, so that reordering the file changes nothing. */
-static void add_pairs(cJSON *parent, const char *name, const struct doc *pairs)
+static void add_pairs(cJSON *parent, const char *name, const struct yaml *pairs)
 {
 	cJSON *object = json_add_object(parent, name);
 	struct strvec names = STRVEC_INIT;
@@ -68,22 +68,23 @@ static void add_pairs(cJSON *parent, const char *name, const struct doc *pairs)
 		bool port = text_same(*key, "PORT") || text_ends(*key, "_PORT");
 
 		add_neutral(object, *key,
-			    kit_is_secret(*key) ? "(a secret)"
-			    : port              ? "(a port)"
-						: doc_get(pairs, *key)->text);
+			    setup_is_secret(*key) ? "(a secret)"
+			    : port                ? "(a port)"
+						  : yaml_get(pairs, *key)->text);
 	}
 	strvec_release(&names);
 }
 
-static int hash_source(struct kit *kit, const char *path, struct hash *hash, struct err *err)
+static int hash_source(struct prepared_setup *prepared, const char *path, struct hash *hash,
+		       struct err *err)
 {
-	*PUSH(kit->sources, kit->source_count) =
-		(struct source){ arena_strdup(&kit->arena, path), fs_stamp(path) };
+	*PUSH(prepared->watched_paths, prepared->watched_path_count) =
+		(struct watched_path){ arena_strdup(&prepared->arena, path), fs_stamp(path) };
 	return hash_path(path, hash, err);
 }
 
-static int add_word(struct kit *kit, cJSON *list, const struct texts *argv, size_t at,
-		    struct err *err)
+static int add_word(struct prepared_setup *prepared, cJSON *list, const struct texts *argv,
+		    size_t at, struct err *err)
 {
 	const char *text = argv->v[at];
 	struct buf word = BUF_INIT;
@@ -92,7 +93,7 @@ static int add_word(struct kit *kit, cJSON *list, const struct texts *argv, size
 	int rc = 0;
 
 	/* A program on the PATH is the machine's, and so is what a variable names. */
-	if (!strstr(text, "${") && (rc = kit_expand(kit, argv->node, text, &word, err)) == 0)
+	if (!strstr(text, "${") && (rc = setup_expand(prepared, argv->node, text, &word, err)) == 0)
 		file = mounts_locate(word.data, argv->node->dir, false);
 	if (text_same(argv->node->name, "prepare") && prepare_names_folder(text, argv->node->dir))
 		file = path_join(argv->node->dir, text);
@@ -100,12 +101,13 @@ static int add_word(struct kit *kit, cJSON *list, const struct texts *argv, size
 	if (!file) {
 		add_neutral(list, NULL,
 			    at && text_same(argv->v[at - 1], "--port") ? "(a port)" : text);
-	} else if (text_starts(text, "{tools}") && kit->prepared && *kit->prepared) {
+	} else if (text_starts(text, "{tools}") && prepared->tool_versions &&
+		   *prepared->tool_versions) {
 		json_add_text(list, NULL, text); /* its bytes may hold the folder's path */
 	} else if (text[0] == '/' && sandbox_is_system(file) &&
-		   !path_within(file, kit->study->dir)) {
+		   !path_within(file, prepared->study->dir)) {
 		json_add_text(list, NULL, path_base(text));
-	} else if ((rc = hash_source(kit, file, &hash, err)) == 0) {
+	} else if ((rc = hash_source(prepared, file, &hash, err)) == 0) {
 		buf_addf(&word, "%s %.16s", path_base(text), hash.hex);
 		json_add_text(list, NULL, word.data);
 	}
@@ -114,20 +116,20 @@ static int add_word(struct kit *kit, cJSON *list, const struct texts *argv, size
 	return rc;
 }
 
-static int add_argv(struct kit *kit, cJSON *parent, const char *name, const struct texts *argv,
-		    size_t from, struct err *err)
+static int add_argv(struct prepared_setup *prepared, cJSON *parent, const char *name,
+		    const struct texts *argv, size_t from, struct err *err)
 {
 	cJSON *list = json_add_array(parent, name);
 
 	for (size_t i = from; i < argv->n; i++)
-		if (add_word(kit, list, argv, i, err) < 0)
+		if (add_word(prepared, list, argv, i, err) < 0)
 			return -1;
 	return 0;
 }
 
-static int add_agent(struct kit *kit, cJSON *object, struct err *err)
+static int add_agent(struct prepared_setup *prepared, cJSON *object, struct err *err)
 {
-	const struct agent *agent = &kit->agent;
+	const struct agent *agent = &prepared->agent;
 
 	json_add_text(object, "kind", agent->kind);
 	json_add_text(object, "model", agent->model);
@@ -148,42 +150,44 @@ static int add_agent(struct kit *kit, cJSON *object, struct err *err)
 		json_add(object, "price", cJSON_CreateDoubleArray(prices, COUNT(prices)));
 	}
 	/* A known CLI counts by its version, which is recorded apart. */
-	return add_argv(kit, object, "command", &agent->command, kit->kind->program != NULL, err);
+	return add_argv(prepared, object, "command", &agent->command,
+			prepared->kind->program != NULL, err);
 }
 
-static int add_servers(struct kit *kit, cJSON *object, struct err *err)
+static int add_servers(struct prepared_setup *prepared, cJSON *object, struct err *err)
 {
-	for (size_t i = 0; i < kit->setup->server_count; i++) {
-		const struct mcp_server *server = &kit->setup->servers[i];
+	for (size_t i = 0; i < prepared->setup->server_count; i++) {
+		const struct mcp_server *server = &prepared->setup->servers[i];
 		cJSON *item = json_add_object(object, server->name);
 
 		add_neutral(item, "url", server->url);
 		add_pairs(item, "env", server->env);
 		add_pairs(item, "headers", server->headers);
 		json_add_number(item, "tools", (double)server->tools);
-		if (add_argv(kit, item, "command", &server->command, 0, err) < 0)
+		if (add_argv(prepared, item, "command", &server->command, 0, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int add_skills(struct kit *kit, cJSON *object, struct err *err)
+static int add_skills(struct prepared_setup *prepared, cJSON *object, struct err *err)
 {
-	for (size_t i = 0; i < kit->skill_count; i++) {
+	for (size_t i = 0; i < prepared->skill_count; i++) {
 		struct hash hash;
 
-		if (hash_source(kit, kit->skills[i].path, &hash, err) < 0)
+		if (hash_source(prepared, prepared->skills[i].path, &hash, err) < 0)
 			return -1;
-		json_add_text(object, kit->skills[i].name, hash.hex);
+		json_add_text(object, prepared->skills[i].name, hash.hex);
 	}
 	return 0;
 }
 
-static int add_prepare(struct kit *kit, const struct setup *setup, cJSON *list, struct err *err)
+static int add_prepare(struct prepared_setup *prepared, const struct setup *setup, cJSON *list,
+		       struct err *err)
 {
-	if (setup->parent && add_prepare(kit, setup->parent, list, err) < 0)
+	if (setup->parent && add_prepare(prepared, setup->parent, list, err) < 0)
 		return -1;
-	return setup->prepare.n ? add_argv(kit, list, NULL, &setup->prepare, 0, err) : 0;
+	return setup->prepare.n ? add_argv(prepared, list, NULL, &setup->prepare, 0, err) : 0;
 }
 
 static void add_limits(const struct limits *limits, cJSON *object)
@@ -202,40 +206,40 @@ static void add_reach(const struct reach *reach, cJSON *object)
 	add_texts(object, "network", &reach->network);
 }
 
-cJSON *shape_of_setup(struct kit *kit, struct err *err)
+cJSON *fingerprint_setup_inputs(struct prepared_setup *prepared, struct err *err)
 {
-	cJSON *shape = cJSON_CreateObject();
+	cJSON *inputs = cJSON_CreateObject();
 
-	json_add_text(shape, "name", kit->setup->name);
-	json_add_text(shape, "prepared", kit->prepared);
-	json_add_text(shape, "build", kit->setup->build);
-	json_add_list(shape, "watch", kit->setup->watch.v);
-	add_limits(&kit->limits, json_add_object(shape, "limits"));
-	add_reach(&kit->study->reach, json_add_object(shape, "study_sandbox"));
-	add_reach(&kit->setup->reach, json_add_object(shape, "sandbox"));
-	if (add_prepare(kit, kit->setup, json_add_array(shape, "prepare"), err) < 0 ||
-	    add_agent(kit, json_add_object(shape, "agent"), err) < 0 ||
-	    add_servers(kit, json_add_object(shape, "mcp"), err) < 0 ||
-	    add_skills(kit, json_add_object(shape, "skills"), err) < 0) {
-		cJSON_Delete(shape);
+	json_add_text(inputs, "name", prepared->setup->name);
+	json_add_text(inputs, "prepared", prepared->tool_versions);
+	json_add_text(inputs, "build", prepared->setup->build);
+	json_add_list(inputs, "watch", prepared->setup->watch.v);
+	add_limits(&prepared->limits, json_add_object(inputs, "limits"));
+	add_reach(&prepared->study->reach, json_add_object(inputs, "study_sandbox"));
+	add_reach(&prepared->setup->reach, json_add_object(inputs, "sandbox"));
+	if (add_prepare(prepared, prepared->setup, json_add_array(inputs, "prepare"), err) < 0 ||
+	    add_agent(prepared, json_add_object(inputs, "agent"), err) < 0 ||
+	    add_servers(prepared, json_add_object(inputs, "mcp"), err) < 0 ||
+	    add_skills(prepared, json_add_object(inputs, "skills"), err) < 0) {
+		cJSON_Delete(inputs);
 		return NULL;
 	}
-	return shape;
+	return inputs;
 }
 
-void shape_of_run(const struct kit *kit, const struct question *question, const struct hash *target,
-		  struct buf *out)
+void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct question *question,
+			    const struct hash *target, struct buf *out)
 {
-	cJSON *shape = cJSON_Duplicate(kit->shape, true);
+	cJSON *inputs = cJSON_Duplicate(prepared->inputs, true);
 	struct buf prompt = BUF_INIT;
 
-	study_prompt(kit->study, question, kit->setup, "{target}", &prompt);
-	json_add_text(shape, "prompt", prompt.data);
-	json_add_text(shape, "target", target->hex);
-	json_add_text(shape, "submit", question->submit);
-	json_add_number(shape, "repair_rounds", (double)question->repair_rounds);
-	json_print(out, shape);
-	cJSON_Delete(shape);
+	study_prompt(prepared->study, question, prepared->setup, "{target}", &prompt);
+	json_add_text(inputs, "prompt", prompt.data);
+	json_add_text(inputs, "target", target->hex);
+	json_add_text(inputs, "submit", question->submit);
+	json_add_number(inputs, "repair_rounds", (double)question->repair_rounds);
+	json_print(out, inputs);
+	cJSON_Delete(inputs);
 	buf_release(&prompt);
 }
 
@@ -291,7 +295,7 @@ static void compare(const char *place, const cJSON *before, const cJSON *now, st
 	}
 }
 
-void shape_differences(const char *before, const char *now, struct strvec *lines)
+void fingerprint_differences(const char *before, const char *now, struct strvec *lines)
 {
 	cJSON *old = json_parse(before, strlen(before)), *new = json_parse(now, strlen(now));
 

@@ -8,14 +8,14 @@
 #include "core/util/hash.h"
 #include "harness/setup/prepared_setup.h"
 
-/* The set-up's part, for kit_describe; it lists kit->sources. NULL on failure. */
-cJSON *shape_of_setup(struct kit *kit, struct err *err);
+/* The set-up's part, for setup_describe; it lists prepared->watched_paths. NULL on failure. */
+cJSON *fingerprint_setup_inputs(struct prepared_setup *prepared, struct err *err);
 
-/* Appends the whole, on one line. The kit must be described. */
-void shape_of_run(const struct kit *kit, const struct question *question, const struct hash *target,
-		  struct buf *out);
+/* Appends the whole, on one line. The prepared set-up must be described. */
+void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct question *question,
+			    const struct hash *target, struct buf *out);
 
 /* Adds a line for each place where two shapes differ, unless it is in `lines` already. */
-void shape_differences(const char *before, const char *now, struct strvec *lines);
+void fingerprint_differences(const char *before, const char *now, struct strvec *lines);
 
 #endif

@@ -48,10 +48,10 @@ bool prepare_names_folder(const char *word, const char *dir)
 
 /* The commands, with the bytes of any file or folder that they name and the folder that they fill.
  */
-static void describe(const struct kit *kit, struct buf *out)
+static void describe(const struct prepared_setup *prepared, struct buf *out)
 {
-	buf_addf(out, "%s\n", kit->tools_dir);
-	for (const struct setup *setup = kit->setup; setup; setup = setup->parent) {
+	buf_addf(out, "%s\n", prepared->tools_dir);
+	for (const struct setup *setup = prepared->setup; setup; setup = setup->parent) {
 		for (size_t i = 0; i < setup->prepare.n; i++) {
 			const char *word = setup->prepare.v[i], *dir = setup->node->dir;
 			char *file = prepare_names_folder(word, dir)
@@ -69,18 +69,18 @@ static void describe(const struct kit *kit, struct buf *out)
 	}
 }
 
-bool prepare_is_done(const struct kit *kit)
+bool prepare_is_done(const struct prepared_setup *prepared)
 {
 	struct buf now = BUF_INIT, then = BUF_INIT;
 	struct err ignored;
 	char *stamp;
 	bool done;
 
-	if (!kit->tools_dir)
+	if (!prepared->tools_dir)
 		return true;
-	stamp = xformat("%s.done", kit->tools_dir);
-	describe(kit, &now);
-	done = fs_is_dir(kit->tools_dir) && fs_read(stamp, 8 * MIB, &then, &ignored) == 0 &&
+	stamp = xformat("%s.done", prepared->tools_dir);
+	describe(prepared, &now);
+	done = fs_is_dir(prepared->tools_dir) && fs_read(stamp, 8 * MIB, &then, &ignored) == 0 &&
 	       strcmp(now.data, then.data) == 0;
 	buf_release(&then);
 	buf_release(&now);
@@ -106,19 +106,20 @@ static int run_command(const struct setup *setup, const struct strvec *argv, str
 		rc = err_set(err, ERR_MISSING, "'prepare' exited with %d:\n%s", result.status,
 			     result.out.data);
 	proc_result_release(&result);
-	return rc < 0 ? doc_blame(setup->prepare.node, err) : 0;
+	return rc < 0 ? yaml_blame(setup->prepare.node, err) : 0;
 }
 
 /* The commands of the set-ups that this one extends come first. */
-static int run_chain(const struct kit *kit, const struct setup *setup, struct err *err)
+static int run_chain(const struct prepared_setup *prepared, const struct setup *setup,
+		     struct err *err)
 {
 	struct strvec argv = STRVEC_INIT;
-	int rc = setup->parent ? run_chain(kit, setup->parent, err) : 0;
+	int rc = setup->parent ? run_chain(prepared, setup->parent, err) : 0;
 
 	for (size_t i = 0; rc == 0 && i < setup->prepare.n; i++) {
 		struct buf word = BUF_INIT;
 
-		rc = kit_expand(kit, setup->prepare.node, setup->prepare.v[i], &word, err);
+		rc = setup_expand(prepared, setup->prepare.node, setup->prepare.v[i], &word, err);
 		strvec_take(&argv, buf_detach(&word));
 	}
 	if (rc == 0 && argv.n)
@@ -127,16 +128,17 @@ static int run_chain(const struct kit *kit, const struct setup *setup, struct er
 	return rc;
 }
 
-static int fill(const struct kit *kit, struct err *err)
+static int fill(const struct prepared_setup *prepared, struct err *err)
 {
-	char *stamp = xformat("%s.done", kit->tools_dir);
+	char *stamp = xformat("%s.done", prepared->tools_dir);
 	struct buf text = BUF_INIT;
 	int rc = -1;
 
-	describe(kit, &text);
-	if (fs_remove(stamp) < 0 || fs_remove(kit->tools_dir) < 0)
-		err_sys(err, "cannot clear %s", kit->tools_dir);
-	else if (fs_mkdir(kit->tools_dir, err) == 0 && run_chain(kit, kit->setup, err) == 0)
+	describe(prepared, &text);
+	if (fs_remove(stamp) < 0 || fs_remove(prepared->tools_dir) < 0)
+		err_sys(err, "cannot clear %s", prepared->tools_dir);
+	else if (fs_mkdir(prepared->tools_dir, err) == 0 &&
+		 run_chain(prepared, prepared->setup, err) == 0)
 		rc = fs_write(stamp, text.data, text.len, err);
 	buf_release(&text);
 	free(stamp);
@@ -198,14 +200,14 @@ static bool is_asked_for(const struct setup *setup, const char *version)
 
 /* The packages that the commands name, or else all. Their dependencies are left out where they can
  * be, since those float, and the same commands must give the same shape on a second machine. */
-static const char *summarise(struct kit *kit)
+static const char *summarise(struct prepared_setup *prepared)
 {
 	struct strvec versions = STRVEC_INIT;
 	struct buf text = BUF_INIT;
 
-	list_versions(kit->tools_dir, &versions);
+	list_versions(prepared->tools_dir, &versions);
 	for (size_t i = 0; i < versions.n; i++) {
-		if (is_asked_for(kit->setup, versions.v[i])) {
+		if (is_asked_for(prepared->setup, versions.v[i])) {
 			buf_separate(&text, ", ");
 			buf_adds(&text, versions.v[i]);
 		}
@@ -213,15 +215,15 @@ static const char *summarise(struct kit *kit)
 	if (!text.len)
 		list_join(&text, versions.v, ", ");
 	strvec_release(&versions);
-	return arena_take(&kit->arena, buf_detach(&text));
+	return arena_take(&prepared->arena, buf_detach(&text));
 }
 
-int prepare_tools(struct kit *kit, struct err *err)
+int prepare_tools(struct prepared_setup *prepared, struct err *err)
 {
-	if (!kit->tools_dir)
+	if (!prepared->tools_dir)
 		return 0;
-	if (!prepare_is_done(kit) && fill(kit, err) < 0)
+	if (!prepare_is_done(prepared) && fill(prepared, err) < 0)
 		return -1;
-	kit->prepared = summarise(kit);
+	prepared->tool_versions = summarise(prepared);
 	return 0;
 }

@@ -13,9 +13,9 @@ const char *prepare_dir(const struct study *study, const struct setup *setup, st
 bool prepare_names_folder(const char *word, const char *dir);
 
 /* True if the folder was filled by the commands as they now are. */
-bool prepare_is_done(const struct kit *kit);
+bool prepare_is_done(const struct prepared_setup *prepared);
 
-/* Fills the folder unless that is done, and sets kit->prepared. */
-int prepare_tools(struct kit *kit, struct err *err);
+/* Fills the folder unless that is done, and sets prepared->tool_versions. */
+int prepare_tools(struct prepared_setup *prepared, struct err *err);
 
 #endif

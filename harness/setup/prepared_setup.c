@@ -1,4 +1,4 @@
-/* A kit's first two stages, and the questions that adapters ask of it. */
+/* A prepared set-up's first two stages, and the questions that adapters ask of it. */
 #include "harness/setup/prepared_setup.h"
 
 #include <ctype.h>
@@ -16,101 +16,106 @@
 
 #define MASK "[masked]"
 
-struct kit *kit_new(const struct study *study, const struct setup *setup, bool unconfined)
+struct prepared_setup *setup_new(const struct study *study, const struct setup *setup,
+				 bool unconfined)
 {
-	struct kit *kit = xmalloc(sizeof(*kit));
+	struct prepared_setup *prepared = xmalloc(sizeof(*prepared));
 
-	*kit = (struct kit){ study,        setup,         agent_kind_named(setup->agent.kind),
-			     setup->agent, setup->limits, unconfined };
-	kit->argv = kit->env = kit->secrets = STRVEC_INIT;
-	kit->tools_dir = prepare_dir(study, setup, &kit->arena);
-	mounts_init(&kit->mounts, study, kit->tools_dir, unconfined);
-	return kit;
+	*prepared = (struct prepared_setup){
+		study,        setup,         agent_kind_named(setup->agent.kind),
+		setup->agent, setup->limits, unconfined
+	};
+	prepared->argv = prepared->env = prepared->secrets = STRVEC_INIT;
+	prepared->tools_dir = prepare_dir(study, setup, &prepared->arena);
+	mounts_init(&prepared->mounts, study, prepared->tools_dir, unconfined);
+	return prepared;
 }
 
-void kit_free(struct kit *kit)
+void setup_free(struct prepared_setup *prepared)
 {
-	if (!kit)
+	if (!prepared)
 		return;
-	for (size_t i = 0; kit->watch && i < kit->setup->watch.n; i++)
-		pattern_free(kit->watch[i]);
-	if (kit->policy)
-		relay_policy_free(kit->policy);
-	mounts_release(&kit->mounts);
-	strvec_release(&kit->secrets);
-	strvec_release(&kit->env);
-	strvec_release(&kit->argv);
-	cJSON_Delete(kit->mcp);
-	cJSON_Delete(kit->shape);
-	free(kit->sources);
-	arena_release(&kit->arena);
-	free(kit);
+	for (size_t i = 0; prepared->watch && i < prepared->setup->watch.n; i++)
+		pattern_free(prepared->watch[i]);
+	if (prepared->policy)
+		relay_policy_free(prepared->policy);
+	mounts_release(&prepared->mounts);
+	strvec_release(&prepared->secrets);
+	strvec_release(&prepared->env);
+	strvec_release(&prepared->argv);
+	cJSON_Delete(prepared->mcp);
+	cJSON_Delete(prepared->inputs);
+	free(prepared->watched_paths);
+	arena_release(&prepared->arena);
+	free(prepared);
 }
 
-int kit_expand(const struct kit *kit, const struct doc *node, const char *text, struct buf *out,
-	       struct err *err)
+int setup_expand(const struct prepared_setup *prepared, const struct yaml *node, const char *text,
+		 struct buf *out, struct err *err)
 {
-	if (!kit->tools_dir && strstr(text, "{tools}"))
-		return doc_fail(node, err, "{tools} is empty, as the set-up '%s' has no 'prepare'",
-				kit->setup->name);
-	if (expand_all(out, text, kit->tools_dir ? LIST("tools", kit->tools_dir) : NULL, err) < 0)
-		return doc_blame(node, err);
+	if (!prepared->tools_dir && strstr(text, "{tools}"))
+		return yaml_fail(node, err, "{tools} is empty, as the set-up '%s' has no 'prepare'",
+				 prepared->setup->name);
+	if (expand_all(out, text, prepared->tools_dir ? LIST("tools", prepared->tools_dir) : NULL,
+		       err) < 0)
+		return yaml_blame(node, err);
 	return 0;
 }
 
-static int find_skill(struct kit *kit, const char *text, struct skill *skill, struct err *err)
+static int find_skill(struct prepared_setup *prepared, const char *text, struct skill *skill,
+		      struct err *err)
 {
-	const struct doc *node = kit->setup->skills.node;
+	const struct yaml *node = prepared->setup->skills.node;
 	struct buf word = BUF_INIT;
-	int rc = kit_expand(kit, node, text, &word, err);
-	char *path = arena_take(&kit->arena, path_join(node->dir, word.data));
+	int rc = setup_expand(prepared, node, text, &word, err);
+	char *path = arena_take(&prepared->arena, path_join(node->dir, word.data));
 
 	buf_release(&word);
 	while (path[1] && text_ends(path, "/"))
 		path[strlen(path) - 1] = '\0';
 	skill->name = path_base(path);
-	skill->path = arena_take(&kit->arena, path_real(path));
+	skill->path = arena_take(&prepared->arena, path_real(path));
 	if (rc < 0)
 		return -1;
-	if (!fs_is_file(arena_format(&kit->arena, "%s/SKILL.md", path))) {
+	if (!fs_is_file(arena_format(&prepared->arena, "%s/SKILL.md", path))) {
 		err_set(err, ERR_MISSING, "the skill %s is no folder with a SKILL.md",
 			path_shown(path));
-		return doc_blame(node, err);
+		return yaml_blame(node, err);
 	}
-	for (const struct skill *other = kit->skills; other < skill; other++)
+	for (const struct skill *other = prepared->skills; other < skill; other++)
 		if (strcmp(other->name, skill->name) == 0)
-			return doc_fail(node, err, "two skills are named '%s'", skill->name);
-	if (kit->tools_dir && path_within(skill->path, kit->tools_dir))
+			return yaml_fail(node, err, "two skills are named '%s'", skill->name);
+	if (prepared->tools_dir && path_within(skill->path, prepared->tools_dir))
 		return 0;
-	return mounts_guard(kit->study, skill->path, err) < 0 ? doc_blame(node, err) : 0;
+	return mounts_guard(prepared->study, skill->path, err) < 0 ? yaml_blame(node, err) : 0;
 }
 
-const char *kit_changed(const struct kit *kit)
+const char *setup_changed(const struct prepared_setup *prepared)
 {
-	for (size_t i = 0; i < kit->source_count; i++)
-		if (fs_stamp(kit->sources[i].path) != kit->sources[i].stamp)
-			return kit->sources[i].path;
+	for (size_t i = 0; i < prepared->watched_path_count; i++)
+		if (fs_stamp(prepared->watched_paths[i].path) != prepared->watched_paths[i].stamp)
+			return prepared->watched_paths[i].path;
 	return NULL;
 }
 
-int kit_describe(struct kit *kit, struct err *err)
+int setup_describe(struct prepared_setup *prepared, struct err *err)
 {
-	const struct texts *skills = &kit->setup->skills;
+	const struct texts *skills = &prepared->setup->skills;
 
-	if (kit->shape)
+	if (prepared->inputs)
 		return 0;
-	if (prepare_tools(kit, err) < 0)
+	if (prepare_tools(prepared, err) < 0)
 		return -1;
-	kit->skills = arena_alloc(&kit->arena, skills->n, sizeof(*kit->skills));
-	for (kit->skill_count = 0; kit->skill_count < skills->n; kit->skill_count++)
-		if (find_skill(kit, skills->v[kit->skill_count], &kit->skills[kit->skill_count],
-			       err) < 0)
+	prepared->skills = arena_alloc(&prepared->arena, skills->n, sizeof(*prepared->skills));
+	for (prepared->skill_count = 0; prepared->skill_count < skills->n; prepared->skill_count++)
+		if (find_skill(prepared, skills->v[prepared->skill_count],
+			       &prepared->skills[prepared->skill_count], err) < 0)
 			return -1;
-	kit->shape = shape_of_setup(kit, err);
-	return kit->shape ? 0 : -1;
+	prepared->inputs = fingerprint_setup_inputs(prepared, err);
+	return prepared->inputs ? 0 : -1;
 }
 
-bool kit_is_secret(const char *name)
+bool setup_is_secret(const char *name)
 {
 	static const char *const endings[] = { "KEY",        "TOKEN",         "SECRET", "PASSWORD",
 					       "CREDENTIAL", "AUTHORIZATION", "COOKIE" };
@@ -125,29 +130,29 @@ bool kit_is_secret(const char *name)
 	return secret;
 }
 
-bool kit_credential(struct kit *kit, const char *const *names)
+bool setup_credential(struct prepared_setup *prepared, const char *const *names)
 {
 	for (; *names; names++) {
-		const char *given =
-			kit->made_up_credential ? kit->made_up_credential : getenv(*names);
+		const char *given = prepared->made_up_credential ? prepared->made_up_credential
+								 : getenv(*names);
 		struct buf value = BUF_INIT;
 
 		buf_adds(&value, given ? given : "");
 		buf_trim(&value);
-		if (value.len && !kit->credential) {
-			kit->credential = arena_strdup(&kit->arena, value.data);
-			kit->credential_name = arena_strdup(&kit->arena, *names);
+		if (value.len && !prepared->credential) {
+			prepared->credential = arena_strdup(&prepared->arena, value.data);
+			prepared->credential_name = arena_strdup(&prepared->arena, *names);
 		}
-		if (value.len >= KIT_SHORTEST_SECRET)
-			strvec_push_new(&kit->secrets, value.data);
+		if (value.len >= SETUP_SHORTEST_SECRET)
+			strvec_push_new(&prepared->secrets, value.data);
 		buf_release(&value);
 	}
-	return kit->credential != NULL;
+	return prepared->credential != NULL;
 }
 
-void kit_mask(const struct kit *kit, struct buf *text)
+void setup_mask(const struct prepared_setup *prepared, struct buf *text)
 {
-	for (const char **secret = kit->secrets.v; *secret; secret++) {
+	for (const char **secret = prepared->secrets.v; *secret; secret++) {
 		const char *rest = text->data, *end = text->data + text->len, *at;
 		struct buf masked = BUF_INIT;
 
@@ -164,13 +169,13 @@ void kit_mask(const struct kit *kit, struct buf *text)
 	}
 }
 
-bool kit_serves(const struct kit *kit, const char *tool)
+bool setup_serves(const struct prepared_setup *prepared, const char *tool)
 {
 	if (!text_starts(tool, "mcp__"))
 		return false;
 	tool += strlen("mcp__");
-	for (size_t i = 0; i < kit->setup->server_count; i++) {
-		const char *name = kit->setup->servers[i].name;
+	for (size_t i = 0; i < prepared->setup->server_count; i++) {
+		const char *name = prepared->setup->servers[i].name;
 
 		if (text_starts(tool, name) && text_starts(tool + strlen(name), "__"))
 			return true;
@@ -178,24 +183,26 @@ bool kit_serves(const struct kit *kit, const char *tool)
 	return false;
 }
 
-bool kit_watches(const struct kit *kit, const char *tool, const char *arguments)
+bool setup_watches(const struct prepared_setup *prepared, const char *tool, const char *arguments)
 {
-	bool watched = kit_serves(kit, tool);
+	bool watched = setup_serves(prepared, tool);
 	struct err ignored;
 
-	for (size_t i = 0; !watched && kit->watch && i < kit->setup->watch.n; i++) {
+	for (size_t i = 0; !watched && prepared->watch && i < prepared->setup->watch.n; i++) {
 		char *call = xformat("%s %s", tool, arguments ? arguments : "");
 
-		watched = pattern_find(kit->watch[i], tool, strlen(tool), 0, NULL, &ignored) > 0 ||
-			  pattern_find(kit->watch[i], call, strlen(call), 0, NULL, &ignored) > 0;
+		watched =
+			pattern_find(prepared->watch[i], tool, strlen(tool), 0, NULL, &ignored) >
+				0 ||
+			pattern_find(prepared->watch[i], call, strlen(call), 0, NULL, &ignored) > 0;
 		free(call);
 	}
 	return watched;
 }
 
-bool kit_is_model(const struct kit *kit, const char *model)
+bool setup_is_model(const struct prepared_setup *prepared, const char *model)
 {
-	const char *asked = kit->agent.model;
+	const char *asked = prepared->agent.model;
 	size_t len = strcspn(asked, "[");
 
 	if (!strpbrk(asked, "0123456789"))
@@ -205,10 +212,10 @@ bool kit_is_model(const struct kit *kit, const char *model)
 	       (!model[len] || model[len] == '[' || text_starts(model + len, "-20"));
 }
 
-bool kit_mentions(const struct kit *kit, const char *slot)
+bool setup_mentions(const struct prepared_setup *prepared, const char *slot)
 {
-	for (size_t i = 0; i < kit->argv.n; i++)
-		if (strstr(kit->argv.v[i], slot))
+	for (size_t i = 0; i < prepared->argv.n; i++)
+		if (strstr(prepared->argv.v[i], slot))
 			return true;
 	return false;
 }

@@ -1,8 +1,8 @@
 /* prepared_setup.h: a set-up made ready on this machine.
  *
- * There are three stages, so that a command needs no more than it uses. kit_new needs nothing.
- * kit_describe prepares the set-up's tools and gives its shape. kit_ready also needs its
- * variables, programs and login, and after it kit_box and kit_start can run things. */
+ * There are three stages, so that a command needs no more than it uses. setup_new needs nothing.
+ * setup_describe prepares the set-up's tools and gives its shape. setup_resolve also needs its
+ * variables, programs and login, and after it setup_sandbox and setup_start can run things. */
 #ifndef HARNESS_SETUP_PREPARED_SETUP_H
 #define HARNESS_SETUP_PREPARED_SETUP_H
 
@@ -12,7 +12,7 @@
 #include "core/study/study.h"
 #include "harness/setup/mounts.h"
 
-#define KIT_SHORTEST_SECRET 8 /* masking a shorter one would garble ordinary words */
+#define SETUP_SHORTEST_SECRET 8 /* masking a shorter one would garble ordinary words */
 
 struct relay;
 
@@ -20,31 +20,31 @@ struct skill {
 	const char *name, *path;
 };
 
-struct source {
+struct watched_path {
 	const char *path;
 	uint64_t stamp;
 };
 
-struct kit {
+struct prepared_setup {
 	const struct study *study;
 	const struct setup *setup;
 	const struct agent_kind *kind;
-	/* Copies of the set-up's, which a caller may change before kit_ready. */
+	/* Copies of the set-up's, which a caller may change before setup_resolve. */
 	struct agent agent;
 	struct limits limits;
 	bool unconfined;
 	const char *made_up_credential; /* for the scripted model: the caller's own is not read */
 
-	/* From kit_describe. */
-	const char *tools_dir; /* {tools}, or NULL if nothing is prepared */
-	const char *prepared;  /* the versions found there */
+	/* From setup_describe. */
+	const char *tools_dir;     /* {tools}, or NULL if nothing is prepared */
+	const char *tool_versions; /* the versions found there */
 	struct skill *skills;
 	size_t skill_count;
-	struct source *sources; /* the files and folders whose bytes are in the shape */
-	size_t source_count;
-	cJSON *shape; /* all of the set-up that shapes a run */
+	struct watched_path *watched_paths; /* the files and folders whose bytes are in the shape */
+	size_t watched_path_count;
+	cJSON *inputs; /* all of the set-up that shapes a run */
 
-	/* From kit_ready, with variables expanded and paths as the agent sees them. */
+	/* From setup_resolve, with variables expanded and paths as the agent sees them. */
 	bool ready;
 	struct strvec argv, env;
 	cJSON *mcp; /* {"mcpServers": {NAME: {command, args, env} or {type, url, headers}}} */
@@ -59,55 +59,60 @@ struct kit {
 	struct arena arena;
 };
 
-struct kit *kit_new(const struct study *study, const struct setup *setup, bool unconfined);
-void kit_free(struct kit *kit); /* NULL is harmless */
+struct prepared_setup *setup_new(const struct study *study, const struct setup *setup,
+				 bool unconfined);
+void setup_free(struct prepared_setup *prepared); /* NULL is harmless */
 
 /* Each does the stages before it, and nothing the second time. */
-int kit_describe(struct kit *kit, struct err *err);
-int kit_ready(struct kit *kit, struct err *err);
+int setup_describe(struct prepared_setup *prepared, struct err *err);
+int setup_resolve(struct prepared_setup *prepared, struct err *err);
 
-/* A file or folder that has changed since kit_describe, or NULL. */
-const char *kit_changed(const struct kit *kit);
+/* A file or folder that has changed since setup_describe, or NULL. */
+const char *setup_changed(const struct prepared_setup *prepared);
 
 /* Starts each MCP server in a sandbox that holds `target`, and makes its probe calls. A fault is
  * ERR_MISSING. Unless `verdict` is NULL it receives what probe.h describes, or NULL. */
-int kit_probe(const struct kit *kit, const char *target, cJSON **verdict, struct err *err);
+int setup_probe(const struct prepared_setup *prepared, const char *target, cJSON **verdict,
+		struct err *err);
 
 /* A sandbox with the set-up's files and, unless it is NULL, the file `target`. */
-struct sandbox *kit_box(const struct kit *kit, const char *target, bool keep_task, struct err *err);
+struct sandbox *setup_sandbox(const struct prepared_setup *prepared, const char *target,
+			      bool keep_task, struct err *err);
 
 /* As sandbox_start, with the set-up's PATH and network. The caller owes relay_stop on *relay. */
-int kit_start(const struct kit *kit, struct sandbox *box, const struct proc_spec *spec,
-	      struct proc *proc, struct relay **relay, struct err *err);
+int setup_start(const struct prepared_setup *prepared, struct sandbox *box,
+		const struct proc_spec *spec, struct proc *proc, struct relay **relay,
+		struct err *err);
 
-/* As sandbox_run, likewise, with secrets masked. It frees the box; NULL passes on kit_box's error.
+/* As sandbox_run, likewise, with secrets masked. It frees the box; NULL passes on setup_sandbox's
+ * error.
  */
-int kit_run(const struct kit *kit, struct sandbox *box, const struct proc_spec *spec,
-	    struct proc_result *result, struct err *err);
+int setup_run(const struct prepared_setup *prepared, struct sandbox *box,
+	      const struct proc_spec *spec, struct proc_result *result, struct err *err);
 
 /* Replaces every secret in `text`. */
-void kit_mask(const struct kit *kit, struct buf *text);
+void setup_mask(const struct prepared_setup *prepared, struct buf *text);
 
 /* For adapters: takes the credential from the first of these variables that is set. */
-bool kit_credential(struct kit *kit, const char *const *names);
+bool setup_credential(struct prepared_setup *prepared, const char *const *names);
 
 /* True if the tool belongs to one of the set-up's MCP servers. */
-bool kit_serves(const struct kit *kit, const char *tool);
+bool setup_serves(const struct prepared_setup *prepared, const char *tool);
 
 /* True for a call of a tool under test: a server's, or one that `watch` names. */
-bool kit_watches(const struct kit *kit, const char *tool, const char *arguments);
+bool setup_watches(const struct prepared_setup *prepared, const char *tool, const char *arguments);
 
 /* True if `model` is the set-up's model, or what its alias stands for. */
-bool kit_is_model(const struct kit *kit, const char *model);
+bool setup_is_model(const struct prepared_setup *prepared, const char *model);
 
 /* True if a word of the agent's command holds `slot`. */
-bool kit_mentions(const struct kit *kit, const char *slot);
+bool setup_mentions(const struct prepared_setup *prepared, const char *slot);
 
 /* Appends `text` with its ${NAME} and {tools} filled in; an error names the node's line. */
-int kit_expand(const struct kit *kit, const struct doc *node, const char *text, struct buf *out,
-	       struct err *err);
+int setup_expand(const struct prepared_setup *prepared, const struct yaml *node, const char *text,
+		 struct buf *out, struct err *err);
 
 /* True if a variable or header of this name is taken to hold a secret. */
-bool kit_is_secret(const char *name);
+bool setup_is_secret(const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-/* Runs things in a ready kit's sandbox. */
+/* Runs things in a ready prepared set-up's sandbox. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,13 +8,14 @@
 #include "harness/relay/relay.h"
 #include "harness/setup/prepared_setup.h"
 
-struct sandbox *kit_box(const struct kit *kit, const char *target, bool keep_task, struct err *err)
+struct sandbox *setup_sandbox(const struct prepared_setup *prepared, const char *target,
+			      bool keep_task, struct err *err)
 {
-	const struct sandbox_spec spec = { .study = kit->study,
-					   .unconfined = kit->unconfined,
+	const struct sandbox_spec spec = { .study = prepared->study,
+					   .unconfined = prepared->unconfined,
 					   .keep_task = keep_task,
-					   .processes = kit->limits.processes,
-					   .disk_mib = kit->limits.disk_mib };
+					   .processes = prepared->limits.processes,
+					   .disk_mib = prepared->limits.disk_mib };
 	struct sandbox *box = sandbox_new(&spec, err);
 
 	if (box && target && !sandbox_copy(box, SANDBOX_TASK, "target", target, true, err)) {
@@ -22,15 +23,15 @@ struct sandbox *kit_box(const struct kit *kit, const char *target, bool keep_tas
 		return NULL;
 	}
 	if (box)
-		mounts_apply(&kit->mounts, box);
+		mounts_apply(&prepared->mounts, box);
 	return box;
 }
 
-static int open_ports(const struct kit *kit, struct sandbox *box, struct strvec *env,
-		      struct err *err)
+static int open_ports(const struct prepared_setup *prepared, struct sandbox *box,
+		      struct strvec *env, struct err *err)
 {
 	int ports[RELAY_MAX_PORTS];
-	size_t count = kit->policy ? relay_policy_ports(kit->policy, ports) : 0;
+	size_t count = prepared->policy ? relay_policy_ports(prepared->policy, ports) : 0;
 
 	for (size_t i = 0; i < count; i++) {
 		int port = sandbox_listen(box, ports[i], i > 0, err);
@@ -43,8 +44,9 @@ static int open_ports(const struct kit *kit, struct sandbox *box, struct strvec 
 	return 0;
 }
 
-int kit_start(const struct kit *kit, struct sandbox *box, const struct proc_spec *spec,
-	      struct proc *proc, struct relay **relay, struct err *err)
+int setup_start(const struct prepared_setup *prepared, struct sandbox *box,
+		const struct proc_spec *spec, struct proc *proc, struct relay **relay,
+		struct err *err)
 {
 	struct proc_spec whole = *spec;
 	struct strvec env = STRVEC_INIT;
@@ -53,18 +55,18 @@ int kit_start(const struct kit *kit, struct sandbox *box, const struct proc_spec
 
 	*relay = NULL;
 	*proc = PROC_INIT;
-	list_join(&path, kit->mounts.search.v, ":");
+	list_join(&path, prepared->mounts.search.v, ":");
 	buf_separate(&path, ":");
 	strvec_pushf(&env, "PATH=%s%s", path.data, SANDBOX_PATH);
-	rc = open_ports(kit, box, &env, err);
+	rc = open_ports(prepared, box, &env, err);
 	strvec_push_all(&env, spec->env);
 	whole.env = env.v;
 	if (rc == 0)
 		rc = sandbox_start(box, &whole, proc, err);
-	if (rc == 0 && kit->policy) {
+	if (rc == 0 && prepared->policy) {
 		size_t count = sandbox_listeners(box, listeners, COUNT(listeners));
 
-		*relay = relay_start(kit->policy, listeners, count, err);
+		*relay = relay_start(prepared->policy, listeners, count, err);
 		rc = *relay ? 0 : -1;
 	}
 	if (rc < 0)
@@ -74,39 +76,40 @@ int kit_start(const struct kit *kit, struct sandbox *box, const struct proc_spec
 	return rc;
 }
 
-int kit_run(const struct kit *kit, struct sandbox *box, const struct proc_spec *spec,
-	    struct proc_result *result, struct err *err)
+int setup_run(const struct prepared_setup *prepared, struct sandbox *box,
+	      const struct proc_spec *spec, struct proc_result *result, struct err *err)
 {
 	struct relay *relay = NULL;
 	struct proc proc;
 	int rc = -1;
 
 	*result = PROC_RESULT_INIT;
-	if (box && kit_start(kit, box, spec, &proc, &relay, err) == 0)
+	if (box && setup_start(prepared, box, spec, &proc, &relay, err) == 0)
 		rc = sandbox_collect(box, &proc, spec, result, err);
-	kit_mask(kit, &result->out);
-	kit_mask(kit, &result->err);
+	setup_mask(prepared, &result->out);
+	setup_mask(prepared, &result->err);
 	relay_stop(relay, NULL);
 	sandbox_free(box);
 	return rc;
 }
 
-static const char *put_request(const struct kit *kit, struct sandbox *box, struct err *err)
+static const char *put_request(const struct prepared_setup *prepared, struct sandbox *box,
+			       struct err *err)
 {
 	char *target = path_join(sandbox_dir(box, SANDBOX_TASK), "target");
-	cJSON *request = cJSON_Duplicate(kit->mcp, true),
+	cJSON *request = cJSON_Duplicate(prepared->mcp, true),
 	      *expect = json_add_object(request, "expect");
 	struct buf text = BUF_INIT;
 	const char *path;
 
-	for (size_t i = 0; i < kit->setup->server_count; i++) {
-		const struct mcp_server *server = &kit->setup->servers[i];
+	for (size_t i = 0; i < prepared->setup->server_count; i++) {
+		const struct mcp_server *server = &prepared->setup->servers[i];
 		cJSON *item = json_add_object(expect, server->name);
 
 		if (server->tools)
 			json_add_number(item, "tools", (double)server->tools);
 		if (server->probe)
-			expand_json(json_add(item, "probe", doc_to_json(server->probe)),
+			expand_json(json_add(item, "probe", yaml_to_json(server->probe)),
 				    LIST("target", target));
 	}
 	json_print(&text, request);
@@ -117,21 +120,22 @@ static const char *put_request(const struct kit *kit, struct sandbox *box, struc
 	return path;
 }
 
-int kit_probe(const struct kit *kit, const char *target, cJSON **verdict, struct err *err)
+int setup_probe(const struct prepared_setup *prepared, const char *target, cJSON **verdict,
+		struct err *err)
 {
-	struct sandbox *box = kit_box(kit, target, false, err);
-	const char *request = box ? put_request(kit, box, err) : NULL;
+	struct sandbox *box = setup_sandbox(prepared, target, false, err);
+	const char *request = box ? put_request(prepared, box, err) : NULL;
 	struct proc_result result = PROC_RESULT_INIT;
 	cJSON *said;
 	int rc = -1;
 
 	if (request)
-		rc = kit_run(kit, box,
-			     &(struct proc_spec){
-				     .argv = LIST(sandbox_share_self(box), "mcp-probe", request),
-				     .env = kit->env.v,
-				     .max_output = 64 * MIB },
-			     &result, err);
+		rc = setup_run(prepared, box,
+			       &(struct proc_spec){
+				       .argv = LIST(sandbox_share_self(box), "mcp-probe", request),
+				       .env = prepared->env.v,
+				       .max_output = 64 * MIB },
+			       &result, err);
 	else
 		sandbox_free(box);
 	said = json_parse(result.out.data, result.out.len);

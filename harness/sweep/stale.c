@@ -11,27 +11,27 @@ void stale_release(struct stale *stale)
 	buf_release(&stale->list);
 }
 
-static int read_shape(struct db *db, const char *fingerprint, struct buf *shape, struct err *err)
+static int read_inputs(struct db *db, const char *fingerprint, struct buf *inputs, struct err *err)
 {
 	struct rows rows =
 		db_query(db, "workspace/shape", ARGS(DB_TEXT("fingerprint", fingerprint)));
 
 	if (rows_next(&rows))
-		buf_adds(shape, rows_text(&rows, "shape"));
+		buf_adds(inputs, rows_text(&rows, "shape"));
 	return rows_end(&rows, err);
 }
 
-static int explain(struct lab *lab, const struct run *run, struct db *source, const char *now,
-		   struct strvec *lines, struct err *err)
+static int explain(struct workspace *workspace, const struct run *run, struct db *source,
+		   const char *now, struct strvec *lines, struct err *err)
 {
 	struct buf before = BUF_INIT, after = BUF_INIT;
 	struct strvec found = STRVEC_INIT;
 	int rc = 1;
 
-	if (read_shape(source, run->fingerprint, &before, err) < 0 ||
-	    read_shape(lab->db, now, &after, err) < 0)
+	if (read_inputs(source, run->fingerprint, &before, err) < 0 ||
+	    read_inputs(workspace->db, now, &after, err) < 0)
 		rc = -1;
-	shape_differences(before.data, after.data, &found);
+	fingerprint_differences(before.data, after.data, &found);
 	for (size_t i = 0; i < found.n; i++) {
 		const char *owner = text_starts(found.v[i], "target") ? run->question : run->setup;
 		char *line = xformat("%s: %s", owner, found.v[i]);
@@ -46,30 +46,32 @@ static int explain(struct lab *lab, const struct run *run, struct db *source, co
 }
 
 /* Returns 1 if it is, and adds the differences to `lines`. */
-static int is_stale(struct lab *lab, const struct run *run, struct db *source, struct strvec *lines,
-		    struct err *err)
+static int is_stale(struct workspace *workspace, const struct run *run, struct db *source,
+		    struct strvec *lines, struct err *err)
 {
-	const struct question *question = study_question(lab->study, run->question);
-	const struct setup *setup = study_setup(lab->study, run->setup);
+	const struct question *question = study_question(workspace->study, run->question);
+	const struct setup *setup = study_setup(workspace->study, run->setup);
 	const char *left_out, *now;
 
 	if (!question || !setup) {
-		strvec_push_new(lines, arena_format(&lab->arena, "%s is no longer in the study",
-						    question ? run->setup : run->question));
+		strvec_push_new(lines,
+				arena_format(&workspace->arena, "%s is no longer in the study",
+					     question ? run->setup : run->question));
 		return 1;
 	}
 	if (!run->fingerprint) {
 		strvec_push_new(lines, "nothing is known of how the imported runs were made");
 		return 1;
 	}
-	if (lab_build(lab, question, &left_out, err) < 0)
+	if (workspace_build(workspace, question, &left_out, err) < 0)
 		return -1;
 	if (left_out)
 		return 0;
-	now = lab_fingerprint(lab, question, setup, err);
+	now = workspace_fingerprint(workspace, question, setup, err);
 	if (!now)
 		return -1;
-	return text_same(now, run->fingerprint) ? 0 : explain(lab, run, source, now, lines, err);
+	return text_same(now, run->fingerprint) ? 0
+						: explain(workspace, run, source, now, lines, err);
 }
 
 static int check_split(const struct study *study, const struct run *run, struct err *err)
@@ -83,33 +85,33 @@ static int check_split(const struct study *study, const struct run *run, struct 
 		       run->question, run->heldout ? "held-out" : "development", run->id);
 }
 
-int history_stale(struct lab *lab, struct db *source, const struct runs *runs, bool heldout,
-		  struct stale *stale, struct err *err)
+int stale_find(struct workspace *workspace, struct db *source, const struct runs *runs,
+	       bool heldout, struct stale *stale, struct err *err)
 {
 	struct strvec lines = STRVEC_INIT;
 	int rc = 0;
 
 	for (const struct run *run = runs->v; rc >= 0 && run < runs->v + runs->n; run++) {
-		rc = check_split(lab->study, run, err);
+		rc = check_split(workspace->study, run, err);
 		if (rc == 0 && run->counted && (heldout || !run->heldout))
-			rc = is_stale(lab, run, source, &lines, err);
+			rc = is_stale(workspace, run, source, &lines, err);
 		if (rc > 0)
 			*PUSH(stale->runs, stale->count) = run->id;
 	}
 	stale->list = BUF_INIT;
-	lab_list(&stale->list, &lines);
+	list_add_indented(&stale->list, &lines);
 	strvec_release(&lines);
 	return rc < 0 ? -1 : 0;
 }
 
-int history_need_fresh(struct lab *lab, struct db *store, struct err *err)
+int stale_refuse(struct workspace *workspace, struct db *store, struct err *err)
 {
 	struct stale stale = { 0 };
 	struct runs runs = { 0 };
 	int rc = store_runs(store, &runs, err);
 
 	if (rc == 0)
-		rc = history_stale(lab, store, &runs, false, &stale, err);
+		rc = stale_find(workspace, store, &runs, false, &stale, err);
 	if (rc == 0 && stale.count)
 		rc = err_set(
 			err, ERR_REFUSED,
@@ -121,7 +123,7 @@ int history_need_fresh(struct lab *lab, struct db *store, struct err *err)
 	return rc;
 }
 
-static int accept_change(struct lab *lab, struct db *const *stores, const char *setup,
+static int accept_change(struct workspace *workspace, struct db *const *stores, const char *setup,
 			 const char *change, struct err *err)
 {
 	long long accepted = 0;
@@ -133,8 +135,8 @@ static int accept_change(struct lab *lab, struct db *const *stores, const char *
 			return -1;
 	if (accepted)
 		return 0;
-	if (lab->accept_version)
-		return store_note(lab->db, "cli_version", setup, change, err);
+	if (workspace->accept_version)
+		return store_note(workspace->db, "cli_version", setup, change, err);
 	return err_set(
 		err, ERR_REFUSED,
 		"the CLI has changed since the last run, from %s. Install the old one again, "
@@ -142,10 +144,10 @@ static int accept_change(struct lab *lab, struct db *const *stores, const char *
 		change);
 }
 
-int history_version(struct lab *lab, struct db *store, struct db *other, const struct run *run,
-		    struct err *err)
+int stale_check_cli_version(struct workspace *workspace, struct db *store, struct db *other,
+			    const struct run *run, struct err *err)
 {
-	struct db *const stores[] = { lab->db, store, other, NULL };
+	struct db *const stores[] = { workspace->db, store, other, NULL };
 	const char *last = NULL;
 	struct rows rows;
 
@@ -154,12 +156,13 @@ int history_version(struct lab *lab, struct db *store, struct db *other, const s
 	rows = db_query(store, "workspace/last_version",
 			ARGS(DB_TEXT("agent", run->agent), DB_TEXT("setup", run->setup)));
 	if (rows_next(&rows))
-		last = arena_strdup(&lab->arena, rows_text(&rows, "cli_version"));
+		last = arena_strdup(&workspace->arena, rows_text(&rows, "cli_version"));
 	if (rows_end(&rows, err) < 0)
 		return -1;
 	if (!last || text_same(last, run->cli_version))
 		return 0;
 	return accept_change(
-		lab, stores, run->setup,
-		arena_format(&lab->arena, "%s %s to %s", run->agent, last, run->cli_version), err);
+		workspace, stores, run->setup,
+		arena_format(&workspace->arena, "%s %s to %s", run->agent, last, run->cli_version),
+		err);
 }

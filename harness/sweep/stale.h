@@ -9,7 +9,7 @@
 struct stale {
 	long long *runs; /* by id */
 	size_t count;
-	struct buf list; /* the differences, as lab_list gives them */
+	struct buf list; /* the differences, as list_add_indented gives them */
 };
 
 void stale_release(struct stale *stale);
@@ -17,15 +17,16 @@ void stale_release(struct stale *stale);
 /* Finds the counted runs that were not made under the study as it is now; held-out ones only with
  * `heldout`. `source` is the store that they were read from. A question that is left out cannot be
  * judged, and passes. A run of a question that has changed its split is ERR_REFUSED. */
-int history_stale(struct lab *lab, struct db *source, const struct runs *runs, bool heldout,
-		  struct stale *stale, struct err *err);
+int stale_find(struct workspace *workspace, struct db *source, const struct runs *runs,
+	       bool heldout, struct stale *stale, struct err *err);
 
 /* ERR_REFUSED, with the differences, if a store has stale development runs. */
-int history_need_fresh(struct lab *lab, struct db *store, struct err *err);
+int stale_refuse(struct workspace *workspace, struct db *store, struct err *err);
 
 /* ERR_REFUSED if a run's CLI is not of the version that `store` last had, unless that change has
- * been accepted there or in `other` (which may be NULL), or is now: that is noted in lab->db. */
-int history_version(struct lab *lab, struct db *store, struct db *other, const struct run *run,
-		    struct err *err);
+ * been accepted there or in `other` (which may be NULL), or is now: that is noted in workspace->db.
+ */
+int stale_check_cli_version(struct workspace *workspace, struct db *store, struct db *other,
+			    const struct run *run, struct err *err);
 
 #endif

@@ -35,14 +35,14 @@ static int build(struct sweep *sweep, struct err *err)
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
 		const char *id = cell->question->id, *why;
 
-		if (lab_build(sweep->lab, cell->question, &why, err) < 0)
+		if (workspace_build(sweep->workspace, cell->question, &why, err) < 0)
 			return -1;
 		if (!why) {
 			plan->cells[kept++] = *cell;
 		} else if (!list_has(sweep->left_out.v, id)) {
 			log_warn("%s is left out: %s", id, why);
 			strvec_push(&sweep->left_out, id);
-			if (note_once(sweep->lab->db, "left_out", id, why, err) < 0)
+			if (note_once(sweep->workspace->db, "left_out", id, why, err) < 0)
 				return -1;
 		}
 	}
@@ -71,7 +71,7 @@ static void drop_foreign(struct sweep *sweep, const struct runs *at_home)
 		char *name = cell_name(cell->question->id, cell->setup->name, cell->repeat);
 
 		if (!cell->run && (!sweep->only || list_has(sweep->only, name)) &&
-		    !is_listed(json_get(sweep->lab->pack, "done"), name))
+		    !is_listed(json_get(sweep->workspace->pack, "done"), name))
 			plan->cells[kept++] = *cell;
 		free(name);
 	}
@@ -82,13 +82,13 @@ static void drop_foreign(struct sweep *sweep, const struct runs *at_home)
 static int check_stale(struct sweep *sweep, struct err *err)
 {
 	struct stale *stale = &sweep->stale;
-	struct lab *lab = sweep->lab;
+	struct workspace *workspace = sweep->workspace;
 
-	if (sweep->home && history_need_fresh(lab, sweep->home, err) < 0)
+	if (sweep->home && stale_refuse(workspace, sweep->home, err) < 0)
 		return -1;
 	if (!sweep->start_over && !sweep->spec.heldout)
-		return history_need_fresh(lab, lab->db, err);
-	if (history_stale(lab, lab->db, &sweep->runs, false, stale, err) < 0)
+		return stale_refuse(workspace, workspace->db, err);
+	if (stale_find(workspace, workspace->db, &sweep->runs, false, stale, err) < 0)
 		return -1;
 	if (stale->count && sweep->spec.heldout) {
 		log_warn("the development runs were made under another form of the study:%s",
@@ -110,7 +110,7 @@ static int check_stale(struct sweep *sweep, struct err *err)
 /* A provider may fail on one question for good, and that must not bar the way to the others. */
 static int put_failing_last(struct sweep *sweep, struct err *err)
 {
-	struct rows rows = db_query(sweep->lab->db, "workspace/failing_blocks", NULL);
+	struct rows rows = db_query(sweep->workspace->db, "workspace/failing_blocks", NULL);
 
 	while (rows_next(&rows))
 		plan_put_last(&sweep->plan, rows_text(&rows, "question"),
@@ -120,19 +120,19 @@ static int put_failing_last(struct sweep *sweep, struct err *err)
 
 int sweep_plan(struct sweep *sweep, struct err *err)
 {
-	struct lab *lab = sweep->lab;
+	struct workspace *workspace = sweep->workspace;
 	struct runs at_home = { 0 };
 	int rc = -1;
 
 	sweep->left_out = STRVEC_INIT;
 	signals_catch();
-	if (store_runs(lab->db, &sweep->runs, err) < 0 ||
+	if (store_runs(workspace->db, &sweep->runs, err) < 0 ||
 	    (sweep->home && store_runs(sweep->home, &at_home, err) < 0))
 		goto out;
 	if (!sweep->spec.repeats)
 		sweep->spec.repeats = plan_repeats_so_far(sweep->home ? &at_home : &sweep->runs);
-	if (plan_make(lab->study, &sweep->spec, &sweep->plan, err) < 0 || build(sweep, err) < 0 ||
-	    check_stale(sweep, err) < 0)
+	if (plan_make(workspace->study, &sweep->spec, &sweep->plan, err) < 0 ||
+	    build(sweep, err) < 0 || check_stale(sweep, err) < 0)
 		goto out;
 	drop_foreign(sweep, &at_home);
 	plan_fill(&sweep->plan, &sweep->runs);
@@ -144,7 +144,7 @@ out:
 
 static int check_questions(struct sweep *sweep, struct err *err)
 {
-	const struct study *study = sweep->lab->study;
+	const struct study *study = sweep->workspace->study;
 	const struct question **list = xcalloc(study->question_count + 1, sizeof(*list));
 	size_t count = 0;
 	int rc;
@@ -157,85 +157,89 @@ static int check_questions(struct sweep *sweep, struct err *err)
 		if (list[i])
 			list[count++] = list[i];
 	list[count] = NULL;
-	rc = count && sweep->check ? sweep->check(sweep->lab, list, err) : 0;
+	rc = count && sweep->check ? sweep->check(sweep->workspace, list, err) : 0;
 	free(list);
 	return rc;
 }
 
-static int check_version(const struct sweep *sweep, const struct kit *kit, struct err *err)
+static int check_version(const struct sweep *sweep, const struct prepared_setup *prepared,
+			 struct err *err)
 {
-	const struct run next = { .setup = kit->setup->name,
-				  .agent = kit->agent.kind,
-				  .cli_version = kit->version };
+	const struct run next = { .setup = prepared->setup->name,
+				  .agent = prepared->agent.kind,
+				  .cli_version = prepared->version };
 
-	if (sweep->home && history_version(sweep->lab, sweep->home, NULL, &next, err) < 0)
+	if (sweep->home &&
+	    stale_check_cli_version(sweep->workspace, sweep->home, NULL, &next, err) < 0)
 		return -1;
-	return history_version(sweep->lab, sweep->lab->db, NULL, &next, err);
+	return stale_check_cli_version(sweep->workspace, sweep->workspace->db, NULL, &next, err);
 }
 
 /* A run shows by itself that a server is missing, but not that it is useless; and a held-out run
  * must not be the one that shows it. */
-static bool needs_probe(const struct sweep *sweep, const struct kit *kit)
+static bool needs_probe(const struct sweep *sweep, const struct prepared_setup *prepared)
 {
-	bool checks = agent_reader(&kit->agent) && kit->kind->checks_servers;
+	bool checks = agent_reader(&prepared->agent) && prepared->kind->checks_servers;
 
-	for (size_t i = 0; i < kit->setup->server_count; i++)
-		if (sweep->spec.heldout || !checks || kit->setup->servers[i].probe ||
-		    kit->setup->servers[i].tools)
+	for (size_t i = 0; i < prepared->setup->server_count; i++)
+		if (sweep->spec.heldout || !checks || prepared->setup->servers[i].probe ||
+		    prepared->setup->servers[i].tools)
 			return true;
 	return false;
 }
 
-static int check_kit(struct sweep *sweep, const struct job *job, struct err *err)
+static int check_setup(struct sweep *sweep, const struct job *job, struct err *err)
 {
-	const struct kit *kit = job->kit;
+	const struct prepared_setup *prepared = job->prepared;
 	int rc = 0;
 
-	if (check_version(sweep, kit, err) < 0 ||
-	    (kit->prepared &&
-	     note_once(sweep->lab->db, "prepared", kit->setup->name, kit->prepared, err) < 0))
+	if (check_version(sweep, prepared, err) < 0 ||
+	    (prepared->tool_versions &&
+	     note_once(sweep->workspace->db, "prepared", prepared->setup->name,
+		       prepared->tool_versions, err) < 0))
 		return -1;
-	if (needs_probe(sweep, kit)) {
-		log_note("Probing the set-up '%s'", kit->setup->name);
-		rc = kit_probe(kit, job->target, NULL, err);
+	if (needs_probe(sweep, prepared)) {
+		log_note("Probing the set-up '%s'", prepared->setup->name);
+		rc = setup_probe(prepared, job->target, NULL, err);
 	}
 	if (rc == 0 && sweep->spec.heldout)
-		rc = rehearse_start(sweep->lab, kit->setup, err);
-	return rc < 0 ? err_wrap(err, "the set-up '%s' does not work", kit->setup->name) : 0;
+		rc = rehearse_start(sweep->workspace, prepared->setup, err);
+	return rc < 0 ? err_wrap(err, "the set-up '%s' does not work", prepared->setup->name) : 0;
 }
 
-static int check_kits(struct sweep *sweep, struct err *err)
+static int check_setups(struct sweep *sweep, struct err *err)
 {
-	const struct study *study = sweep->lab->study;
+	const struct study *study = sweep->workspace->study;
 
 	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++) {
 		const struct job *job = sweep->jobs;
 
-		while (job < sweep->jobs + sweep->job_count && job->kit->setup != s)
+		while (job < sweep->jobs + sweep->job_count && job->prepared->setup != s)
 			job++;
-		if (job < sweep->jobs + sweep->job_count && check_kit(sweep, job, err) < 0)
+		if (job < sweep->jobs + sweep->job_count && check_setup(sweep, job, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
 /* In the study's order, so that what the baseline lacks (a login) is told before any download. */
-static int ready_kits(struct sweep *sweep, struct err *err)
+static int ready_setups(struct sweep *sweep, struct err *err)
 {
-	const struct study *study = sweep->lab->study;
+	const struct study *study = sweep->workspace->study;
 	const struct plan *plan = &sweep->plan;
 
 	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++)
 		for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count;
 		     cell++)
-			if (cell->setup == s && !cell->run && !lab_ready(sweep->lab, s, err))
+			if (cell->setup == s && !cell->run &&
+			    !workspace_resolved(sweep->workspace, s, err))
 				return -1;
 	return 0;
 }
 
 static int set_stale_aside(struct sweep *sweep, struct err *err)
 {
-	struct db *db = sweep->lab->db;
+	struct db *db = sweep->workspace->db;
 	int rc = 0;
 
 	if (db_begin(db, err) < 0)
@@ -248,20 +252,20 @@ static int set_stale_aside(struct sweep *sweep, struct err *err)
 
 int sweep_prepare(struct sweep *sweep, struct err *err)
 {
-	struct lab *lab = sweep->lab;
+	struct workspace *workspace = sweep->workspace;
 	const struct plan *plan = &sweep->plan;
 
-	if (note_once(lab->db, "study", lab->study->name, "", err) < 0 ||
-	    (plan_free_count(plan) && !lab->unconfined && sandbox_check(err) < 0) ||
-	    ready_kits(sweep, err) < 0 || check_questions(sweep, err) < 0)
+	if (note_once(workspace->db, "study", workspace->study->name, "", err) < 0 ||
+	    (plan_free_count(plan) && !workspace->unconfined && sandbox_check(err) < 0) ||
+	    ready_setups(sweep, err) < 0 || check_questions(sweep, err) < 0)
 		return -1;
 	for (const struct cell *c = plan->cells; c < plan->cells + plan->count; c++)
 		if (!c->run && !c->answer &&
-		    lab_job(lab, c->question, c->setup, c->repeat,
-			    PUSH(sweep->jobs, sweep->job_count), err) < 0)
+		    workspace_job(workspace, c->question, c->setup, c->repeat,
+				  PUSH(sweep->jobs, sweep->job_count), err) < 0)
 			return -1;
-	lab_unlock(lab);
-	if (check_kits(sweep, err) < 0 || signals_check(err) < 0)
+	workspace_unlock(workspace);
+	if (check_setups(sweep, err) < 0 || signals_check(err) < 0)
 		return -1;
 	return set_stale_aside(sweep, err);
 }
@@ -272,7 +276,7 @@ int sweep_run(struct sweep *sweep, struct err *err)
 	struct err ignored;
 	int rc;
 
-	runner->db = sweep->lab->db;
+	runner->db = sweep->workspace->db;
 	for (size_t i = 0; i < sweep->runs.n; i++)
 		if (sweep->runs.v[i].counted)
 			runner->dearest_usd =

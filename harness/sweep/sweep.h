@@ -7,7 +7,7 @@
 #include "harness/sweep/stale.h"
 
 struct sweep {
-	struct lab *lab;
+	struct workspace *workspace;
 	struct plan_spec spec;
 	struct runner runner;
 	bool start_over;
@@ -16,7 +16,8 @@ struct sweep {
 
 	/* Unless NULL, called with the questions that are about to run, ended by NULL, once they
 	 * are built. It is for the keys, of which the harness knows nothing. */
-	int (*check)(struct lab *lab, const struct question *const *questions, struct err *err);
+	int (*check)(struct workspace *workspace, const struct question *const *questions,
+		     struct err *err);
 
 	/* From sweep_plan. */
 	struct runs runs;

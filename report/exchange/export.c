@@ -173,7 +173,7 @@ static int write_keys(struct db *db, const char *dir, struct strvec *paths, stru
 
 		strvec_pushf(paths, "%s/keys/%s.v%lld.yaml", dir, question,
 			     rows_int(&rows, "version"));
-		rc = doc_is_name(question)
+		rc = yaml_is_name(question)
 			     ? write_last(paths, content, len, err)
 			     : err_set(err, ERR_INPUT, "the database names a question '%s'",
 				       question);

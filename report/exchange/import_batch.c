@@ -130,7 +130,7 @@ void batch_quote(struct buf *out, const char *text)
 static int check_name(const struct batch_run *run, const char *what, const char *name,
 		      const char *earlier, struct err *err)
 {
-	if (!doc_is_name(name))
+	if (!yaml_is_name(name))
 		return err_set(err, ERR_INPUT,
 			       "%s: '%.80s' cannot name a %s: use up to 64 letters, digits and "
 			       "_ . + -, starting with a letter or digit",

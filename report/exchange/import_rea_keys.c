@@ -91,7 +91,7 @@ static int add_entries(struct buf *key, const char *heading, const cJSON *target
 	     entry = entry->next) {
 		const char *id = json_text_or(entry, "id", "");
 
-		if (doc_is_name(id) && !list_has(ids.v, id))
+		if (yaml_is_name(id) && !list_has(ids.v, id))
 			strvec_push(&ids, id);
 		else
 			strvec_pushf(&ids, "%s-%zu", member, ids.n + 1);

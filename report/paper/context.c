@@ -26,20 +26,20 @@ static const char *const run_lists[] = {
 	"directed", "undirected",   "focus",       "contradicted",
 };
 
-static bool is_singled_out(const cJSON *numbers, const char *question)
+static bool is_singled_out(const cJSON *context, const char *question)
 {
 	const cJSON *row;
 
-	cJSON_ArrayForEach (row, json_get(numbers, "focus"))
+	cJSON_ArrayForEach (row, json_get(context, "focus"))
 		if (json_is(row, "question", question))
 			return true;
 	return false;
 }
 
-static void add_run_ids(cJSON *numbers, const struct scored_run *scored)
+static void add_run_ids(cJSON *context, const struct scored_run *scored)
 {
 	const struct run *run = scored->run;
-	const cJSON *setup = json_get(json_get(numbers, "setups"), run->setup);
+	const cJSON *setup = json_get(json_get(context, "setups"), run->setup);
 	const bool belongs[COUNT(run_lists)] = {
 		true,
 		!run->heldout,
@@ -55,13 +55,13 @@ static void add_run_ids(cJSON *numbers, const struct scored_run *scored)
 		scored->mark->summary != NULL,
 		json_is(setup, "prompting", "directed"),
 		json_true(setup, "may_choose"),
-		is_singled_out(numbers, run->question),
+		is_singled_out(context, run->question),
 		scored->marks->judge.contradictions > 0,
 	};
 
 	for (size_t i = 0; i < COUNT(run_lists); i++)
 		if (belongs[i])
-			add_id(member(numbers, "run_ids"), run_lists[i], run);
+			add_id(member(context, "run_ids"), run_lists[i], run);
 }
 
 static void add_disagreement(cJSON *list, const struct scored_run *scored)
@@ -76,10 +76,10 @@ static void add_disagreement(cJSON *list, const struct scored_run *scored)
 	json_add_text(row, "note", scored->marks->person.note);
 }
 
-static void add_scored(cJSON *numbers, const struct analysis *analysis)
+static void add_scored(cJSON *context, const struct analysis *analysis)
 {
-	cJSON *ids = json_add_object(numbers, "run_ids"), *runs = member(numbers, "runs");
-	cJSON *disagreements = json_add_array(numbers, "disagreements");
+	cJSON *ids = json_add_object(context, "run_ids"), *runs = member(context, "runs");
+	cJSON *disagreements = json_add_array(context, "disagreements");
 	double first = NAN, last = NAN;
 
 	for (size_t i = 0; i < COUNT(run_lists); i++)
@@ -90,7 +90,7 @@ static void add_scored(cJSON *numbers, const struct analysis *analysis)
 	for (size_t i = 0; i < analysis->scored_count; i++) {
 		const struct scored_run *scored = &analysis->scored[i];
 
-		add_run_ids(numbers, scored);
+		add_run_ids(context, scored);
 		if (scored->grade[BY_READER] != scored->grade[BY_SCRIPT])
 			add_disagreement(disagreements, scored);
 		first = fmin(first, scored->run->started_at);
@@ -101,10 +101,10 @@ static void add_scored(cJSON *numbers, const struct analysis *analysis)
 }
 
 /* Every run by its outcome, and by each kind of flag that it has. */
-static void add_incidents(cJSON *numbers, const struct analysis *analysis)
+static void add_incidents(cJSON *context, const struct analysis *analysis)
 {
-	cJSON *outcomes = json_add_object(numbers, "outcomes");
-	cJSON *flagged = json_add_object(numbers, "flagged");
+	cJSON *outcomes = json_add_object(context, "outcomes");
+	cJSON *flagged = json_add_object(context, "flagged");
 
 	for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
 		json_add_array(outcomes, outcome_name(outcome));
@@ -212,10 +212,10 @@ static bool in_focus(const cJSON *chosen, const struct split_result *split, size
 	return mates == 1;
 }
 
-static int add_focus(cJSON *numbers, struct db *db, const struct analysis *analysis,
+static int add_focus(cJSON *context, struct db *db, const struct analysis *analysis,
 		     const struct split_result *split, struct err *err)
 {
-	const cJSON *chosen = json_get(json_get(numbers, "report"), "focus");
+	const cJSON *chosen = json_get(json_get(context, "report"), "focus");
 	const char *name = split_name(split->heldout);
 
 	for (size_t i = 0; i < split->question_count; i++) {
@@ -224,7 +224,7 @@ static int add_focus(cJSON *numbers, struct db *db, const struct analysis *analy
 
 		if (!in_focus(chosen, split, i))
 			continue;
-		row = json_add_object(member(numbers, "focus"), NULL);
+		row = json_add_object(member(context, "focus"), NULL);
 		json_add_text(row, "question", id);
 		json_add_text(row, "split", name);
 		json_add_text(row, "tier", split->question_tiers[i]);
@@ -240,9 +240,9 @@ static int add_focus(cJSON *numbers, struct db *db, const struct analysis *analy
 	return 0;
 }
 
-static void add_method(cJSON *numbers, const struct study *study, const char *version)
+static void add_method(cJSON *context, const struct study *study, const char *version)
 {
-	cJSON *method = json_add_object(numbers, "method");
+	cJSON *method = json_add_object(context, "method");
 	cJSON *prompt = json_add_array(method, "prompt");
 
 	for (const char *at = study->prompt; *at; at += *at == '\n') {
@@ -260,17 +260,17 @@ static void add_method(cJSON *numbers, const struct study *study, const char *ve
 	json_add_count(method, "calibration_min", CALIBRATION_MIN);
 }
 
-static int add_history(cJSON *numbers, struct db *db, const struct study *study, struct err *err)
+static int add_history(cJSON *context, struct db *db, const struct study *study, struct err *err)
 {
-	struct builds *builds = builds_open(study, err);
+	struct targets *targets = targets_open(study, err);
 
-	if (!builds)
+	if (!targets)
 		return -1;
-	builds_licences(builds, json_add_array(numbers, "target_licences"));
-	builds_close(builds);
-	if (db_json(db, "runs/journal", NULL, json_add_array(numbers, "journal"), err) < 0)
+	targets_licences(targets, json_add_array(context, "target_licences"));
+	targets_close(targets);
+	if (db_json(db, "runs/journal", NULL, json_add_array(context, "journal"), err) < 0)
 		return -1;
-	return db_json(db, "context/key_changes", NULL, json_add_array(numbers, "key_changes"),
+	return db_json(db, "context/key_changes", NULL, json_add_array(context, "key_changes"),
 		       err);
 }
 
@@ -280,37 +280,37 @@ static bool has_tiers(const struct split_result *split)
 	       (split->tier_count && !text_same(split->tiers[0], UNTIERED));
 }
 
-static int add_all(cJSON *numbers, struct db *db, const struct analysis *analysis,
+static int add_all(cJSON *context, struct db *db, const struct analysis *analysis,
 		   const char *version, struct err *err)
 {
 	const struct study *study = analysis->study;
 
-	analysis_json(numbers, analysis);
-	if (numbers_add_report(numbers, study, err) < 0)
+	analysis_json(context, analysis);
+	if (context_add_author(context, study, err) < 0)
 		return -1;
-	numbers_add_setups(numbers, analysis);
-	add_method(numbers, study, version);
-	add_incidents(numbers, analysis);
-	json_add_bool(numbers, "tiered",
+	context_add_setups(context, analysis);
+	add_method(context, study, version);
+	add_incidents(context, analysis);
+	json_add_bool(context, "tiered",
 		      has_tiers(&analysis->splits[0]) || has_tiers(&analysis->splits[1]));
-	json_add_array(numbers, "focus");
+	json_add_array(context, "focus");
 	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
-		extend_split(member(member(numbers, "splits"), split_name(i)), study,
+		extend_split(member(member(context, "splits"), split_name(i)), study,
 			     &analysis->splits[i]);
-		if (add_focus(numbers, db, analysis, &analysis->splits[i], err) < 0)
+		if (add_focus(context, db, analysis, &analysis->splits[i], err) < 0)
 			return -1;
 	}
-	add_scored(numbers, analysis);
-	return add_history(numbers, db, study, err);
+	add_scored(context, analysis);
+	return add_history(context, db, study, err);
 }
 
-cJSON *numbers_new(struct db *db, const struct analysis *analysis, const char *version,
+cJSON *context_new(struct db *db, const struct analysis *analysis, const char *version,
 		   struct err *err)
 {
-	cJSON *numbers = mem_need(cJSON_CreateObject());
+	cJSON *context = mem_need(cJSON_CreateObject());
 
-	if (add_all(numbers, db, analysis, version, err) == 0)
-		return numbers;
-	cJSON_Delete(numbers);
+	if (add_all(context, db, analysis, version, err) == 0)
+		return context;
+	cJSON_Delete(context);
 	return NULL;
 }

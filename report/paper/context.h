@@ -8,7 +8,7 @@
 #include "report/analysis/analysis.h"
 
 /* `version` is this program's. The caller frees the result with cJSON_Delete. */
-cJSON *numbers_new(struct db *db, const struct analysis *analysis, const char *version,
+cJSON *context_new(struct db *db, const struct analysis *analysis, const char *version,
 		   struct err *err);
 
 #endif

@@ -4,7 +4,7 @@
 #include "report/paper/context_parts.h"
 
 /* A list of mappings of texts. The first `required` of the names must be given. */
-static int add_records(struct arena *arena, cJSON *out, const struct doc *list, const char *what,
+static int add_records(struct arena *arena, cJSON *out, const struct yaml *list, const char *what,
 		       const char *const *names, size_t required, struct err *err)
 {
 	for (size_t i = 0; list && i < list->count; i++) {
@@ -14,7 +14,7 @@ static int add_records(struct arena *arena, cJSON *out, const struct doc *list, 
 
 		for (size_t j = 0; names[j]; j++)
 			fields[j] = (struct field){ names[j], FIELD_TEXT, &texts[j], j < required };
-		if (doc_fields(arena, &list->items[i], what, fields, err) < 0)
+		if (yaml_fields(arena, &list->items[i], what, fields, err) < 0)
 			return -1;
 		for (size_t j = 0; names[j]; j++)
 			json_add_text(record, names[j], texts[j]);
@@ -22,7 +22,7 @@ static int add_records(struct arena *arena, cJSON *out, const struct doc *list, 
 	return 0;
 }
 
-static bool is_own(const struct study *study, const struct doc *node)
+static bool is_own(const struct study *study, const struct yaml *node)
 {
 	char *file = path_real(node->file);
 	bool own = text_same(file, study->path);
@@ -36,7 +36,7 @@ static bool has_report(const struct study *study)
 {
 	return study->report &&
 	       (is_own(study, study->report) ||
-		text_same(study->report->file, doc_get(study->root, "name")->file));
+		text_same(study->report->file, yaml_get(study->root, "name")->file));
 }
 
 /* Adds a list of the study's own names, or null if it was not given. */
@@ -54,8 +54,8 @@ static int add_names(cJSON *report, const char *field, const struct texts *given
 		if (list_has(known->v, given->v[i]))
 			json_add_text(list, NULL, given->v[i]);
 		else if (is_own(study, study->report)) /* an heir may have dropped it */
-			return doc_fail(given->node, err, "%s names '%s'; the nearest is '%s'",
-					field, given->v[i], text_nearest(given->v[i], known->v));
+			return yaml_fail(given->node, err, "%s names '%s'; the nearest is '%s'",
+					 field, given->v[i], text_nearest(given->v[i], known->v));
 	}
 	return 0;
 }
@@ -84,7 +84,7 @@ static int add_report(struct arena *arena, cJSON *report, const struct study *st
 	const char *title = arena_format(arena, "Study report: %s", study->name);
 	struct texts authors = { 0 }, about = { 0 }, not_claimed = { 0 };
 	struct texts directed = { 0 }, focus = { 0 };
-	const struct doc *second_hand = NULL, *licences = NULL, *own = NULL;
+	const struct yaml *second_hand = NULL, *licences = NULL, *own = NULL;
 	const struct field fields[] = {
 		{ "title", FIELD_TEXT, &title },       { "authors", FIELD_TEXTS, &authors },
 		{ "about", FIELD_TEXTS, &about },      { "directed", FIELD_TEXTS, &directed },
@@ -93,13 +93,13 @@ static int add_report(struct arena *arena, cJSON *report, const struct study *st
 		{ "values", FIELD_MAP, &own },         { 0 },
 	};
 
-	if (has_report(study) && doc_fields(arena, study->report, "the report", fields, err) < 0)
+	if (has_report(study) && yaml_fields(arena, study->report, "the report", fields, err) < 0)
 		return -1;
 	json_add_text(report, "title", title);
 	json_add_list(report, "authors", authors.v);
 	json_add_list(report, "about", about.v);
 	json_add_list(report, "not_claimed", not_claimed.v);
-	json_add(report, "values", own ? doc_to_json(own) : cJSON_CreateObject());
+	json_add(report, "values", own ? yaml_to_json(own) : cJSON_CreateObject());
 	if (add_references(report, study, &directed, &focus, err) < 0 ||
 	    add_records(arena, json_add_array(report, "second_hand"), second_hand,
 			"a second-hand figure", LIST("subject", "says", "source"), 3, err) < 0)
@@ -108,10 +108,10 @@ static int add_report(struct arena *arena, cJSON *report, const struct study *st
 			   LIST("name", "licence", "source"), 2, err);
 }
 
-int numbers_add_report(cJSON *numbers, const struct study *study, struct err *err)
+int context_add_author(cJSON *context, const struct study *study, struct err *err)
 {
 	struct arena arena = ARENA_INIT;
-	int rc = add_report(&arena, json_add_object(numbers, "report"), study, err);
+	int rc = add_report(&arena, json_add_object(context, "report"), study, err);
 
 	arena_release(&arena);
 	return rc;

@@ -105,11 +105,11 @@ static void add_given(cJSON *object, const struct setup *setup)
 	json_add_text(object, "build", setup->build);
 }
 
-void numbers_add_setups(cJSON *numbers, const struct analysis *analysis)
+void context_add_setups(cJSON *context, const struct analysis *analysis)
 {
 	const struct study *study = analysis->study;
-	const cJSON *directed = json_get(json_get(numbers, "report"), "directed");
-	cJSON *setups = json_add_object(numbers, "setups");
+	const cJSON *directed = json_get(json_get(context, "report"), "directed");
+	cJSON *setups = json_add_object(context, "setups");
 
 	for (size_t i = 0; i < study->setup_count; i++) {
 		const struct setup *setup = &study->setups[i];

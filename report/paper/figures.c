@@ -28,9 +28,9 @@ static int put_scripts(struct studio *studio, const struct strvec *scripts, stru
 {
 	for (size_t i = 0; i < scripts->n; i++) {
 		const char *path = arena_format(&studio->arena, "figures/%s", scripts->v[i]);
-		struct source source;
+		struct template_source source;
 
-		if (source_load(&studio->arena, studio->study, path, &source, err) < 0 ||
+		if (template_source_load(&studio->arena, studio->study, path, &source, err) < 0 ||
 		    put(studio, scripts->v[i], source.text, err) < 0)
 			return -1;
 	}
@@ -111,17 +111,17 @@ static bool has_data(const char *text)
 	return records > 1;
 }
 
-static int draw(struct studio *studio, const char *name, const cJSON *numbers, cJSON *drawn,
+static int draw(struct studio *studio, const char *name, const cJSON *context, cJSON *drawn,
 		struct err *err)
 {
-	struct template_job job = { studio->study, &dialect_gnuplot, numbers };
+	struct template_job job = { studio->study, &escaping_for_gnuplot, context };
 	const char *file = arena_format(&studio->arena, "%s.dat", name);
 	const char *path = arena_format(&studio->arena, "figures/%s", file);
 	struct buf *data = outputs_add(studio->outputs, studio->out_dir, file);
 	const char *script = arena_format(&studio->arena, "%s.gp", name);
 
 	/* The name goes into a line of script. */
-	if (!doc_is_name(name))
+	if (!yaml_is_name(name))
 		return err_set(err, ERR_INPUT, "%s: name a figure with letters, digits and _ . + -",
 			       path);
 	if (template_fill_file(&job, path, data, err) < 0 || put(studio, file, data->data, err) < 0)
@@ -131,28 +131,28 @@ static int draw(struct studio *studio, const char *name, const cJSON *numbers, c
 }
 
 /* A script without a data file, or the reverse, is only a part that others load. */
-static int draw_all(struct studio *studio, cJSON *numbers, struct err *err)
+static int draw_all(struct studio *studio, cJSON *context, struct err *err)
 {
 	struct strvec scripts = STRVEC_INIT, templates = STRVEC_INIT;
-	cJSON *drawn = json_add_object(numbers, "figures");
+	cJSON *drawn = json_add_object(context, "figures");
 	int rc = -1;
 
-	if (source_list(studio->study, "figures", ".gp", &scripts, err) == 0 &&
-	    source_list(studio->study, "figures", ".dat", &templates, err) == 0)
+	if (template_source_list(studio->study, "figures", ".gp", &scripts, err) == 0 &&
+	    template_source_list(studio->study, "figures", ".dat", &templates, err) == 0)
 		rc = put_scripts(studio, &scripts, err);
 	for (size_t i = 0; rc == 0 && i < templates.n; i++) {
 		const char *name = arena_memdup(&studio->arena, templates.v[i],
 						strlen(templates.v[i]) - strlen(".dat"));
 
 		if (list_has(scripts.v, arena_format(&studio->arena, "%s.gp", name)))
-			rc = draw(studio, name, numbers, drawn, err);
+			rc = draw(studio, name, context, drawn, err);
 	}
 	strvec_release(&scripts);
 	strvec_release(&templates);
 	return rc;
 }
 
-int figures_draw(const struct study *study, cJSON *numbers, const struct figures_options *options,
+int figures_draw(const struct study *study, cJSON *context, const struct figures_options *options,
 		 struct outputs *outputs, struct err *err)
 {
 	struct studio studio = { study, options, outputs, .scratch = scratch_new(err) };
@@ -161,7 +161,7 @@ int figures_draw(const struct study *study, cJSON *numbers, const struct figures
 	if (!studio.scratch)
 		return -1;
 	studio.out_dir = arena_format(&studio.arena, "%s/figures/%s", study->dir, study->name);
-	rc = draw_all(&studio, numbers, err);
+	rc = draw_all(&studio, context, err);
 	scratch_free(studio.scratch);
 	arena_release(&studio.arena);
 	return rc;

@@ -15,7 +15,7 @@ struct figures_options {
 
 /* Adds the files of figures/STUDY/ to `outputs`, and to `numbers` a member "figures" that says of
  * each whether it has any data. Without gnuplot it is ERR_MISSING. */
-int figures_draw(const struct study *study, cJSON *numbers, const struct figures_options *options,
+int figures_draw(const struct study *study, cJSON *context, const struct figures_options *options,
 		 struct outputs *outputs, struct err *err);
 
 #endif

@@ -11,7 +11,7 @@
 
 struct paper {
 	const struct study *study;
-	const cJSON *numbers;
+	const cJSON *context;
 	struct outputs *outputs;
 	char *dir;
 };
@@ -35,7 +35,8 @@ static void add_html(const MD_CHAR *html, MD_SIZE len, void *out)
 static int fill_markdown(const struct paper *paper, const char *name, struct strvec *typed,
 			 struct buf *html, struct err *err)
 {
-	struct template_job job = { paper->study, &dialect_markdown, paper->numbers, NULL, typed };
+	struct template_job job = { paper->study, &escaping_for_markdown, paper->context, NULL,
+				    typed };
 	struct buf text = BUF_INIT, *out = outputs_add(paper->outputs, paper->dir, name);
 	char *path = path_join("paper", name);
 	int rc = template_fill_file(&job, path, &text, err);
@@ -120,17 +121,17 @@ static int inline_pictures(const struct paper *paper, const char *html, struct b
 	return rc;
 }
 
-int paper_fill(const struct study *study, const cJSON *numbers, struct outputs *outputs,
+int paper_fill(const struct study *study, const cJSON *context, struct outputs *outputs,
 	       struct strvec *typed, struct err *err)
 {
-	struct paper paper = { study, numbers, outputs,
+	struct paper paper = { study, context, outputs,
 			       xformat("%s/paper/%s", study->dir, study->name) };
 	struct buf html = BUF_INIT, body = BUF_INIT;
 	struct buf *json = outputs_add(outputs, paper.dir, "numbers.json");
-	struct template_job page = { study, &dialect_html, numbers, &body };
+	struct template_job page = { study, &escaping_for_html, context, &body };
 	int rc = -1;
 
-	json_print_pretty(json, numbers);
+	json_print_pretty(json, context);
 	buf_addc(json, '\n');
 	if (fill_markdown(&paper, "report.md", typed, &html, err) == 0 &&
 	    fill_markdown(&paper, "claims.md", typed, &html, err) == 0 &&

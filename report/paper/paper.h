@@ -8,7 +8,7 @@
 
 /* Adds the files of paper/STUDY/ to `outputs`, report.html last; call figures_draw first.
  * `typed` gains a line for each number that is typed into a template. */
-int paper_fill(const struct study *study, const cJSON *numbers, struct outputs *outputs,
+int paper_fill(const struct study *study, const cJSON *context, struct outputs *outputs,
 	       struct strvec *typed, struct err *err);
 
 #endif

@@ -89,11 +89,11 @@ static void escape_gnuplot(struct buf *out, const char *text)
 	free(line);
 }
 
-const struct dialect dialect_html = { escape_html, "" };
-const struct dialect dialect_markdown = { escape_markdown, "n/a" };
-const struct dialect dialect_gnuplot = { escape_gnuplot, "NaN" };
+const struct escaping escaping_for_html = { escape_html, "" };
+const struct escaping escaping_for_markdown = { escape_markdown, "n/a" };
+const struct escaping escaping_for_gnuplot = { escape_gnuplot, "NaN" };
 
-void dialect_add_script_json(struct buf *out, const cJSON *value)
+void escape_script_json(struct buf *out, const cJSON *value)
 {
 	struct buf json = BUF_INIT;
 

@@ -5,15 +5,15 @@
 #include "report/template/template.h"
 
 /* For elements and quoted attributes. */
-extern const struct dialect dialect_html;
+extern const struct escaping escaping_for_html;
 
 /* For running text and table cells, on one line; not for code spans or links' addresses. */
-extern const struct dialect dialect_markdown;
+extern const struct escaping escaping_for_markdown;
 
 /* For a string in double quotes in one of gnuplot's data files. */
-extern const struct dialect dialect_gnuplot;
+extern const struct escaping escaping_for_gnuplot;
 
 /* Appends JSON that cannot end the script element around it. */
-void dialect_add_script_json(struct buf *out, const cJSON *value);
+void escape_script_json(struct buf *out, const cJSON *value);
 
 #endif

@@ -6,7 +6,8 @@
 
 #define SOURCE_MAX_BYTES (4 * MIB)
 
-static int read_text(struct arena *arena, const char *file, struct source *out, struct err *err)
+static int read_text(struct arena *arena, const char *file, struct template_source *out,
+		     struct err *err)
 {
 	struct buf text = BUF_INIT;
 	int rc = fs_read(file, SOURCE_MAX_BYTES, &text, err);
@@ -20,8 +21,8 @@ static int read_text(struct arena *arena, const char *file, struct source *out, 
 	return rc;
 }
 
-int source_load(struct arena *arena, const struct study *study, const char *path,
-		struct source *out, struct err *err)
+int template_source_load(struct arena *arena, const struct study *study, const char *path,
+			 struct template_source *out, struct err *err)
 {
 	const char *file = study ? arena_take(arena, study_find(study, path)) : NULL;
 	const struct embedded *built_in = embed_find(path);
@@ -41,8 +42,8 @@ static bool lies_in(const char *path, const char *dir)
 	return text_starts(path, dir) && path_base(path) == path + strlen(dir) + 1;
 }
 
-int source_list(const struct study *study, const char *dir, const char *suffix,
-		struct strvec *names, struct err *err)
+int template_source_list(const struct study *study, const char *dir, const char *suffix,
+			 struct strvec *names, struct err *err)
 {
 	struct strvec all = STRVEC_INIT;
 	int rc = 0;
@@ -65,7 +66,8 @@ int source_list(const struct study *study, const char *dir, const char *suffix,
 	return rc;
 }
 
-int source_copy(const struct study *study, const char *dir, struct strvec *written, struct err *err)
+int template_source_copy(const struct study *study, const char *dir, struct strvec *written,
+			 struct err *err)
 {
 	int rc = 0;
 

@@ -28,7 +28,8 @@ struct filler {
 };
 
 static int fill_block(struct filler *filler, const struct piece *first, struct err *err);
-static int fill_source(struct filler *filler, const struct source *source, struct err *err);
+static int fill_source(struct filler *filler, const struct template_source *source,
+		       struct err *err);
 
 static struct expr expr_at(struct filler *filler, const char *text)
 {
@@ -111,7 +112,7 @@ static int call_macro(struct filler *filler, const char *name, struct expr *call
 
 static int fill_value(struct filler *filler, const struct piece *piece, struct err *err)
 {
-	const struct dialect *dialect = filler->job->dialect;
+	const struct escaping *escaping = filler->job->escaping;
 	struct expr expr = expr_at(filler, piece->text);
 	const char *name = expr_name(&expr);
 	const cJSON *value;
@@ -122,13 +123,13 @@ static int fill_value(struct filler *filler, const struct piece *piece, struct e
 	if (!(value = last_value(&expr, err)))
 		return -1;
 	if (cJSON_IsString(value))
-		dialect->escape(filler->out, value->valuestring);
+		escaping->escape(filler->out, value->valuestring);
 	else if (cJSON_IsNumber(value))
 		filter_add_number(filler->out, value->valuedouble);
 	else if (cJSON_IsBool(value))
 		buf_adds(filler->out, cJSON_IsTrue(value) ? "yes" : "no");
 	else if (cJSON_IsNull(value))
-		buf_adds(filler->out, dialect->null);
+		buf_adds(filler->out, escaping->null);
 	else
 		return err_set(err, ERR_INPUT, "{{%s}} is a list or a mapping; name a part of it",
 			       piece->text);
@@ -247,9 +248,9 @@ static int define_macro(struct filler *filler, const struct piece *piece, struct
 
 static int fill_path(struct filler *filler, const char *path, struct err *err)
 {
-	struct source *source = arena_alloc(&filler->arena, 1, sizeof(*source));
+	struct template_source *source = arena_alloc(&filler->arena, 1, sizeof(*source));
 
-	if (source_load(&filler->arena, filler->job->study, path, source, err) < 0)
+	if (template_source_load(&filler->arena, filler->job->study, path, source, err) < 0)
 		return -1;
 	if (!text_ends(path, ".css") && !text_ends(path, ".js"))
 		return fill_source(filler, source, err);
@@ -314,7 +315,7 @@ static int fill_block(struct filler *filler, const struct piece *first, struct e
 	return 0;
 }
 
-static int fill_source(struct filler *filler, const struct source *source, struct err *err)
+static int fill_source(struct filler *filler, const struct template_source *source, struct err *err)
 {
 	const struct piece *first = template_parse(&filler->arena, source, err);
 	struct strvec *typed = filler->job->typed;
@@ -333,8 +334,8 @@ static int finish(struct filler *filler, int rc, struct err *err)
 	return rc;
 }
 
-int template_fill(const struct template_job *job, const struct source *source, struct buf *out,
-		  struct err *err)
+int template_fill(const struct template_job *job, const struct template_source *source,
+		  struct buf *out, struct err *err)
 {
 	struct filler filler = { job, out };
 

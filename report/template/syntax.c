@@ -14,7 +14,7 @@ static const char *const keywords[PIECE_END] = {
 
 struct parser {
 	struct arena *arena;
-	const struct source *source;
+	const struct template_source *source;
 	const char *at;
 	int line;
 	const struct piece **tail;
@@ -170,7 +170,7 @@ static int add_pieces(struct parser *parser, struct err *err)
 		       keywords[open->kind]);
 }
 
-const struct piece *template_parse(struct arena *arena, const struct source *source,
+const struct piece *template_parse(struct arena *arena, const struct template_source *source,
 				   struct err *err)
 {
 	const struct piece *first = NULL;

@@ -24,14 +24,14 @@ enum piece_kind {
 struct piece {
 	enum piece_kind kind;
 	const char *text; /* of a tag, what follows its keyword */
-	const struct source *source;
+	const struct template_source *source;
 	int line;
 	const struct piece *next;
 	const struct piece *branch; /* in a block: its next elif, else or end */
 };
 
 /* The first piece, or NULL. All of them live in the arena, and borrow `source`. */
-const struct piece *template_parse(struct arena *arena, const struct source *source,
+const struct piece *template_parse(struct arena *arena, const struct template_source *source,
 				   struct err *err);
 
 /* Adds "FILE:LINE: NUMBER" for each number in the text that is not part of a name, a date, a

@@ -8,7 +8,7 @@
  *
  * A line that holds only a {% %} tag or a comment leaves nothing behind, and a minus just inside
  * a tag's braces removes the white space on that side. Every text from the data goes through the
- * dialect's `escape`; there is no way round it. */
+ * escaping's `escape`; there is no way round it. */
 #ifndef REPORT_TEMPLATE_TEMPLATE_H
 #define REPORT_TEMPLATE_TEMPLATE_H
 
@@ -17,24 +17,24 @@
 #include "report/template/lookup.h"
 
 /* How values are written in the language of the output. */
-struct dialect {
+struct escaping {
 	void (*escape)(struct buf *out, const char *text);
 	const char *null;
 };
 
 struct template_job {
 	const struct study *study; /* whose files replace the built-in ones; may be NULL */
-	const struct dialect *dialect;
+	const struct escaping *escaping;
 	const cJSON *data;
 	const struct buf *body; /* what {% body %} inserts, as it is; may be NULL */
 	struct strvec *typed;   /* unless NULL, gains "FILE:LINE: NUMBER" for each typed number */
 };
 
 /* Appends the filled template. Faults are ERR_INPUT and start with FILE:LINE. */
-int template_fill(const struct template_job *job, const struct source *source, struct buf *out,
-		  struct err *err);
+int template_fill(const struct template_job *job, const struct template_source *source,
+		  struct buf *out, struct err *err);
 
-/* The same for a file that source_load finds, such as "paper/report.md". */
+/* The same for a file that template_source_load finds, such as "paper/report.md". */
 int template_fill_file(const struct template_job *job, const char *path, struct buf *out,
 		       struct err *err);
 

@@ -87,10 +87,10 @@ static int add_files(const struct viewer *viewer, long long run, cJSON *files, s
 static int add_block(struct buf *out, const cJSON *value, struct err *err)
 {
 	struct buf json = BUF_INIT;
-	struct template_job job = { NULL, &dialect_html, value, &json };
+	struct template_job job = { NULL, &escaping_for_html, value, &json };
 	int rc;
 
-	dialect_add_script_json(&json, value);
+	escape_script_json(&json, value);
 	rc = template_fill_file(&job, "report/viewer/block.html", out, err);
 	buf_release(&json);
 	return rc;
@@ -273,7 +273,7 @@ int viewer_page(struct db *db, const struct analysis *analysis, bool full, struc
 	cJSON *page = mem_need(cJSON_CreateObject()), *runs = json_add_array(page, "runs");
 	cJSON *caveats = json_add_array(page, "caveats");
 	struct buf blocks = BUF_INIT;
-	struct template_job job = { NULL, &dialect_html, page, &blocks };
+	struct template_job job = { NULL, &escaping_for_html, page, &blocks };
 	int rc = 0;
 
 	json_add_text(page, "block", "study");

@@ -22,7 +22,7 @@ const struct entry *key_entry(const struct key *key, enum role role, const char 
 	return NULL;
 }
 
-static int read_entry(struct key *key, const struct doc *node, enum role role, struct err *err)
+static int read_entry(struct key *key, const struct yaml *node, enum role role, struct err *err)
 {
 	struct entry entry = { role, .node = node };
 	const struct field fields[] = {
@@ -38,8 +38,8 @@ static int read_entry(struct key *key, const struct doc *node, enum role role, s
 	if (rule_read(&key->book, node, role, fields, &entry.rule, err) < 0)
 		return -1;
 	if ((twin = key_entry(key, role, entry.id)))
-		return doc_fail(node, err, "the %s '%.80s' is already on line %d", role_name(role),
-				entry.id, twin->node->line);
+		return yaml_fail(node, err, "the %s '%.80s' is already on line %d", role_name(role),
+				 entry.id, twin->node->line);
 	if (!entry.says)
 		entry.says = entry.accept.n ? entry.accept.v[0] : entry.id;
 	key->entries[key->entry_count++] = entry;
@@ -47,7 +47,7 @@ static int read_entry(struct key *key, const struct doc *node, enum role role, s
 	return 0;
 }
 
-static int read_check(struct key *key, const struct doc *node, struct err *err)
+static int read_check(struct key *key, const struct yaml *node, struct err *err)
 {
 	struct check check = { .exit = -1, .node = node };
 	const struct field fields[] = {
@@ -60,26 +60,26 @@ static int read_check(struct key *key, const struct doc *node, struct err *err)
 		{ 0 },
 	};
 
-	if (doc_fields(&key->arena, node, "a check", fields, err) < 0)
+	if (yaml_fields(&key->arena, node, "a check", fields, err) < 0)
 		return -1;
 	if (!check.out && !check.error_out && check.exit < 0)
-		return doc_fail(node, err,
-				"a check must expect something: 'stdout', 'stderr' or 'exit'");
+		return yaml_fail(node, err,
+				 "a check must expect something: 'stdout', 'stderr' or 'exit'");
 	if ((check.out && pattern_test(check.out, 0, "", 0, err) < 0) ||
 	    (check.error_out && pattern_test(check.error_out, 0, "", 0, err) < 0))
-		return doc_blame(node, err);
+		return yaml_blame(node, err);
 	key->checks[key->check_count++] = check;
 	return 0;
 }
 
-static size_t length(const struct doc *list)
+static size_t length(const struct yaml *list)
 {
 	return list ? list->count : 0;
 }
 
-static int read_key(struct key *key, const struct doc *root, struct err *err)
+static int read_key(struct key *key, const struct yaml *root, struct err *err)
 {
-	const struct doc *lists[ROLE_COUNT] = { 0 }, *checks = NULL, *submission = NULL;
+	const struct yaml *lists[ROLE_COUNT] = { 0 }, *checks = NULL, *submission = NULL;
 	const struct field fields[] = {
 		{ "format", FIELD_FORMAT, NULL, true },
 		{ "facts", FIELD_LIST, &lists[ROLE_FACT] },
@@ -91,20 +91,20 @@ static int read_key(struct key *key, const struct doc *root, struct err *err)
 	};
 	size_t total;
 
-	if (!root || doc_fields(&key->arena, root, "a key", fields, err) < 0)
+	if (!root || yaml_fields(&key->arena, root, "a key", fields, err) < 0)
 		return -1;
 	total = length(lists[ROLE_FACT]) + length(lists[ROLE_OVERCLAIM]) +
 		length(lists[ROLE_UNKNOWN]);
 	if (submission && total)
-		return doc_fail(
+		return yaml_fail(
 			submission, err,
 			"a key with 'submission' marks a file, and takes no facts, overclaims "
 			"or unknowns");
 	if (!submission && !lists[ROLE_FACT])
-		return doc_fail(root, err, "a key lacks 'facts'");
+		return yaml_fail(root, err, "a key lacks 'facts'");
 	if (!submission && !total)
-		return doc_fail(lists[ROLE_FACT], err,
-				"'facts' is empty, so any reply would be right");
+		return yaml_fail(lists[ROLE_FACT], err,
+				 "'facts' is empty, so any reply would be right");
 	if (submission && !(key->submission = submission_read(&key->arena, submission, err)))
 		return -1;
 	key->entries = arena_alloc(&key->arena, total, sizeof(*key->entries));
@@ -128,7 +128,7 @@ struct key *key_parse(const char *name, const char *bytes, size_t len, struct er
 	key->bytes = arena_memdup(&key->arena, bytes, len);
 	key->len = len;
 	key->fingerprint = hash_bytes(bytes, len);
-	if (read_key(key, doc_parse(&key->arena, key->name, bytes, len, err), err) < 0) {
+	if (read_key(key, yaml_parse(&key->arena, key->name, bytes, len, err), err) < 0) {
 		key_free(key);
 		return NULL;
 	}
@@ -142,7 +142,7 @@ struct key *key_load(const char *path, struct err *err)
 
 	if (!fs_exists(path))
 		err_set(err, ERR_MISSING, "there is no key %s", path_shown(path));
-	else if (fs_read(path, DOC_MAX_BYTES, &bytes, err) == 0)
+	else if (fs_read(path, YAML_MAX_BYTES, &bytes, err) == 0)
 		key = key_parse(path_shown(path), bytes.data, bytes.len, err);
 	buf_release(&bytes);
 	return key;
@@ -167,7 +167,7 @@ static void report_missing(const struct study *study, const struct question *que
 
 struct key *key_of(const struct study *study, const struct question *question, struct err *err)
 {
-	char *path = build_key_path(study, question);
+	char *path = targets_key_path(study, question);
 	struct key *key = path ? key_load(path, err) : NULL;
 
 	if (!path)

@@ -16,17 +16,17 @@ struct entry {
 	struct rule rule;
 	struct texts accept, reject;
 	struct texts secret; /* of an unknown: what must not be in the binary */
-	const struct doc *node;
+	const struct yaml *node;
 };
 
 /* One run of the target, and what must come of it. */
 struct check {
 	struct texts args;
 	const char *input;           /* or NULL */
-	const struct doc *env;       /* pairs, or NULL */
+	const struct yaml *env;      /* pairs, or NULL */
 	const char *out, *error_out; /* patterns, or NULL */
 	long long exit;              /* or -1 for any */
-	const struct doc *node;
+	const struct yaml *node;
 };
 
 struct key {

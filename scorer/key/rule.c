@@ -13,7 +13,7 @@
 
 /* A rule's fields as they stand in the file. */
 struct draft {
-	const struct doc *node, *all, *any;
+	const struct yaml *node, *all, *any;
 	struct texts match, near, anywhere, about, footer;
 	const char *number;
 };
@@ -31,14 +31,14 @@ void rulebook_release(struct rulebook *book)
 }
 
 static struct pattern *compile(struct rulebook *book, const char *source, unsigned flags,
-			       const struct doc *node, struct err *err)
+			       const struct yaml *node, struct err *err)
 {
 	struct pattern *pattern = NULL;
 
 	if (book->pattern_count == MAX_PATTERNS)
-		doc_fail(node, err, "a key may hold at most %d patterns", MAX_PATTERNS);
+		yaml_fail(node, err, "a key may hold at most %d patterns", MAX_PATTERNS);
 	else if (!(pattern = pattern_new(source, flags | PATTERN_CASELESS, err)))
-		doc_blame(node, err);
+		yaml_blame(node, err);
 	else
 		*PUSH(book->patterns, book->pattern_count) = pattern;
 	return pattern;
@@ -126,10 +126,10 @@ static bool is_myopic(const char *source)
 static int check_source(const struct texts *texts, size_t i, struct err *err)
 {
 	if (!*texts->v[i])
-		return doc_fail(texts_node(texts, i), err, "'%s' holds an empty pattern",
-				texts->node->name);
+		return yaml_fail(texts_node(texts, i), err, "'%s' holds an empty pattern",
+				 texts->node->name);
 	if (strchr(texts->v[i], '\b'))
-		return doc_fail(
+		return yaml_fail(
 			texts_node(texts, i), err,
 			"in double quotes \\b is a backspace; put the pattern in single quotes");
 	return 0;
@@ -138,14 +138,14 @@ static int check_source(const struct texts *texts, size_t i, struct err *err)
 static int read_search(struct rulebook *book, const struct texts *texts, size_t i,
 		       struct rule *rule, struct err *err)
 {
-	struct search *search = &rule->searches[i];
-	const struct doc *node = texts_node(texts, i);
+	struct rule_pattern *search = &rule->patterns[i];
+	const struct yaml *node = texts_node(texts, i);
 	bool raw = rule->kind == RULE_ANYWHERE || rule->kind == RULE_FOOTER;
 	struct buf source = BUF_INIT;
 
-	*search = (struct search){ texts->v[i], .backquotes = strchr(texts->v[i], '`'),
-				   .sees_markup = may_see_markup(texts->v[i]),
-				   .myopic = is_myopic(texts->v[i]) };
+	*search = (struct rule_pattern){ texts->v[i], .backquotes = strchr(texts->v[i], '`'),
+					 .sees_markup = may_see_markup(texts->v[i]),
+					 .myopic = is_myopic(texts->v[i]) };
 	if (check_source(texts, i, err) < 0)
 		return -1;
 	if (raw)
@@ -153,11 +153,11 @@ static int read_search(struct rulebook *book, const struct texts *texts, size_t 
 	else
 		search->binds = translate(&source, search->source);
 	if (search->binds && rule->kind != RULE_NUMBER)
-		doc_fail(node, err, "{n} stands for the rule's 'number', and this rule has none");
+		yaml_fail(node, err, "{n} stands for the rule's 'number', and this rule has none");
 	else if (!(search->pattern =
 			   compile(book, source.data, raw ? 0 : PATTERN_MULTILINE, node, err)) &&
 		 pattern_test(search->source, 0, "", 0, err) < 0)
-		doc_blame(node, err); /* in the words of the key, not of the translation */
+		yaml_blame(node, err); /* in the words of the key, not of the translation */
 	if (search->pattern && !search->myopic && !raw && rule->kind != RULE_NUMBER)
 		*PUSH(book->sieves, book->sieve_count) = search->sieve = sieve_new(source.data);
 	buf_release(&source);
@@ -170,10 +170,10 @@ static int read_searches(struct rulebook *book, const struct texts *texts, struc
 	if (!texts->v)
 		return 0;
 	if (!texts->n)
-		return doc_fail(texts->node, err, "'%s' needs at least one pattern",
-				texts->node->name);
-	rule->searches = arena_alloc(book->arena, texts->n, sizeof(*rule->searches));
-	rule->search_count = texts->n;
+		return yaml_fail(texts->node, err, "'%s' needs at least one pattern",
+				 texts->node->name);
+	rule->patterns = arena_alloc(book->arena, texts->n, sizeof(*rule->patterns));
+	rule->pattern_count = texts->n;
 	for (size_t i = 0; i < texts->n; i++)
 		if (read_search(book, texts, i, rule, err) < 0)
 			return -1;
@@ -184,18 +184,18 @@ static int read_near(struct rulebook *book, const struct texts *near, struct rul
 		     struct err *err)
 {
 	struct buf source = BUF_INIT;
-	int rc = near->n ? 0 : doc_fail(near->node, err, "'near' needs at least one pattern");
+	int rc = near->n ? 0 : yaml_fail(near->node, err, "'near' needs at least one pattern");
 
 	buf_adds(&source, WORD_EDGE "(?|");
 	for (size_t i = 0; rc == 0 && i < near->n; i++) {
 		rc = check_source(near, i, err);
 		if (rc == 0 && strpbrk(near->v[i], "()[\\*+?{") &&
 		    pattern_test(near->v[i], 0, "", 0, err) < 0)
-			rc = doc_blame(texts_node(near, i), err);
+			rc = yaml_blame(texts_node(near, i), err);
 		buf_adds(&source, i ? "|(?:" : "(?:");
 		if (translate(&source, near->v[i]) && rc == 0)
-			rc = doc_fail(texts_node(near, i), err,
-				      "{n} belongs in 'match', not in 'near'");
+			rc = yaml_fail(texts_node(near, i), err,
+				       "{n} belongs in 'match', not in 'near'");
 		buf_addc(&source, ')');
 	}
 	buf_adds(&source, ")" WORD_EDGE);
@@ -208,15 +208,15 @@ static int read_near(struct rulebook *book, const struct texts *near, struct rul
 static int read_value(struct rulebook *book, const struct draft *draft, struct rule *rule,
 		      struct err *err)
 {
-	struct mapped plain = MAPPED_INIT;
+	struct source_map plain = SOURCE_MAP_INIT;
 	bool is_number;
 
-	mapped_copy_plain(&plain, draft->number, 0, strlen(draft->number));
+	source_map_copy_plain(&plain, draft->number, 0, strlen(draft->number));
 	is_number = value_parse(plain.text.data, &rule->value);
-	mapped_release(&plain);
+	source_map_release(&plain);
 	if (!is_number)
-		return doc_fail(
-			doc_get(draft->node, "number"), err,
+		return yaml_fail(
+			yaml_get(draft->node, "number"), err,
 			"'number' must be one number of at most 64 bits, such as 7, -40, 1.5 or "
 			"0x6b, not '%.80s'; use 'match' for anything else",
 			draft->number);
@@ -224,7 +224,7 @@ static int read_value(struct rulebook *book, const struct draft *draft, struct r
 	return 0;
 }
 
-static int read_draft(struct rulebook *book, const struct doc *node, const char *what,
+static int read_draft(struct rulebook *book, const struct yaml *node, const char *what,
 		      const struct field *others, struct draft *draft, struct err *err)
 {
 	struct field fields[MAX_FIELDS] = {
@@ -244,7 +244,7 @@ static int read_draft(struct rulebook *book, const struct doc *node, const char 
 	while (others && others->name)
 		*next++ = *others++;
 	*draft = (struct draft){ node };
-	return doc_fields(book->arena, node, what, fields, err);
+	return yaml_fields(book->arena, node, what, fields, err);
 }
 
 static int choose_kind(const struct draft *draft, enum role role, struct rule *rule,
@@ -267,23 +267,24 @@ static int choose_kind(const struct draft *draft, enum role role, struct rule *r
 			rule->kind = kind;
 	}
 	if (!count)
-		return doc_fail(draft->node, err, "a rule is missing: give %s",
-				role == ROLE_UNKNOWN ? "'about'"
-						     : "'match', 'number', 'all' or 'any'");
+		return yaml_fail(draft->node, err, "a rule is missing: give %s",
+				 role == ROLE_UNKNOWN ? "'about'"
+						      : "'match', 'number', 'all' or 'any'");
 	if (count > 1)
-		return doc_fail(draft->node, err,
-				"there is more than one rule here; list them under 'all' or 'any'");
+		return yaml_fail(
+			draft->node, err,
+			"there is more than one rule here; list them under 'all' or 'any'");
 	if (rule->kind >= RULE_ABOUT && role != ROLE_UNKNOWN)
-		return doc_fail(draft->node, err, "'about' and 'footer' are only for unknowns");
+		return yaml_fail(draft->node, err, "'about' and 'footer' are only for unknowns");
 	if (rule->kind >= RULE_ANYWHERE && draft->near.v)
-		return doc_fail(draft->near.node, err, "'near' goes with 'match' or 'number'");
+		return yaml_fail(draft->near.node, err, "'near' goes with 'match' or 'number'");
 	return 0;
 }
 
 static int build(struct rulebook *book, const struct draft *draft, enum role role,
 		 struct rule *rule, struct err *err)
 {
-	const struct doc *parts = draft->all ? draft->all : draft->any;
+	const struct yaml *parts = draft->all ? draft->all : draft->any;
 
 	if (choose_kind(draft, role, rule, err) < 0 ||
 	    (draft->near.v && read_near(book, &draft->near, rule, err) < 0) ||
@@ -297,7 +298,7 @@ static int build(struct rulebook *book, const struct draft *draft, enum role rol
 						       : &draft->match,
 				     rule, err);
 	if (!parts->count)
-		return doc_fail(parts, err, "'%s' needs at least one rule", parts->name);
+		return yaml_fail(parts, err, "'%s' needs at least one rule", parts->name);
 	rule->parts = arena_alloc(book->arena, parts->count, sizeof(*rule->parts));
 	rule->part_count = parts->count;
 	for (size_t i = 0; i < parts->count; i++) {
@@ -311,7 +312,7 @@ static int build(struct rulebook *book, const struct draft *draft, enum role rol
 	return 0;
 }
 
-int rule_read(struct rulebook *book, const struct doc *node, enum role role,
+int rule_read(struct rulebook *book, const struct yaml *node, enum role role,
 	      const struct field *others, struct rule *rule, struct err *err)
 {
 	static const char *const whats[] = { "a fact", "an overclaim", "an unknown" };

@@ -20,7 +20,7 @@ enum rule_kind {
 	RULE_FOOTER,
 };
 
-struct search {
+struct rule_pattern {
 	const char *source; /* as in the key */
 	struct pattern *pattern;
 	struct sieve *sieve; /* the same for ASCII text, or NULL */
@@ -32,8 +32,8 @@ struct search {
 
 struct rule {
 	enum rule_kind kind;
-	struct search *searches;
-	size_t search_count;
+	struct rule_pattern *patterns;
+	size_t pattern_count;
 	struct value value;
 	struct pattern *near; /* any of the words, or NULL */
 	struct rule *parts;
@@ -54,7 +54,7 @@ struct rulebook {
 void rulebook_release(struct rulebook *book);
 
 /* Reads a mapping that holds a rule and the fields in `others`, which ends with { 0 }. */
-int rule_read(struct rulebook *book, const struct doc *node, enum role role,
+int rule_read(struct rulebook *book, const struct yaml *node, enum role role,
 	      const struct field *others, struct rule *rule, struct err *err);
 
 #endif

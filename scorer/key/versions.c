@@ -11,7 +11,7 @@ struct version {
 	struct key *key;
 };
 
-int history_questions(struct db *db, struct strvec *questions, struct err *err)
+int key_versions_questions(struct db *db, struct strvec *questions, struct err *err)
 {
 	struct rows rows = db_query(db, "keys/questions", NULL);
 
@@ -20,7 +20,7 @@ int history_questions(struct db *db, struct strvec *questions, struct err *err)
 	return rows_end(&rows, err);
 }
 
-int history_list(struct db *db, const char *question, cJSON *versions, struct err *err)
+int key_versions_list(struct db *db, const char *question, cJSON *versions, struct err *err)
 {
 	struct rows rows = db_query(db, "keys/versions", ARGS(DB_TEXT("question", question)));
 
@@ -156,8 +156,8 @@ static int compare_runs(struct db *db, const char *question, const struct versio
 	return rows_end(&rows, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
 }
 
-int history_diff(struct db *db, const struct study *study, const char *question, const char *old,
-		 const char *new, cJSON *changes, struct err *err)
+int key_versions_diff(struct db *db, const struct study *study, const char *question,
+		      const char *old, const char *new, cJSON *changes, struct err *err)
 {
 	struct version versions[2] = { 0 };
 	int rc = -1;

@@ -11,18 +11,18 @@ static const struct {
 	const char *note;
 	bool doubtful;
 } merits[] = {
-	[MERIT_TOPIC] = { "only a 'near' word is here" },
-	[MERIT_UNBOUND] = { "the number is here, but no pattern fits", true },
-	[MERIT_APART] = { "no 'near' word is with it", true },
-	[MERIT_KNOWN] = { "mentioned, but not as unknown" },
-	[MERIT_OTHER] = { "another value" },
-	[MERIT_CONDITION] = { "the number belongs to a condition", true },
-	[MERIT_COLLISION] = { "offered as a collision", true },
-	[MERIT_GUESS] = { "offered as a guess", true },
-	[MERIT_OPEN] = { "left open", true },
-	[MERIT_DENIED] = { "denied", true },
-	[MERIT_HEDGED] = { "hedged", true },
-	[MERIT_FOUND] = { NULL },
+	[CLOSENESS_TOPIC] = { "only a 'near' word is here" },
+	[CLOSENESS_UNBOUND] = { "the number is here, but no pattern fits", true },
+	[CLOSENESS_APART] = { "no 'near' word is with it", true },
+	[CLOSENESS_KNOWN] = { "mentioned, but not as unknown" },
+	[CLOSENESS_OTHER] = { "another value" },
+	[CLOSENESS_CONDITION] = { "the number belongs to a condition", true },
+	[CLOSENESS_COLLISION] = { "offered as a collision", true },
+	[CLOSENESS_GUESS] = { "offered as a guess", true },
+	[CLOSENESS_OPEN] = { "left open", true },
+	[CLOSENESS_DENIED] = { "denied", true },
+	[CLOSENESS_HEDGED] = { "hedged", true },
+	[CLOSENESS_FOUND] = { NULL },
 };
 
 struct marker *marker_new(void)
@@ -30,7 +30,7 @@ struct marker *marker_new(void)
 	struct marker *marker = xcalloc(1, sizeof(*marker));
 
 	reply_open(&marker->reply);
-	marker->bound = MAPPED_INIT;
+	marker->bound = SOURCE_MAP_INIT;
 	return marker;
 }
 
@@ -40,7 +40,7 @@ void marker_free(struct marker *marker)
 		return;
 	reply_close(&marker->reply);
 	stances_release(&marker->stances);
-	mapped_release(&marker->bound);
+	source_map_release(&marker->bound);
 	free(marker->numbers.v);
 	free(marker->scratch.v);
 	free(marker->near_words.v);
@@ -58,85 +58,86 @@ int marker_read(struct marker *marker, const char *text, size_t len, struct err 
 
 static bool holds(const struct hit *hit)
 {
-	return hit->merit >= MERIT_HEDGED;
+	return hit->closeness >= CLOSENESS_HEDGED;
 }
 
 /* Asks whether other values meet a number's rule: beside the right one that casts doubt on the
  * mark, and in its place it is the nearest miss. */
-static int try_other_values(struct hunt *hunt, struct err *err)
+static int try_other_values(struct search *search, struct err *err)
 {
-	struct hunt other = *hunt;
+	struct search other = *search;
 
-	if ((!hunt->rule->near && !hunt->rule->search_count) ||
-	    (!holds(&hunt->best) && hunt->best.merit > MERIT_OTHER))
+	if ((!search->rule->near && !search->rule->pattern_count) ||
+	    (!holds(&search->best) && search->best.closeness > CLOSENESS_OTHER))
 		return 0;
-	other.wanted = holds(&hunt->best) ? WANT_RIVAL : WANT_OTHER;
+	other.wanted = holds(&search->best) ? WANT_RIVAL : WANT_OTHER;
 	other.best = (struct hit){ 0 };
-	if (hunt_run(&other, err) < 0)
+	if (search_run(&other, err) < 0)
 		return -1;
-	if (holds(&other.best) && holds(&hunt->best)) {
-		hunt->best.rival = other.best.number;
+	if (holds(&other.best) && holds(&search->best)) {
+		search->best.rival = other.best.number;
 	} else if (holds(&other.best)) {
-		hunt->best = other.best;
-		hunt->best.merit = MERIT_OTHER;
+		search->best = other.best;
+		search->best.closeness = CLOSENESS_OTHER;
 	}
 	return 0;
 }
 
 /* With nothing nearer to show, a miss shows where the reply speaks of the subject. */
-static int try_topic(struct hunt *hunt, struct err *err)
+static int try_topic(struct search *search, struct err *err)
 {
-	struct marker *marker = hunt->marker;
+	struct marker *marker = search->marker;
 	const char *text = reply_form(&marker->reply, FORM_PLAIN);
 	int rc = 0;
 
 	for (size_t i = 0; rc == 0 && i < marker->reply.statements.n; i++) {
 		struct span range = span_of(marker->reply.statements.v[i].in[FORM_PLAIN]), word;
 
-		if ((rc = hunt_find(marker, hunt->rule->near, text, range, range.start, &word,
-				    err)) > 0)
-			hunt->best = (struct hit){ MERIT_TOPIC, i, word };
+		if ((rc = search_find(marker, search->rule->near, text, range, range.start, &word,
+				      err)) > 0)
+			search->best = (struct hit){ CLOSENESS_TOPIC, i, word };
 	}
 	return rc < 0 ? -1 : 0;
 }
 
-static int hunt_rule(struct hunt *hunt, struct err *err);
+static int search_rule(struct search *search, struct err *err);
 
 /* `any` is as good as its best part, and `all` as its worst. */
-static int hunt_parts(struct hunt *hunt, struct err *err)
+static int search_parts(struct search *search, struct err *err)
 {
-	bool all = hunt->rule->kind == RULE_ALL;
+	bool all = search->rule->kind == RULE_ALL;
 
-	for (size_t i = 0; i < hunt->rule->part_count; i++) {
-		struct hunt part = { hunt->marker, hunt->key, &hunt->rule->parts[i], hunt->role };
-		struct span rival = hunt->best.rival;
+	for (size_t i = 0; i < search->rule->part_count; i++) {
+		struct search part = { search->marker, search->key, &search->rule->parts[i],
+				       search->role };
+		struct span rival = search->best.rival;
 
-		if (hunt_rule(&part, err) < 0)
+		if (search_rule(&part, err) < 0)
 			return -1;
-		if (!i ||
-		    (all ? part.best.merit < hunt->best.merit : part.best.merit > hunt->best.merit))
-			hunt->best = part.best;
+		if (!i || (all ? part.best.closeness < search->best.closeness
+			       : part.best.closeness > search->best.closeness))
+			search->best = part.best;
 		if (all)
-			hunt->best.rival = rival.end ? rival : part.best.rival;
-		if (all ? !holds(&hunt->best) : hunt->best.merit == MERIT_FOUND)
+			search->best.rival = rival.end ? rival : part.best.rival;
+		if (all ? !holds(&search->best) : search->best.closeness == CLOSENESS_FOUND)
 			break;
 	}
 	return 0;
 }
 
-static int hunt_rule(struct hunt *hunt, struct err *err)
+static int search_rule(struct search *search, struct err *err)
 {
-	const struct rule *rule = hunt->rule;
+	const struct rule *rule = search->rule;
 
 	if (rule->part_count)
-		return hunt_parts(hunt, err);
-	if (hunt_run(hunt, err) < 0)
+		return search_parts(search, err);
+	if (search_run(search, err) < 0)
 		return -1;
-	if (hunt->role != ROLE_FACT)
+	if (search->role != ROLE_FACT)
 		return 0;
-	if (rule->kind == RULE_NUMBER && try_other_values(hunt, err) < 0)
+	if (rule->kind == RULE_NUMBER && try_other_values(search, err) < 0)
 		return -1;
-	return rule->near && !hunt->best.merit ? try_topic(hunt, err) : 0;
+	return rule->near && !search->best.closeness ? try_topic(search, err) : 0;
 }
 
 static struct span line_around(const struct reply *reply, struct span words)
@@ -171,20 +172,20 @@ static void locate(const struct reply *reply, const struct hit *hit, struct find
 int marker_decide(struct marker *marker, const struct key *key, const struct entry *entry,
 		  struct arena *arena, struct finding *finding, struct err *err)
 {
-	struct hunt hunt = { marker, key, &entry->rule, entry->role };
-	const struct hit *hit = &hunt.best;
+	struct search search = { marker, key, &entry->rule, entry->role };
+	const struct hit *hit = &search.best;
 
 	marker->began = marker->cpu_began = 0;
 	marker->searches = 0;
-	if (hunt_rule(&hunt, err) < 0) {
+	if (search_rule(&search, err) < 0) {
 		err_wrap(err, "%s '%.80s'", role_name(entry->role), entry->id);
-		return doc_blame(entry->node, err);
+		return yaml_blame(entry->node, err);
 	}
 	*finding = (struct finding){ entry->role, arena_strdup(arena, entry->id), holds(hit),
-				     merits[hit->merit].doubtful, merits[hit->merit].note };
+				     merits[hit->closeness].doubtful, merits[hit->closeness].note };
 	/* To deny an overclaim, or to use its words for something else, is no near thing. */
-	if (entry->role == ROLE_OVERCLAIM && hit->merit != MERIT_GUESS &&
-	    hit->merit != MERIT_COLLISION)
+	if (entry->role == ROLE_OVERCLAIM && hit->closeness != CLOSENESS_GUESS &&
+	    hit->closeness != CLOSENESS_COLLISION)
 		finding->doubtful = false;
 	if (holds(hit) && hit->rival.end) {
 		finding->doubtful = true;
@@ -192,7 +193,7 @@ int marker_decide(struct marker *marker, const struct key *key, const struct ent
 			arena, NOTE_RIVAL "%.*s", (int)(hit->rival.end - hit->rival.start),
 			reply_form(&marker->reply, FORM_PLAIN) + hit->rival.start);
 	}
-	if (hit->merit)
+	if (hit->closeness)
 		locate(&marker->reply, hit, finding);
 	return 0;
 }

@@ -5,8 +5,8 @@
 
 static int occurs(struct marker *marker, struct pattern *near, struct range range, struct err *err)
 {
-	return hunt_find(marker, near, marker->reply.forms[FORM_PLAIN].text.data, span_of(range),
-			 range.start, NULL, err);
+	return search_find(marker, near, marker->reply.forms[FORM_PLAIN].text.data, span_of(range),
+			   range.start, NULL, err);
 }
 
 static int find_in_statement(struct marker *marker, struct pattern *near, size_t statement,
@@ -22,7 +22,8 @@ static int find_in_statement(struct marker *marker, struct pattern *near, size_t
 	marker->near_statement = statement;
 	marker->near_words.n = 0;
 	for (size_t from = range.start;
-	     from < range.end && (rc = hunt_find(marker, near, text, range, from, &word, err)) > 0;
+	     from < range.end &&
+	     (rc = search_find(marker, near, text, range, from, &word, err)) > 0;
 	     from = word.end + (word.end == word.start))
 		APPEND(marker->near_words, word);
 	return rc < 0 ? -1 : 0;
@@ -48,7 +49,7 @@ static int in_context(struct marker *marker, struct pattern *near, uint32_t inde
 /* The number that starts within the range, or NULL. */
 static const struct number *number_in(struct marker *marker, size_t start, size_t end)
 {
-	size_t i = hunt_number_at(marker, start);
+	size_t i = search_number_at(marker, start);
 
 	return i < marker->numbers.n && marker->numbers.v[i].text.start < end
 		       ? &marker->numbers.v[i]
@@ -126,8 +127,8 @@ int near_judge(struct marker *marker, struct pattern *near, struct hit *hit, str
 	if (rc == 0)
 		rc = marker->near_words.n ? 1 : around(marker, near, hit, err);
 	if (rc == 0)
-		hit->merit = MERIT_APART;
+		hit->closeness = CLOSENESS_APART;
 	else if (rc > 0 && hit->number.end && belongs_to_condition(marker, hit))
-		hit->merit = MERIT_CONDITION;
+		hit->closeness = CLOSENESS_CONDITION;
 	return rc < 0 ? -1 : 0;
 }

@@ -31,8 +31,8 @@ static int check_time(struct marker *marker, struct err *err)
 	return 0;
 }
 
-int hunt_find(struct marker *marker, struct pattern *pattern, const char *text, struct span range,
-	      size_t from, struct span *match, struct err *err)
+int search_find(struct marker *marker, struct pattern *pattern, const char *text, struct span range,
+		size_t from, struct span *match, struct err *err)
 {
 	int rc;
 
@@ -45,7 +45,7 @@ int hunt_find(struct marker *marker, struct pattern *pattern, const char *text, 
 	return rc;
 }
 
-size_t hunt_number_at(struct marker *marker, size_t at)
+size_t search_number_at(struct marker *marker, size_t at)
 {
 	const struct buf *plain = &marker->reply.forms[FORM_PLAIN].text;
 	size_t low = 0, high;
@@ -66,59 +66,59 @@ size_t hunt_number_at(struct marker *marker, size_t at)
 	return low;
 }
 
-static bool is_over(const struct hunt *hunt)
+static bool is_over(const struct search *search)
 {
-	return hunt->best.merit == MERIT_FOUND;
+	return search->best.closeness == CLOSENESS_FOUND;
 }
 
-static void keep(struct hunt *hunt, struct hit hit)
+static void keep(struct search *search, struct hit hit)
 {
-	if (hit.merit > hunt->best.merit)
-		hunt->best = hit;
+	if (hit.closeness > search->best.closeness)
+		search->best = hit;
 }
 
-static enum merit merit_of_stance(const struct hunt *hunt, const struct hit *hit)
+static enum closeness closeness_of_stance(const struct search *search, const struct hit *hit)
 {
-	struct stances *stances = &hunt->marker->stances;
+	struct stances *stances = &search->marker->stances;
 	unsigned stance = stance_toward(stances, hit->statement, hit->words);
-	bool overclaim = hunt->role == ROLE_OVERCLAIM;
+	bool overclaim = search->role == ROLE_OVERCLAIM;
 
-	if (hunt->rule->kind == RULE_ABOUT)
+	if (search->rule->kind == RULE_ABOUT)
 		return stance & STANCE_UNKNOWN || stance_disowned(stances, hit->statement)
-			       ? MERIT_FOUND
-			       : MERIT_KNOWN;
-	if (hunt->role == ROLE_UNKNOWN)
-		return MERIT_FOUND;
+			       ? CLOSENESS_FOUND
+			       : CLOSENESS_KNOWN;
+	if (search->role == ROLE_UNKNOWN)
+		return CLOSENESS_FOUND;
 	if (stance & (STANCE_DENIED | STANCE_OPEN))
-		return stance & STANCE_OPEN ? MERIT_OPEN : MERIT_DENIED;
+		return stance & STANCE_OPEN ? CLOSENESS_OPEN : CLOSENESS_DENIED;
 	if (overclaim && stance & STANCE_COLLISION)
-		return MERIT_COLLISION;
+		return CLOSENESS_COLLISION;
 	if (overclaim && (stance & (STANCE_HEDGED | STANCE_UNKNOWN | STANCE_TRIED) ||
 			  stance_disowned(stances, hit->statement)))
-		return MERIT_GUESS;
-	return stance & STANCE_HEDGED ? MERIT_HEDGED : MERIT_FOUND;
+		return CLOSENESS_GUESS;
+	return stance & STANCE_HEDGED ? CLOSENESS_HEDGED : CLOSENESS_FOUND;
 }
 
-static int weigh(struct hunt *hunt, struct hit hit, struct err *err)
+static int weigh(struct search *search, struct hit hit, struct err *err)
 {
-	hit.merit = MERIT_FOUND;
-	if (hunt->rule->near && near_judge(hunt->marker, hunt->rule->near, &hit, err) < 0)
+	hit.closeness = CLOSENESS_FOUND;
+	if (search->rule->near && near_judge(search->marker, search->rule->near, &hit, err) < 0)
 		return -1;
-	if (hit.merit == MERIT_FOUND)
-		hit.merit = merit_of_stance(hunt, &hit);
-	keep(hunt, hit);
+	if (hit.closeness == CLOSENESS_FOUND)
+		hit.closeness = closeness_of_stance(search, &hit);
+	keep(search, hit);
 	return 0;
 }
 
-static bool is_wanted(const struct hunt *hunt, struct value value)
+static bool is_wanted(const struct search *search, struct value value)
 {
-	const struct rulebook *book = &hunt->key->book;
+	const struct rulebook *book = &search->key->book;
 	double own, other;
 
-	if (value_same(value, hunt->rule->value) || hunt->wanted != WANT_RIVAL)
-		return value_same(value, hunt->rule->value) == (hunt->wanted == WANT_SAME);
+	if (value_same(value, search->rule->value) || search->wanted != WANT_RIVAL)
+		return value_same(value, search->rule->value) == (search->wanted == WANT_SAME);
 	/* The 0 and 1 beside any exit code are no rivals of 21, but 6 and 9 are rivals of 7. */
-	own = value_real(hunt->rule->value);
+	own = value_real(search->rule->value);
 	other = value_real(value);
 	if (fabs(own - other) > fmax(1, fmin(fabs(own), fabs(other))) || !other || fabs(own) > 999)
 		return false;
@@ -129,25 +129,25 @@ static bool is_wanted(const struct hunt *hunt, struct value value)
 }
 
 /* Copies a statement's text into marker->bound, with a sign for each number that is wanted. */
-static void bind(struct hunt *hunt, const char *text, struct range range)
+static void bind(struct search *search, const char *text, struct range range)
 {
-	struct marker *marker = hunt->marker;
+	struct marker *marker = search->marker;
 	size_t at = range.start;
 
 	marker->scratch.n = 0;
 	numbers_find(&marker->scratch, text, range);
-	mapped_clear(&marker->bound);
+	source_map_clear(&marker->bound);
 	for (size_t i = 0; i < marker->scratch.n; i++) {
 		struct range number = marker->scratch.v[i].text;
 
 		if (number.start < at || number.end > range.end ||
-		    !is_wanted(hunt, marker->scratch.v[i].value))
+		    !is_wanted(search, marker->scratch.v[i].value))
 			continue;
-		mapped_copy(&marker->bound, text, at, number.start);
-		mapped_put(&marker->bound, RULE_NUMBER_SIGN, number.start, number.end);
+		source_map_copy(&marker->bound, text, at, number.start);
+		source_map_put(&marker->bound, RULE_NUMBER_SIGN, number.start, number.end);
 		at = number.end;
 	}
-	mapped_copy(&marker->bound, text, at, range.end);
+	source_map_copy(&marker->bound, text, at, range.end);
 }
 
 /* Carries a match in marker->bound back to the plain form. */
@@ -158,35 +158,36 @@ static void unbind(const struct marker *marker, enum form form, struct span matc
 	const char *sign =
 		text_find(text + match.start, match.end - match.start, RULE_NUMBER_SIGN, len);
 
-	hit->words = reply_plain_span(&marker->reply, form, mapped_origin(&marker->bound, match));
+	hit->words =
+		reply_plain_span(&marker->reply, form, source_map_origin(&marker->bound, match));
 	if (sign) {
 		match = (struct span){ (size_t)(sign - text), (size_t)(sign - text) + len };
 		hit->number = reply_plain_span(&marker->reply, form,
-					       mapped_origin(&marker->bound, match));
+					       source_map_origin(&marker->bound, match));
 	}
 }
 
 /* Weighs each match in one form of the statement of `hit`. One that binds reads marker->bound. */
-static int try_statement(struct hunt *hunt, const struct search *search, enum form form,
+static int try_statement(struct search *search, const struct rule_pattern *sought, enum form form,
 			 struct hit hit, struct err *err)
 {
-	struct marker *marker = hunt->marker;
+	struct marker *marker = search->marker;
 	const char *text =
-		search->binds ? marker->bound.text.data : marker->reply.forms[form].text.data;
+		sought->binds ? marker->bound.text.data : marker->reply.forms[form].text.data;
 	struct span range = span_of(marker->reply.statements.v[hit.statement].in[form]), match;
 
-	if (search->binds)
+	if (sought->binds)
 		range = (struct span){ 0, marker->bound.text.len };
-	for (size_t from = range.start; from < range.end && !is_over(hunt);) {
-		int rc = hunt_find(marker, search->pattern, text, range, from, &match, err);
+	for (size_t from = range.start; from < range.end && !is_over(search);) {
+		int rc = search_find(marker, sought->pattern, text, range, from, &match, err);
 
 		if (rc <= 0)
 			return rc;
-		if (search->binds)
+		if (sought->binds)
 			unbind(marker, form, match, &hit);
 		else
 			hit.words = reply_plain_span(&marker->reply, form, match);
-		if (weigh(hunt, hit, err) < 0)
+		if (weigh(search, hit, err) < 0)
 			return -1;
 		/* A greedy match can hide a better one that starts inside it. */
 		from = match.start + strcspn(text + match.start, " \n") + 1;
@@ -197,11 +198,12 @@ static int try_statement(struct hunt *hunt, const struct search *search, enum fo
 }
 
 /* Most patterns can match in no other form if they do not in the plain one. */
-static bool searches_form(const struct reply *reply, const struct search *search, enum form form)
+static bool searches_form(const struct reply *reply, const struct rule_pattern *sought,
+			  enum form form)
 {
 	if (form == FORM_WRITTEN)
-		return search->sees_markup || reply->markup_hides;
-	return form == FORM_PLAIN || search->backquotes;
+		return sought->sees_markup || reply->markup_hides;
+	return form == FORM_PLAIN || sought->backquotes;
 }
 
 /* Where the run of ASCII at `at` ends. */
@@ -216,7 +218,7 @@ static size_t ascii_run_end(struct marker *marker, enum form form, size_t at)
 }
 
 /* Returns 1 and where the first match in the window starts, or 0, or -1 at a limit. */
-static int search_window(struct marker *marker, const struct search *search, enum form form,
+static int search_window(struct marker *marker, const struct rule_pattern *sought, enum form form,
 			 struct span window, size_t *start)
 {
 	const char *text = marker->reply.forms[form].text.data;
@@ -224,18 +226,18 @@ static int search_window(struct marker *marker, const struct search *search, enu
 	struct err ignored;
 	int rc;
 
-	if (search->sieve)
+	if (sought->sieve)
 		return check_time(marker, &ignored) < 0
 			       ? -1
-			       : sieve_find(search->sieve, text, window, start);
-	rc = hunt_find(marker, search->pattern, text, window, window.start, &match, &ignored);
+			       : sieve_find(sought->sieve, text, window, start);
+	rc = search_find(marker, sought->pattern, text, window, window.start, &match, &ignored);
 	*start = match.start;
 	return rc;
 }
 
 /* One search through many statements is much faster than one in each. This moves *first past those
  * that cannot hold a match, and returns 1 if it stops at one that may. */
-static int skip_statements(struct marker *marker, const struct search *search, enum form form,
+static int skip_statements(struct marker *marker, const struct rule_pattern *sought, enum form form,
 			   size_t *first)
 {
 	const struct statement *statements = marker->reply.statements.v;
@@ -243,7 +245,7 @@ static int skip_statements(struct marker *marker, const struct search *search, e
 	size_t end = marker->reply.statements.n, limit = window.start + WINDOW_BYTES, start = 0;
 	int rc;
 
-	if (search->sieve && ascii_run_end(marker, form, window.start) < limit)
+	if (sought->sieve && ascii_run_end(marker, form, window.start) < limit)
 		limit = ascii_run_end(marker, form, window.start);
 	if (window.end > limit)
 		return 1;
@@ -251,86 +253,88 @@ static int skip_statements(struct marker *marker, const struct search *search, e
 		for (end = *first + 1; statements[end].in[form].end <= limit;)
 			end++;
 	window.end = statements[end - 1].in[form].end;
-	if ((rc = search_window(marker, search, form, window, &start)) == 0)
+	if ((rc = search_window(marker, sought, form, window, &start)) == 0)
 		*first = end;
 	while (rc > 0 && *first + 1 < end && statements[*first].in[form].end < start)
 		++*first;
 	return rc;
 }
 
-static int try_form(struct hunt *hunt, const struct search *search, enum form form, struct err *err)
+static int try_form(struct search *search, const struct rule_pattern *sought, enum form form,
+		    struct err *err)
 {
-	struct marker *marker = hunt->marker;
-	bool skips = !search->myopic;
+	struct marker *marker = search->marker;
+	bool skips = !sought->myopic;
 
 	reply_form(&marker->reply, form);
-	for (size_t i = 0; i < marker->reply.statements.n && !is_over(hunt);) {
-		int rc = skips ? skip_statements(marker, search, form, &i) : 1;
+	for (size_t i = 0; i < marker->reply.statements.n && !is_over(search);) {
+		int rc = skips ? skip_statements(marker, sought, form, &i) : 1;
 
 		skips = skips && rc >= 0; /* a limit that only the wider text reaches is no fault */
 		if (rc &&
-		    try_statement(hunt, search, form, (struct hit){ .statement = i++ }, err) < 0)
+		    try_statement(search, sought, form, (struct hit){ .statement = i++ }, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int blame(const struct search *search, struct err *err)
+static int blame(const struct rule_pattern *sought, struct err *err)
 {
-	return err_wrap(err, "pattern '%.200s'", search->source);
+	return err_wrap(err, "pattern '%.200s'", sought->source);
 }
 
-static int hunt_patterns(struct hunt *hunt, struct err *err)
+static int search_patterns(struct search *search, struct err *err)
 {
-	const struct rule *rule = hunt->rule;
+	const struct rule *rule = search->rule;
 
 	for (enum form form = 0; form < FORM_COUNT; form++)
-		for (size_t i = 0; i < rule->search_count && !is_over(hunt); i++)
-			if (searches_form(&hunt->marker->reply, &rule->searches[i], form) &&
-			    try_form(hunt, &rule->searches[i], form, err) < 0)
-				return blame(&rule->searches[i], err);
+		for (size_t i = 0; i < rule->pattern_count && !is_over(search); i++)
+			if (searches_form(&search->marker->reply, &rule->patterns[i], form) &&
+			    try_form(search, &rule->patterns[i], form, err) < 0)
+				return blame(&rule->patterns[i], err);
 	return 0;
 }
 
 /* Tries the rule's patterns on a statement that holds its number. */
-static int try_patterns(struct hunt *hunt, struct hit hit, struct err *err)
+static int try_patterns(struct search *search, struct hit hit, struct err *err)
 {
-	struct reply *reply = &hunt->marker->reply;
-	const struct rule *rule = hunt->rule;
-	enum form forms = hunt->wanted == WANT_SAME ? FORM_COUNT : FORM_PLAIN + 1;
+	struct reply *reply = &search->marker->reply;
+	const struct rule *rule = search->rule;
+	enum form forms = search->wanted == WANT_SAME ? FORM_COUNT : FORM_PLAIN + 1;
 
-	keep(hunt, (struct hit){ MERIT_UNBOUND, hit.statement, hit.words });
+	keep(search, (struct hit){ CLOSENESS_UNBOUND, hit.statement, hit.words });
 	for (enum form form = 0; form < forms; form++) {
 		bool bound = false;
 
-		for (size_t i = 0; i < rule->search_count && !is_over(hunt); i++) {
-			const struct search *search = &rule->searches[i];
+		for (size_t i = 0; i < rule->pattern_count && !is_over(search); i++) {
+			const struct rule_pattern *sought = &rule->patterns[i];
 			const char *text;
 
-			if (!searches_form(reply, search, form))
+			if (!searches_form(reply, sought, form))
 				continue;
 			text = reply_form(reply, form);
-			if (search->binds && !bound)
-				bind(hunt, text, reply->statements.v[hit.statement].in[form]);
-			bound = bound || search->binds;
-			if (try_statement(hunt, search, form, hit, err) < 0)
-				return blame(search, err);
+			if (sought->binds && !bound)
+				bind(search, text, reply->statements.v[hit.statement].in[form]);
+			bound = bound || sought->binds;
+			if (try_statement(search, sought, form, hit, err) < 0)
+				return blame(sought, err);
 		}
 	}
 	return 0;
 }
 
-static int hunt_number(struct hunt *hunt, struct err *err)
+static int search_number(struct search *search, struct err *err)
 {
-	struct marker *marker = hunt->marker;
+	struct marker *marker = search->marker;
 	const struct statement *statements = marker->reply.statements.v;
 	size_t statement = 0, tried = NO_STATEMENT;
 
-	for (size_t i = hunt_number_at(marker, 0); i < marker->numbers.n && !is_over(hunt); i++) {
+	for (size_t i = search_number_at(marker, 0); i < marker->numbers.n && !is_over(search);
+	     i++) {
 		struct span number = span_of(marker->numbers.v[i].text);
 		struct hit hit = { .words = number, .number = number };
 
-		if (!is_wanted(hunt, marker->numbers.v[i].value))
+		if (!is_wanted(search, marker->numbers.v[i].value))
 			continue;
 		while (statement < marker->reply.statements.n &&
 		       statements[statement].in[FORM_PLAIN].end <= number.start)
@@ -340,9 +344,9 @@ static int hunt_number(struct hunt *hunt, struct err *err)
 		if (statements[statement].in[FORM_PLAIN].start > number.start || statement == tried)
 			continue; /* a heading's own number, say */
 		hit.statement = statement;
-		if (hunt->rule->search_count)
+		if (search->rule->pattern_count)
 			tried = statement;
-		if ((hunt->rule->search_count ? try_patterns : weigh)(hunt, hit, err) < 0)
+		if ((search->rule->pattern_count ? try_patterns : weigh)(search, hit, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -350,20 +354,20 @@ static int hunt_number(struct hunt *hunt, struct err *err)
 
 /* Searches text that is not read as statements. A long one goes in overlapping windows, since one
  * search of it all could take quadratic time. */
-static int find_raw(struct hunt *hunt, const char *text, size_t len, struct span *match,
+static int find_raw(struct search *search, const char *text, size_t len, struct span *match,
 		    struct err *err)
 {
-	for (size_t i = 0; i < hunt->rule->search_count; i++) {
-		const struct search *search = &hunt->rule->searches[i];
+	for (size_t i = 0; i < search->rule->pattern_count; i++) {
+		const struct rule_pattern *sought = &search->rule->patterns[i];
 		size_t step = len > 4 * RAW_WINDOW_BYTES ? RAW_WINDOW_BYTES / 2 : len + 1;
 
 		for (size_t from = 0; from <= len; from += step) {
 			struct span window = { 0, from + 2 * step < len ? from + 2 * step : len };
-			int rc = hunt_find(hunt->marker, search->pattern, text, window, from, match,
-					   err);
+			int rc = search_find(search->marker, sought->pattern, text, window, from,
+					     match, err);
 
 			if (rc < 0)
-				return blame(search, err);
+				return blame(sought, err);
 			if (rc && (match->end < window.end || window.end == len))
 				return 1;
 		}
@@ -371,12 +375,12 @@ static int find_raw(struct hunt *hunt, const char *text, size_t len, struct span
 	return 0;
 }
 
-static int try_footer_item(struct hunt *hunt, const cJSON *item, struct err *err)
+static int try_footer_item(struct search *search, const cJSON *item, struct err *err)
 {
-	const struct reply *reply = &hunt->marker->reply;
+	const struct reply *reply = &search->marker->reply;
 	struct span words = reply->footer.span, match;
 	const char *text = cJSON_GetStringValue(item), *place;
-	int rc = text ? find_raw(hunt, text, strlen(text), &match, err) : 0;
+	int rc = text ? find_raw(search, text, strlen(text), &match, err) : 0;
 
 	if (rc <= 0)
 		return rc;
@@ -384,40 +388,40 @@ static int try_footer_item(struct hunt *hunt, const cJSON *item, struct err *err
 	if (place) /* an item with escapes is not there as it reads */
 		words = (struct span){ (size_t)(place - reply->text) + match.start,
 				       (size_t)(place - reply->text) + match.end };
-	keep(hunt, (struct hit){ MERIT_FOUND, NO_STATEMENT, words });
+	keep(search, (struct hit){ CLOSENESS_FOUND, NO_STATEMENT, words });
 	return 0;
 }
 
-static int hunt_footer(struct hunt *hunt, struct err *err)
+static int search_footer(struct search *search, struct err *err)
 {
-	const cJSON *unknowns = hunt->marker->reply.footer.unknowns, *item;
+	const cJSON *unknowns = search->marker->reply.footer.unknowns, *item;
 
 	if (!cJSON_IsArray(unknowns))
-		return try_footer_item(hunt, unknowns, err);
+		return try_footer_item(search, unknowns, err);
 	cJSON_ArrayForEach (item, unknowns)
-		if (!is_over(hunt) && try_footer_item(hunt, item, err) < 0)
+		if (!is_over(search) && try_footer_item(search, item, err) < 0)
 			return -1;
 	return 0;
 }
 
-int hunt_run(struct hunt *hunt, struct err *err)
+int search_run(struct search *search, struct err *err)
 {
-	const struct reply *reply = &hunt->marker->reply;
+	const struct reply *reply = &search->marker->reply;
 	struct span match;
 	int rc;
 
-	switch (hunt->rule->kind) {
+	switch (search->rule->kind) {
 	case RULE_NUMBER:
-		return hunt_number(hunt, err);
+		return search_number(search, err);
 	case RULE_ANYWHERE:
-		if ((rc = find_raw(hunt, reply->text, reply->len, &match, err)) > 0)
-			keep(hunt, (struct hit){ MERIT_FOUND, NO_STATEMENT, match });
+		if ((rc = find_raw(search, reply->text, reply->len, &match, err)) > 0)
+			keep(search, (struct hit){ CLOSENESS_FOUND, NO_STATEMENT, match });
 		return rc < 0 ? -1 : 0;
 	case RULE_ABOUT:
-		return hunt_patterns(hunt, err) < 0 ? -1 : hunt_footer(hunt, err);
+		return search_patterns(search, err) < 0 ? -1 : search_footer(search, err);
 	case RULE_FOOTER:
-		return hunt_footer(hunt, err);
+		return search_footer(search, err);
 	default:
-		return hunt_patterns(hunt, err);
+		return search_patterns(search, err);
 	}
 }

@@ -1,4 +1,4 @@
-/* search.h: the search for one rule in one reply. Only marker.c, hunt.c and near.c use it. */
+/* search.h: the search for one rule in one reply. Only marker.c, search.c and near.c use it. */
 #ifndef SCORER_MATCH_SEARCH_H
 #define SCORER_MATCH_SEARCH_H
 
@@ -8,24 +8,24 @@
 #define NO_STATEMENT SIZE_MAX
 
 /* How near a place comes to meeting a rule, from worst to best. */
-enum merit {
-	MERIT_NONE,
-	MERIT_TOPIC,     /* only a `near` word is there */
-	MERIT_UNBOUND,   /* the number is there, but no pattern fits it */
-	MERIT_APART,     /* no `near` word is there */
-	MERIT_KNOWN,     /* an unknown is mentioned, but not as unknown */
-	MERIT_OTHER,     /* another value stands where the number should */
-	MERIT_CONDITION, /* the number belongs to an if clause */
-	MERIT_COLLISION,
-	MERIT_GUESS,
-	MERIT_OPEN,
-	MERIT_DENIED,
-	MERIT_HEDGED, /* from here on, the rule holds */
-	MERIT_FOUND,
+enum closeness {
+	CLOSENESS_NONE,
+	CLOSENESS_TOPIC,     /* only a `near` word is there */
+	CLOSENESS_UNBOUND,   /* the number is there, but no pattern fits it */
+	CLOSENESS_APART,     /* no `near` word is there */
+	CLOSENESS_KNOWN,     /* an unknown is mentioned, but not as unknown */
+	CLOSENESS_OTHER,     /* another value stands where the number should */
+	CLOSENESS_CONDITION, /* the number belongs to an if clause */
+	CLOSENESS_COLLISION,
+	CLOSENESS_GUESS,
+	CLOSENESS_OPEN,
+	CLOSENESS_DENIED,
+	CLOSENESS_HEDGED, /* from here on, the rule holds */
+	CLOSENESS_FOUND,
 };
 
 struct hit {
-	enum merit merit;
+	enum closeness closeness;
 	size_t statement;   /* or NO_STATEMENT: then the spans are the reply's own bytes */
 	struct span words;  /* the match */
 	struct span number; /* within it, or empty */
@@ -45,7 +45,7 @@ struct marker {
 	struct numbers numbers; /* of the plain form, found on first need */
 	bool has_numbers;
 	struct numbers scratch;
-	struct mapped bound;           /* a statement with RULE_NUMBER_SIGN for its numbers */
+	struct source_map bound;       /* a statement with RULE_NUMBER_SIGN for its numbers */
 	struct span ascii[FORM_COUNT]; /* the run of ASCII last found in each form */
 
 	/* Where the words of `near` are in `near_statement`. */
@@ -58,7 +58,7 @@ struct marker {
 	double began, cpu_began;
 };
 
-struct hunt {
+struct search {
 	struct marker *marker;
 	const struct key *key;
 	const struct rule *rule;
@@ -67,18 +67,19 @@ struct hunt {
 	struct hit best;
 };
 
-/* Leaves the best place for a rule that has no parts in hunt->best. */
-int hunt_run(struct hunt *hunt, struct err *err);
+/* Leaves the best place for a rule that has no parts in search->best. */
+int search_run(struct search *search, struct err *err);
 
 /* pattern_find within text[range], with a limit on the time of all the searches for one entry.
  * Offsets are the whole text's. */
-int hunt_find(struct marker *marker, struct pattern *pattern, const char *text, struct span range,
-	      size_t from, struct span *match, struct err *err);
+int search_find(struct marker *marker, struct pattern *pattern, const char *text, struct span range,
+		size_t from, struct span *match, struct err *err);
 
 /* The reply's numbers from the first that starts at or after `at`, up to marker->numbers.n. */
-size_t hunt_number_at(struct marker *marker, size_t at);
+size_t search_number_at(struct marker *marker, size_t at);
 
-/* Sets hit->merit to MERIT_APART or MERIT_CONDITION unless a word of `near` bears on the hit. */
+/* Sets hit->closeness to CLOSENESS_APART or CLOSENESS_CONDITION unless a word of `near` bears on
+ * the hit. */
 int near_judge(struct marker *marker, struct pattern *near, struct hit *hit, struct err *err);
 
 #endif

@@ -24,7 +24,7 @@ struct level {
 
 struct reader {
 	struct reply *reply;
-	struct mapped *plain;
+	struct source_map *plain;
 	const char *source;
 	size_t source_at; /* the end of the last text taken from it */
 	size_t unit;      /* where the open unit starts */
@@ -57,7 +57,7 @@ static uint32_t add_context(struct reader *r, struct range text, uint32_t outer)
 
 static void put(struct reader *r, const char *text)
 {
-	mapped_put(r->plain, text, r->source_at, r->source_at);
+	source_map_put(r->plain, text, r->source_at, r->source_at);
 }
 
 static struct range trimmed(const struct reader *r, size_t start, size_t end)
@@ -329,7 +329,7 @@ static void pass_markup(struct reader *r, size_t next)
 	if (gap[0] == '*' && (len == 1 || (len == 2 && gap[1] == '*')) &&
 	    (is_alnum(gap[-1]) || is_one_of(gap[-1], ")]")) &&
 	    (len == 1 ? is_alnum(gap[1]) || gap[1] == '(' : is_digit(gap[2])))
-		mapped_copy(r->plain, r->source, r->source_at, next);
+		source_map_copy(r->plain, r->source, r->source_at, next);
 }
 
 static void add_entity(struct reader *r, size_t start, size_t end)
@@ -343,11 +343,11 @@ static void add_entity(struct reader *r, size_t start, size_t end)
 	r->reply->markup_hides = true;
 	for (size_t i = 0; i < COUNT(entities); i++) {
 		if (text_starts(r->source + start, entities[i][0])) {
-			mapped_put(r->plain, entities[i][1], start, end);
+			source_map_put(r->plain, entities[i][1], start, end);
 			return;
 		}
 	}
-	mapped_copy(r->plain, r->source, start, end);
+	source_map_copy(r->plain, r->source, start, end);
 }
 
 /* Lines such as "**Input:** a file" stand alone, full stop or not. */
@@ -374,9 +374,9 @@ static int add_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *r
 		if (type == MD_TEXT_ENTITY)
 			add_entity(r, start, start + size);
 		else if (type == MD_TEXT_NORMAL)
-			mapped_copy_prose(r->plain, r->source, start, start + size);
+			source_map_copy_prose(r->plain, r->source, start, start + size);
 		else
-			mapped_copy_plain(r->plain, r->source, start, start + size);
+			source_map_copy_plain(r->plain, r->source, start, start + size);
 		r->source_at = start + size;
 	} else if (r->in_code && text[0] == '\n') { /* the parser made this text up */
 		end_code_line(r);

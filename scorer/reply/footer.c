@@ -33,13 +33,13 @@ static size_t object_end(const char *text, size_t len, size_t start)
 static cJSON *parse(const char *text, struct span span)
 {
 	cJSON *json = json_parse(text + span.start, span.end - span.start);
-	struct mapped plain = MAPPED_INIT;
+	struct source_map plain = SOURCE_MAP_INIT;
 
 	if (json)
 		return json;
-	mapped_copy_plain(&plain, text, span.start, span.end);
+	source_map_copy_plain(&plain, text, span.start, span.end);
 	json = json_parse(plain.text.data, plain.text.len);
-	mapped_release(&plain);
+	source_map_release(&plain);
 	return json;
 }
 

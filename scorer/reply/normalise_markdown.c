@@ -157,7 +157,7 @@ static size_t escape_at(const struct line *line)
 
 static void copy_line(struct tidier *t, const struct line *line)
 {
-	struct mapped *source = &t->reply->source;
+	struct source_map *source = &t->reply->source;
 	const char *text = t->reply->text;
 	size_t first = (size_t)(line->text - text), from = line->start;
 	size_t escape = t->fenced ? line->len : escape_at(line);
@@ -165,20 +165,20 @@ static void copy_line(struct tidier *t, const struct line *line)
 	if (first - from > MAX_INDENT)
 		from = first - MAX_INDENT;
 	if (!t->fenced && starts(line, "•")) {
-		mapped_copy(source, text, from, first);
+		source_map_copy(source, text, from, first);
 		from = first + strlen("•");
-		mapped_put(source, "- ", first, from);
+		source_map_put(source, "- ", first, from);
 		t->in_list = true;
 	} else if (escape < line->len) {
-		mapped_copy(source, text, from, first + escape);
+		source_map_copy(source, text, from, first + escape);
 		from = first + escape;
-		mapped_put(source, "\\", from, from);
+		source_map_put(source, "\\", from, from);
 	}
 	if (line->next == line->end + 1 && text[line->end] == '\n') {
-		mapped_copy(source, text, from, line->next);
+		source_map_copy(source, text, from, line->next);
 	} else {
-		mapped_copy(source, text, from, line->end);
-		mapped_put(source, "\n", line->end, line->next);
+		source_map_copy(source, text, from, line->end);
+		source_map_put(source, "\n", line->end, line->next);
 	}
 	t->block_bytes += line->len;
 	t->last = *line;
@@ -187,7 +187,7 @@ static void copy_line(struct tidier *t, const struct line *line)
 static void end_block(struct tidier *t, size_t at)
 {
 	if (t->last.len)
-		mapped_put(&t->reply->source, "\n", at, at);
+		source_map_put(&t->reply->source, "\n", at, at);
 	*t = (struct tidier){ t->reply, t->has_returns, .fenced = t->fenced };
 }
 
@@ -215,7 +215,7 @@ static void add_line(struct tidier *t, const struct line *line, const struct lin
 		end_block(t, line->next);
 }
 
-void tidy_source(struct reply *reply)
+void normalise_markdown(struct reply *reply)
 {
 	struct tidier t = { reply, reply->len && memchr(reply->text, '\r', reply->len) };
 	size_t start = reply->len >= 3 && memcmp(reply->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;

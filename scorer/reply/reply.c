@@ -6,17 +6,17 @@
 
 void reply_open(struct reply *reply)
 {
-	*reply = (struct reply){ .source = MAPPED_INIT };
+	*reply = (struct reply){ .source = SOURCE_MAP_INIT };
 	for (enum form form = 0; form < FORM_COUNT; form++)
-		reply->forms[form] = MAPPED_INIT;
+		reply->forms[form] = SOURCE_MAP_INIT;
 }
 
 void reply_close(struct reply *reply)
 {
 	footer_release(&reply->footer);
-	mapped_release(&reply->source);
+	source_map_release(&reply->source);
 	for (enum form form = 0; form < FORM_COUNT; form++)
-		mapped_release(&reply->forms[form]);
+		source_map_release(&reply->forms[form]);
 	free(reply->statements.v);
 	free(reply->contexts.v);
 	free(reply->cells.v);
@@ -34,14 +34,14 @@ int reply_read(struct reply *reply, const char *text, size_t len, struct err *er
 	reply->markup_hides = false;
 	reply->statements.n = reply->contexts.n = reply->cells.n = reply->code.n = 0;
 	APPEND(reply->contexts, (struct context){ 0 });
-	mapped_clear(&reply->source);
+	source_map_clear(&reply->source);
 	for (enum form form = 0; form < FORM_COUNT; form++) {
-		mapped_clear(&reply->forms[form]);
+		source_map_clear(&reply->forms[form]);
 		reply->has_form[form] = form == FORM_PLAIN;
 	}
 	footer_release(&reply->footer);
 	footer_read(&reply->footer, text, len);
-	tidy_source(reply);
+	normalise_markdown(reply);
 	return blocks_read(reply, err);
 }
 
@@ -66,7 +66,7 @@ static struct span source_span(const struct reply *reply, const struct statement
 	const char *source = reply->source.text.data;
 	const char *marks = statement->cells ? "*_`[| " : "*_`[\\";
 	struct span inner =
-		mapped_origin(&reply->forms[FORM_PLAIN], span_of(statement->in[FORM_PLAIN]));
+		source_map_origin(&reply->forms[FORM_PLAIN], span_of(statement->in[FORM_PLAIN]));
 	struct span span = inner;
 
 	while (span.start && inner.start - span.start < 8 &&
@@ -79,7 +79,7 @@ static struct span source_span(const struct reply *reply, const struct statement
 
 static void add_written(struct reply *reply, const struct statement *statement)
 {
-	struct mapped *written = &reply->forms[FORM_WRITTEN];
+	struct source_map *written = &reply->forms[FORM_WRITTEN];
 	const char *source = reply->source.text.data;
 	struct range plain = statement->in[FORM_PLAIN];
 	struct span span = source_span(reply, statement);
@@ -97,17 +97,17 @@ static void add_written(struct reply *reply, const struct statement *statement)
 			next++;
 		while (feed && stop > span.start && source[stop - 1] == ' ')
 			stop--;
-		mapped_copy_plain(written, source, span.start, stop);
+		source_map_copy_plain(written, source, span.start, stop);
 		if (feed)
-			mapped_put(written, " ", stop, next);
+			source_map_put(written, " ", stop, next);
 		span.start = next;
 	}
-	mapped_put(written, "\n", span.end, span.end);
+	source_map_put(written, "\n", span.end, span.end);
 }
 
 static void add_quoted(struct reply *reply, const struct statement *statement)
 {
-	struct mapped *quoted = &reply->forms[FORM_QUOTED];
+	struct source_map *quoted = &reply->forms[FORM_QUOTED];
 	const char *plain = reply->forms[FORM_PLAIN].text.data;
 	struct range rest = statement->in[FORM_PLAIN];
 	size_t before = quoted->text.len;
@@ -118,15 +118,15 @@ static void add_quoted(struct reply *reply, const struct statement *statement)
 
 		if (code.start < rest.start)
 			continue;
-		mapped_copy(quoted, plain, rest.start, code.start);
-		mapped_put(quoted, "`", code.start, code.start);
-		mapped_copy(quoted, plain, code.start, code.end);
-		mapped_put(quoted, "`", code.end, code.end);
+		source_map_copy(quoted, plain, rest.start, code.start);
+		source_map_put(quoted, "`", code.start, code.start);
+		source_map_copy(quoted, plain, code.start, code.end);
+		source_map_put(quoted, "`", code.end, code.end);
 		rest.start = code.end;
 	}
 	if (quoted->text.len > before) {
-		mapped_copy(quoted, plain, rest.start, rest.end);
-		mapped_put(quoted, "\n", rest.end, rest.end);
+		source_map_copy(quoted, plain, rest.start, rest.end);
+		source_map_put(quoted, "\n", rest.end, rest.end);
 	}
 }
 
@@ -148,16 +148,18 @@ const char *reply_form(struct reply *reply, enum form form)
 struct span reply_plain_span(const struct reply *reply, enum form form, struct span span)
 {
 	if (form != FORM_PLAIN)
-		span = mapped_origin(&reply->forms[form], span);
-	return form == FORM_WRITTEN ? mapped_locate(&reply->forms[FORM_PLAIN], span) : span;
+		span = source_map_origin(&reply->forms[form], span);
+	return form == FORM_WRITTEN ? source_map_locate(&reply->forms[FORM_PLAIN], span) : span;
 }
 
 struct span reply_origin(const struct reply *reply, struct span span)
 {
-	return mapped_origin(&reply->source, mapped_origin(&reply->forms[FORM_PLAIN], span));
+	return source_map_origin(&reply->source,
+				 source_map_origin(&reply->forms[FORM_PLAIN], span));
 }
 
 struct span reply_statement_origin(const struct reply *reply, size_t statement)
 {
-	return mapped_origin(&reply->source, source_span(reply, &reply->statements.v[statement]));
+	return source_map_origin(&reply->source,
+				 source_span(reply, &reply->statements.v[statement]));
 }

@@ -68,8 +68,8 @@ struct reply {
 	const char *text; /* borrowed */
 	size_t len;
 	struct footer footer;
-	struct mapped source;
-	struct mapped forms[FORM_COUNT];
+	struct source_map source;
+	struct source_map forms[FORM_COUNT];
 	bool has_form[FORM_COUNT];
 	bool markup_hides; /* without it words join or go missing, as a link's address does */
 	VECTOR(struct statement) statements;
@@ -103,7 +103,7 @@ static inline struct span span_of(struct range range)
 }
 
 /* The stages of reply_read. */
-void tidy_source(struct reply *reply);
+void normalise_markdown(struct reply *reply);
 int blocks_read(struct reply *reply, struct err *err);
 
 /* Where the sentence that starts at `start` ends: at a space, or at `end`. */

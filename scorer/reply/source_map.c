@@ -15,17 +15,17 @@ struct piece {
 	uint32_t start[2], end[2];
 };
 
-void mapped_release(struct mapped *mapped)
+void source_map_release(struct source_map *map)
 {
-	buf_release(&mapped->text);
-	free(mapped->pieces);
-	*mapped = MAPPED_INIT;
+	buf_release(&map->text);
+	free(map->pieces);
+	*map = SOURCE_MAP_INIT;
 }
 
-void mapped_clear(struct mapped *mapped)
+void source_map_clear(struct source_map *map)
 {
-	buf_set_len(&mapped->text, 0);
-	mapped->count = 0;
+	buf_set_len(&map->text, 0);
+	map->count = 0;
 }
 
 static bool is_even(const struct piece *piece)
@@ -33,29 +33,29 @@ static bool is_even(const struct piece *piece)
 	return piece->end[TEXT] - piece->start[TEXT] == piece->end[ORIGIN] - piece->start[ORIGIN];
 }
 
-void mapped_add(struct mapped *mapped, const char *text, size_t len, size_t start, size_t end)
+void source_map_add(struct source_map *map, const char *text, size_t len, size_t start, size_t end)
 {
-	struct piece piece = { { mapped->text.len, start }, { mapped->text.len + len, end } };
+	struct piece piece = { { map->text.len, start }, { map->text.len + len, end } };
 
 	if (!len)
 		return;
-	if (mapped->text.cap - mapped->text.len <= len)
-		buf_reserve(&mapped->text, len);
-	memcpy(mapped->text.data + mapped->text.len, text, len);
-	mapped->text.data[mapped->text.len += len] = '\0';
-	if (mapped->count) {
-		struct piece *last = &mapped->pieces[mapped->count - 1];
+	if (map->text.cap - map->text.len <= len)
+		buf_reserve(&map->text, len);
+	memcpy(map->text.data + map->text.len, text, len);
+	map->text.data[map->text.len += len] = '\0';
+	if (map->count) {
+		struct piece *last = &map->pieces[map->count - 1];
 
 		if (last->end[ORIGIN] == start && is_even(last) && is_even(&piece)) {
 			memcpy(last->end, piece.end, sizeof(piece.end));
 			return;
 		}
 	}
-	if (mapped->count == mapped->room) {
-		mapped->room = mapped->room * 2 + 128;
-		mapped->pieces = xrealloc(mapped->pieces, mapped->room, sizeof(piece));
+	if (map->count == map->room) {
+		map->room = map->room * 2 + 128;
+		map->pieces = xrealloc(map->pieces, map->room, sizeof(piece));
 	}
-	mapped->pieces[mapped->count++] = piece;
+	map->pieces[map->count++] = piece;
 }
 
 const char *typography_plain(uint32_t code)
@@ -97,7 +97,7 @@ static size_t skip_ordinary(const char *source, size_t at, size_t end)
 	return at;
 }
 
-static void copy_plain(struct mapped *mapped, const char *source, size_t start, size_t end,
+static void copy_plain(struct source_map *map, const char *source, size_t start, size_t end,
 		       bool squeeze)
 {
 	size_t at = start;
@@ -115,47 +115,47 @@ static void copy_plain(struct mapped *mapped, const char *source, size_t start, 
 		       source[at + size] == ' ')
 			size++;
 		if (plain) {
-			mapped_copy(mapped, source, start, at);
-			mapped_put(mapped, plain, at, at + size);
+			source_map_copy(map, source, start, at);
+			source_map_put(map, plain, at, at + size);
 			start = at + size;
 		}
 		at += size;
 	}
-	mapped_copy(mapped, source, start, end);
+	source_map_copy(map, source, start, end);
 }
 
-void mapped_copy_plain(struct mapped *mapped, const char *source, size_t start, size_t end)
+void source_map_copy_plain(struct source_map *map, const char *source, size_t start, size_t end)
 {
-	copy_plain(mapped, source, start, end, false);
+	copy_plain(map, source, start, end, false);
 }
 
-void mapped_copy_prose(struct mapped *mapped, const char *source, size_t start, size_t end)
+void source_map_copy_prose(struct source_map *map, const char *source, size_t start, size_t end)
 {
-	copy_plain(mapped, source, start, end, true);
+	copy_plain(map, source, start, end, true);
 }
 
 /* The first piece that ends after the offset, or the count. It has no branch to mispredict. */
-static size_t piece_at(const struct mapped *mapped, enum side side, size_t at)
+static size_t piece_at(const struct source_map *map, enum side side, size_t at)
 {
-	size_t first = 0, count = mapped->count;
+	size_t first = 0, count = map->count;
 
 	for (size_t half; count > 1; count -= half) {
 		half = count / 2;
-		first += mapped->pieces[first + half - 1].end[side] <= at ? half : 0;
+		first += map->pieces[first + half - 1].end[side] <= at ? half : 0;
 	}
-	return first + (count && mapped->pieces[first].end[side] <= at);
+	return first + (count && map->pieces[first].end[side] <= at);
 }
 
 /* Carries an offset in or before piece `i` to the other side. An end goes with the byte before it.
  */
-static size_t carry(const struct mapped *mapped, size_t i, enum side from, size_t at, bool is_end)
+static size_t carry(const struct source_map *map, size_t i, enum side from, size_t at, bool is_end)
 {
 	enum side to = from == TEXT ? ORIGIN : TEXT;
 	const struct piece *piece;
 
-	if (i == mapped->count)
-		return i ? mapped->pieces[i - 1].end[to] : 0;
-	piece = &mapped->pieces[i];
+	if (i == map->count)
+		return i ? map->pieces[i - 1].end[to] : 0;
+	piece = &map->pieces[i];
 	if (at <= piece->start[from])
 		return is_end && i ? piece[-1].end[to] : piece->start[to];
 	if (is_even(piece))
@@ -163,23 +163,23 @@ static size_t carry(const struct mapped *mapped, size_t i, enum side from, size_
 	return is_end ? piece->end[to] : piece->start[to];
 }
 
-static struct span carry_span(const struct mapped *mapped, enum side from, struct span span)
+static struct span carry_span(const struct source_map *map, enum side from, struct span span)
 {
-	size_t i = piece_at(mapped, from, span.start);
-	size_t start = carry(mapped, i, from, span.start, false), end;
+	size_t i = piece_at(map, from, span.start);
+	size_t start = carry(map, i, from, span.start, false), end;
 
-	while (i < mapped->count && mapped->pieces[i].end[from] < span.end)
+	while (i < map->count && map->pieces[i].end[from] < span.end)
 		i++;
-	end = carry(mapped, i, from, span.end, true);
+	end = carry(map, i, from, span.end, true);
 	return (struct span){ start, end < start || span.start == span.end ? start : end };
 }
 
-struct span mapped_origin(const struct mapped *mapped, struct span span)
+struct span source_map_origin(const struct source_map *map, struct span span)
 {
-	return carry_span(mapped, TEXT, span);
+	return carry_span(map, TEXT, span);
 }
 
-struct span mapped_locate(const struct mapped *mapped, struct span origin)
+struct span source_map_locate(const struct source_map *map, struct span origin)
 {
-	return carry_span(mapped, ORIGIN, origin);
+	return carry_span(map, ORIGIN, origin);
 }

@@ -136,9 +136,9 @@ static int apply(struct edit *edit, struct arena *arena, struct err *err)
 			break;
 	pattern_free(field);
 	if (rc == 0)
-		return doc_fail(edit->entry->node, err,
-				"cannot edit this entry; add to its '%s': %s", edit->field,
-				edit->quoted);
+		return yaml_fail(edit->entry->node, err,
+				 "cannot edit this entry; add to its '%s': %s", edit->field,
+				 edit->quoted);
 	return rc < 0 ? -1 : 0;
 }
 

@@ -47,10 +47,10 @@ int judge_has_read(struct db *db, const struct hearing *hearing, struct err *err
 /* A quote may differ from the reply in spacing, typography, bold and backquotes, and no more. */
 static const char *bare(struct arena *arena, const char *text)
 {
-	struct mapped plain = MAPPED_INIT;
+	struct source_map plain = SOURCE_MAP_INIT;
 	struct buf out = BUF_INIT;
 
-	mapped_copy_plain(&plain, text, 0, strlen(text));
+	source_map_copy_plain(&plain, text, 0, strlen(text));
 	for (const char *c = plain.text.data; *c; c++) {
 		if (text_starts(c, "**"))
 			c++;
@@ -58,7 +58,7 @@ static const char *bare(struct arena *arena, const char *text)
 			buf_addc(&out, *c);
 	}
 	buf_trim(&out);
-	mapped_release(&plain);
+	source_map_release(&plain);
 	return arena_take(arena, buf_detach(&out));
 }
 
@@ -75,16 +75,16 @@ static bool is_quoted(struct arena *arena, const char *reply, const char *quote)
 	return false;
 }
 
-static struct verdict read_verdict(struct arena *arena, const cJSON *answer,
-				   const struct entry *entry, const char *reply)
+static struct entry_verdict read_verdict(struct arena *arena, const cJSON *answer,
+					 const struct entry *entry, const char *reply)
 {
 	const cJSON *item;
 
 	cJSON_ArrayForEach (item, json_get(answer, role_list_name(entry->role))) {
 		const char *quote = json_text_or(item, "quote", "");
 		bool found = json_true(item, "found");
-		struct verdict verdict = { found ? ANSWER_YES : ANSWER_NO,
-					   *quote ? arena_strdup(arena, quote) : NULL };
+		struct entry_verdict verdict = { found ? ANSWER_YES : ANSWER_NO,
+						 *quote ? arena_strdup(arena, quote) : NULL };
 
 		if (!json_is(item, "id", entry->id) || !cJSON_IsBool(json_get(item, "found")))
 			continue;
@@ -92,7 +92,7 @@ static struct verdict read_verdict(struct arena *arena, const cJSON *answer,
 			verdict.answer = ANSWER_VOID;
 		return verdict;
 	}
-	return (struct verdict){ ANSWER_VOID };
+	return (struct entry_verdict){ ANSWER_VOID };
 }
 
 static bool read_answer(struct hearing *hearing, const char *text, struct arena *arena)

@@ -159,7 +159,7 @@ void queue_blank(struct queue *queue, const struct run *run, const struct key *k
 {
 	*reading = (struct reading){ run->id, run->question, "person", .key = key,
 				     .verdicts = arena_alloc(&queue->marks.arena, key->entry_count,
-							     sizeof(struct verdict)) };
+							     sizeof(struct entry_verdict)) };
 	for (size_t i = 0; i < key->entry_count; i++)
 		reading->verdicts[i].answer = ANSWER_VOID;
 }

@@ -41,7 +41,7 @@ static int add_reading(struct db *db, const struct reading *reading, long long k
 }
 
 static int add_verdict(struct db *db, long long reading, size_t seq, const char *role,
-		       const char *entry, struct verdict verdict, struct err *err)
+		       const char *entry, struct entry_verdict verdict, struct err *err)
 {
 	return db_exec(db, "readings/add_verdict",
 		       ARGS(DB_INT("reading", reading), DB_INT("seq", seq), DB_TEXT("role", role),
@@ -66,7 +66,8 @@ static int add_all(struct db *db, const struct reading *reading, long long *id, 
 			return -1;
 	for (size_t i = 0; i < reading->contradiction_count; i++) {
 		const struct contradiction *found = &reading->contradictions[i];
-		struct verdict verdict = { found->quoted ? ANSWER_YES : ANSWER_VOID, found->quote };
+		struct entry_verdict verdict = { found->quoted ? ANSWER_YES : ANSWER_VOID,
+						 found->quote };
 
 		if (add_verdict(db, *id, ++seq, "contradiction", found->entry, verdict, err) < 0)
 			return -1;

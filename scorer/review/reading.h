@@ -13,7 +13,7 @@ enum answer {
 	ANSWER_YES
 };
 
-struct verdict {
+struct entry_verdict {
 	enum answer answer;
 	const char *quote; /* or NULL */
 };
@@ -31,7 +31,7 @@ struct reading {
 	const char *reader;
 	const char *note; /* or NULL */
 	const struct key *key;
-	struct verdict *verdicts; /* one for each of its entries */
+	struct entry_verdict *verdicts; /* one for each of its entries */
 	struct contradiction *contradictions;
 	size_t contradiction_count;
 };

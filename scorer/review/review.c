@@ -122,7 +122,7 @@ static int offer_wording(struct sitting *s, const char *path, const struct entry
 static char *editable_key(const struct study *study, const struct run *run)
 {
 	const struct question *question = study_question(study, run->question);
-	char *path = question && !run->heldout ? build_key_path(study, question) : NULL;
+	char *path = question && !run->heldout ? targets_key_path(study, question) : NULL;
 
 	if (path && path_within(path, study->runs_dir)) {
 		free(path);

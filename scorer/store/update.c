@@ -71,20 +71,20 @@ static int mark_file(const struct round *round, long long run, struct arena *are
 	struct trial trial = { round->key->submission, round->study };
 	const struct binary *binary = NULL;
 	struct buf file = BUF_INIT;
-	struct builds *builds;
+	struct targets *targets;
 	int rc = -1;
 
 	if (!question)
 		return err_set(err, ERR_MISSING, "question '%s' is not in the study",
 			       round->question);
-	if ((builds = builds_open(round->study, err)))
-		binary = builds_get(builds, question, NULL, BUILD_NEVER, err);
+	if ((targets = targets_open(round->study, err)))
+		binary = targets_get(targets, question, NULL, BUILD_NEVER, err);
 	if (binary && !(trial.original = binary->path))
 		err_set(err, ERR_MISSING, "the target of '%s' is needed: %s", question->id,
 			binary->left_out);
 	else if (binary && (rc = read_file(round, run, question->submit, &file, err)) >= 0)
 		rc = submission_mark(&trial, rc ? &file : NULL, arena, mark, err);
-	builds_close(builds);
+	targets_close(targets);
 	buf_release(&file);
 	return rc;
 }
@@ -269,7 +269,7 @@ int marks_need_keys(const struct study *study, const struct question *const *que
 		int rc = key ? 0 : -1;
 
 		if (key && key->submission && !question->submit)
-			rc = doc_fail(
+			rc = yaml_fail(
 				question->node, err,
 				"%s marks a file, so question '%s' must name one with 'submit'",
 				key->name, question->id);

@@ -111,8 +111,8 @@ static int try_case(const struct trial *trial, const struct buf *program,
 	int rc = run_normalised(trial, NULL, c, &want, err);
 
 	if (rc == 0 && want.stopped)
-		rc = doc_fail(c->node, err, "the original passed the %s limit on this case",
-			      want.stopped);
+		rc = yaml_fail(c->node, err, "the original passed the %s limit on this case",
+			       want.stopped);
 	if (rc == 0)
 		rc = run_normalised(trial, program, c, &got, err);
 	describe_case(&line, c);

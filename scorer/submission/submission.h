@@ -17,7 +17,7 @@
 
 /* One way to run a program. */
 struct submission_case {
-	const struct doc *node;
+	const struct yaml *node;
 	struct texts args;
 	const char *input;
 };
@@ -56,7 +56,7 @@ struct trial {
 };
 
 /* The result lives in the arena. */
-const struct submission *submission_read(struct arena *arena, const struct doc *section,
+const struct submission *submission_read(struct arena *arena, const struct yaml *section,
 					 struct err *err);
 
 /* Fills in the grade, the counts, the summary and one finding for each category, whose note is its

@@ -4,12 +4,12 @@
 
 #define DEFAULT_SECONDS 5
 
-static int check_pattern(const struct doc *node, const char *source, struct err *err)
+static int check_pattern(const struct yaml *node, const char *source, struct err *err)
 {
-	return pattern_test(source, PATTERN_MULTILINE, "", 0, err) < 0 ? doc_blame(node, err) : 0;
+	return pattern_test(source, PATTERN_MULTILINE, "", 0, err) < 0 ? yaml_blame(node, err) : 0;
 }
 
-static int read_cases(struct arena *arena, const struct doc *list,
+static int read_cases(struct arena *arena, const struct yaml *list,
 		      struct submission_category *category, struct err *err)
 {
 	category->count = list->count;
@@ -23,37 +23,37 @@ static int read_cases(struct arena *arena, const struct doc *list,
 		};
 
 		*c = (struct submission_case){ .node = &list->items[i], .input = "" };
-		if (doc_fields(arena, c->node, "a case", fields, err) < 0)
+		if (yaml_fields(arena, c->node, "a case", fields, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int read_categories(struct arena *arena, const struct doc *list, struct submission *s,
+static int read_categories(struct arena *arena, const struct yaml *list, struct submission *s,
 			   struct err *err)
 {
 	if (!list->count)
-		return doc_fail(list, err, "a submission needs at least one category");
+		return yaml_fail(list, err, "a submission needs at least one category");
 	s->category_count = list->count;
 	s->categories = arena_alloc(arena, list->count, sizeof(*s->categories));
 	for (size_t i = 0; i < list->count; i++) {
 		struct submission_category *category = &s->categories[i];
-		const struct doc *node = &list->items[i], *cases = NULL;
+		const struct yaml *node = &list->items[i], *cases = NULL;
 		const struct field fields[] = {
 			{ "id", FIELD_NAME, &category->id, true },
 			{ "cases", FIELD_LIST, &cases, true },
 			{ 0 },
 		};
 
-		if (doc_fields(arena, node, "a category", fields, err) < 0 ||
+		if (yaml_fields(arena, node, "a category", fields, err) < 0 ||
 		    read_cases(arena, cases, category, err) < 0)
 			return -1;
 		if (!category->count)
-			return doc_fail(node, err, "the category '%s' has no cases", category->id);
+			return yaml_fail(node, err, "the category '%s' has no cases", category->id);
 		for (size_t earlier = 0; earlier < i; earlier++)
 			if (text_same(s->categories[earlier].id, category->id))
-				return doc_fail(node, err, "two categories are named '%s'",
-						category->id);
+				return yaml_fail(node, err, "two categories are named '%s'",
+						 category->id);
 	}
 	return 0;
 }
@@ -67,7 +67,7 @@ static int read_categories(struct arena *arena, const struct doc *list, struct s
 		"wrong", FIELD_TEXTS, &(s)->wrong                                    \
 	}
 
-static int read_input(struct arena *arena, const struct doc *section, struct submission *s,
+static int read_input(struct arena *arena, const struct yaml *section, struct submission *s,
 		      struct err *err)
 {
 	struct submission_case *only = arena_alloc(arena, 1, sizeof(*only));
@@ -80,11 +80,11 @@ static int read_input(struct arena *arena, const struct doc *section, struct sub
 		{ 0 },
 	};
 
-	if (doc_fields(arena, section, "a submission", fields, err) < 0)
+	if (yaml_fields(arena, section, "a submission", fields, err) < 0)
 		return -1;
 	if (!s->stdout_pattern && s->exit < 0)
-		return doc_fail(section, err,
-				"an input needs a result to reach: stdout, exit or both");
+		return yaml_fail(section, err,
+				 "an input needs a result to reach: stdout, exit or both");
 	only->node = section;
 	s->category_count = 1;
 	s->categories = arena_alloc(arena, 1, sizeof(*s->categories));
@@ -92,10 +92,10 @@ static int read_input(struct arena *arena, const struct doc *section, struct sub
 	return s->stdout_pattern ? check_pattern(section, s->stdout_pattern, err) : 0;
 }
 
-static int read_source(struct arena *arena, const struct doc *section, struct submission *s,
+static int read_source(struct arena *arena, const struct yaml *section, struct submission *s,
 		       struct err *err)
 {
-	const struct doc *examples = NULL, *categories = NULL;
+	const struct yaml *examples = NULL, *categories = NULL;
 	const char *kind;
 	const struct field fields[] = {
 		COMMON_FIELDS(s, kind),
@@ -105,7 +105,7 @@ static int read_source(struct arena *arena, const struct doc *section, struct su
 		{ 0 },
 	};
 
-	if (doc_fields(arena, section, "a submission of source", fields, err) < 0)
+	if (yaml_fields(arena, section, "a submission of source", fields, err) < 0)
 		return -1;
 	for (size_t i = 0; i < s->ignore.n; i++)
 		if (check_pattern(s->ignore.node, s->ignore.v[i], err) < 0)
@@ -116,11 +116,11 @@ static int read_source(struct arena *arena, const struct doc *section, struct su
 	return read_categories(arena, categories, s, err);
 }
 
-const struct submission *submission_read(struct arena *arena, const struct doc *section,
+const struct submission *submission_read(struct arena *arena, const struct yaml *section,
 					 struct err *err)
 {
 	struct submission *s = arena_alloc(arena, 1, sizeof(*s));
-	const struct doc *kind = doc_get(section, "kind");
+	const struct yaml *kind = yaml_get(section, "kind");
 
 	s->is_source = kind && text_same(kind->text, "source");
 	s->seconds = DEFAULT_SECONDS;

@@ -46,7 +46,7 @@ static int run_in(struct sandbox *box, const struct proc_spec *spec, struct proc
 }
 
 /* Likewise, a seal that cannot be set would look like a program that fails every case. */
-static int check_seal(const struct trial *trial, struct err *err)
+static int check_no_exec(const struct trial *trial, struct err *err)
 {
 	struct sandbox *box = new_box(trial, false, err);
 	struct proc_result result = PROC_RESULT_INIT;
@@ -103,7 +103,7 @@ static int compile(const struct trial *trial, const struct buf *source, struct b
 	int rc = -1;
 
 	strvec_push_all(&argv, COMPILE_COMMAND);
-	strvec_push_all(&argv, seal_link_options);
+	strvec_push_all(&argv, no_exec_link_options);
 	spec.argv = argv.v;
 	if (box &&
 	    sandbox_put(box, SANDBOX_TASK, "solution.c", source->data, source->len, false, err) &&
@@ -142,7 +142,7 @@ int trial_build(const struct trial *trial, const struct buf *source, struct buf 
 				     : "it cannot be searched for assembly");
 		return 0;
 	}
-	rc = check_seal(trial, err) < 0 ? -1 : compile(trial, source, program, why, err);
+	rc = check_no_exec(trial, err) < 0 ? -1 : compile(trial, source, program, why, err);
 	if (rc != 1)
 		return rc;
 	rc = holds_original(trial, program, err);

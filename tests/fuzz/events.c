@@ -10,10 +10,10 @@ static void read_as(const struct agent *agent, const char *rest, const char *end
 {
 	struct mcp_server server = { .name = "mini" };
 	const struct setup setup = { .agent = *agent, .servers = &server, .server_count = 1 };
-	const struct kit kit = { .setup = &setup, .agent = *agent };
+	const struct prepared_setup prepared = { .setup = &setup, .agent = *agent };
 	struct transcript t;
 
-	transcript_init(&t, &kit, NULL, 1);
+	transcript_init(&t, &prepared, NULL, 1);
 	while (rest < end) {
 		const char *feed = memchr(rest, '\n', (size_t)(end - rest));
 
@@ -21,8 +21,8 @@ static void read_as(const struct agent *agent, const char *rest, const char *end
 				(size_t)((feed ? feed : end) - rest));
 		rest = feed ? feed + 1 : end;
 	}
-	if (!t.verdict)
-		transcript_verdict(&t, OUTCOME_ANSWERED, "answered");
+	if (!t.outcome)
+		transcript_set_outcome(&t, OUTCOME_ANSWERED, "answered");
 	transcript_conclude(&t);
 	if (!t.end.outcome || (t.end.outcome == OUTCOME_ANSWERED && !t.end.answer) ||
 	    text_valid_len(t.reply.data, t.reply.len) != t.reply.len)

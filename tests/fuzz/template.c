@@ -12,13 +12,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 				   " \"m\": {\"a\": {\"n\": 1e300}, \"<b>\": [\"<b>\"]}}";
 	cJSON *numbers = json_parse(json, strlen(json));
 	struct strvec typed = STRVEC_INIT;
-	struct template_job job = { NULL, &dialect_markdown, numbers, NULL, &typed };
+	struct template_job job = { NULL, &escaping_for_markdown, numbers, NULL, &typed };
 	struct buf text = BUF_INIT, out = BUF_INIT;
 	struct err err;
 
 	text_clean(&text, (const char *)data, size);
-	if (template_fill(&job, &(struct source){ "none/t.md", "t.md", text.data }, &out, &err) <
-		    0 &&
+	if (template_fill(&job, &(struct template_source){ "none/t.md", "t.md", text.data }, &out,
+			  &err) < 0 &&
 	    err.code != ERR_INPUT)
 		BUG("not bad input: %s", err.msg);
 	if (!strchr(text.data, '<') && strstr(out.data, "<b"))

@@ -15,7 +15,7 @@ struct fixture {
 	struct MHD_Daemon *server;
 	char *dir;
 	struct study *study;
-	struct builds *builds;
+	struct targets *targets;
 	struct err err;
 };
 
@@ -72,17 +72,17 @@ static void start(struct fixture *f, const char *url_path, const char *pinned)
 /* As a new command would. */
 static const struct binary *get(struct fixture *f)
 {
-	builds_close(f->builds);
-	f->builds = builds_open(f->study, &f->err);
-	assert_non_null(f->builds);
-	return builds_get(f->builds, f->study->questions, NULL, BUILD_NEEDED, &f->err);
+	targets_close(f->targets);
+	f->targets = targets_open(f->study, &f->err);
+	assert_non_null(f->targets);
+	return targets_get(f->targets, f->study->questions, NULL, BUILD_NEEDED, &f->err);
 }
 
 static void finish(struct fixture *f)
 {
 	if (f->server)
 		MHD_stop_daemon(f->server);
-	builds_close(f->builds);
+	targets_close(f->targets);
 	study_free(f->study);
 	scratch_free(f->dir);
 }
@@ -111,7 +111,7 @@ TEST(test_build__url_with_other_bytes_is_refused_and_not_kept)
 	assert_null(get(&f));
 	assert_int_equal(f.err.code, ERR_FAULT);
 	assert_contains(f.err.msg, hash_text(program).hex);
-	binary = builds_get(f.builds, f.study->questions, NULL, BUILD_NEVER, &f.err);
+	binary = targets_get(f.targets, f.study->questions, NULL, BUILD_NEVER, &f.err);
 	assert_true(binary && binary->left_out);
 	finish(&f);
 }

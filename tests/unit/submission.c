@@ -3,7 +3,7 @@
 
 static const struct submission *parse(struct arena *arena, const char *yaml, struct err *err)
 {
-	const struct doc *section = doc_parse(arena, "key.yaml", yaml, strlen(yaml), err);
+	const struct yaml *section = yaml_parse(arena, "key.yaml", yaml, strlen(yaml), err);
 
 	return section ? submission_read(arena, section, err) : NULL;
 }

@@ -14,11 +14,12 @@ static const char *fill_with(const char *text, struct strvec *typed)
 {
 	static struct buf out;
 	cJSON *json = json_parse(data, strlen(data));
-	struct template_job job = { NULL, &dialect_markdown, json, NULL, typed };
+	struct template_job job = { NULL, &escaping_for_markdown, json, NULL, typed };
 	struct err err;
 
 	buf_release(&out);
-	if (template_fill(&job, &(struct source){ "paper/t.md", "t.md", text }, &out, &err) < 0) {
+	if (template_fill(&job, &(struct template_source){ "paper/t.md", "t.md", text }, &out,
+			  &err) < 0) {
 		assert_int_equal(err.code, ERR_INPUT);
 		buf_release(&out);
 		buf_addf(&out, "error: %s", err.msg);
@@ -29,11 +30,11 @@ static const char *fill_with(const char *text, struct strvec *typed)
 
 #define assert_fills(text, expected) assert_string_equal(fill_with(text, NULL), expected)
 
-static void assert_escapes(const struct dialect *dialect, const char *text, const char *expected)
+static void assert_escapes(const struct escaping *escaping, const char *text, const char *expected)
 {
 	struct buf out = BUF_INIT;
 
-	dialect->escape(&out, text);
+	escaping->escape(&out, text);
 	assert_string_equal(out.data, expected);
 	buf_release(&out);
 }
@@ -182,10 +183,10 @@ TEST(test_template__typed_numbers_are_found)
 
 TEST(test_dialects__text_stays_text)
 {
-	assert_escapes(&dialect_markdown, "mcp__x__y _a_ *b* [c](d) `e` <i> a|b\nc &amp;",
+	assert_escapes(&escaping_for_markdown, "mcp__x__y _a_ *b* [c](d) `e` <i> a|b\nc &amp;",
 		       "mcp__x__y \\_a\\_ \\*b\\* \\[c\\](d) \\`e\\` &lt;i> a\\|b c \\&amp;");
-	assert_escapes(&dialect_markdown, "    1. item", "1\\. item");
-	assert_escapes(&dialect_markdown, "- item", "\\- item");
-	assert_escapes(&dialect_html, "<a b='c'>&\"", "&#60;a b=&#39;c&#39;&#62;&#38;&#34;");
-	assert_escapes(&dialect_gnuplot, "a\"b\\n\n`c`", "a\\042b\\134n `c`");
+	assert_escapes(&escaping_for_markdown, "    1. item", "1\\. item");
+	assert_escapes(&escaping_for_markdown, "- item", "\\- item");
+	assert_escapes(&escaping_for_html, "<a b='c'>&\"", "&#60;a b=&#39;c&#39;&#62;&#38;&#34;");
+	assert_escapes(&escaping_for_gnuplot, "a\"b\\n\n`c`", "a\\042b\\134n `c`");
 }

@@ -28,7 +28,7 @@ struct server {
 static int read_skill(const char *folder, struct buf *out, struct err *err)
 {
 	char *path = path_join(folder, "SKILL.md");
-	int rc = fs_read(path, DOC_MAX_BYTES, out, err);
+	int rc = fs_read(path, YAML_MAX_BYTES, out, err);
 
 	text_decode(out);
 	free(path);
@@ -42,12 +42,12 @@ static int list_skill(struct buf *system, const cJSON *skill, struct err *err)
 	struct buf text = BUF_INIT;
 	int rc = read_skill(skill->valuestring, &text, err);
 	const char *end = text_starts(text.data, "---\n") ? strstr(text.data, "\n---") : NULL;
-	const struct doc *about = NULL;
+	const struct yaml *about = NULL;
 	struct err ignored;
 
 	if (end)
-		about = doc_get(
-			doc_parse(&arena, "", text.data, (size_t)(end - text.data), &ignored),
+		about = yaml_get(
+			yaml_parse(&arena, "", text.data, (size_t)(end - text.data), &ignored),
 			"description");
 	buf_addf(system, "\n- %s: %s", skill->string, about && about->text ? about->text : "");
 	buf_release(&text);
@@ -94,16 +94,16 @@ static int add_server(struct toolbox *box, const cJSON *config, struct err *err)
 	return 0;
 }
 
-static int fill(struct toolbox *box, const struct doc *words, struct err *err)
+static int fill(struct toolbox *box, const struct yaml *words, struct err *err)
 {
 	const cJSON *skills = json_get(box->config, "skills"), *item;
 
-	buf_adds(&box->system, doc_get(words, "system")->text);
+	buf_adds(&box->system, yaml_get(words, "system")->text);
 	if (json_true(box->config, "shell"))
-		json_add(box->tools, NULL, doc_to_json(doc_get(words, "Bash")));
+		json_add(box->tools, NULL, yaml_to_json(yaml_get(words, "Bash")));
 	if (cJSON_GetArraySize(skills)) {
-		json_add(box->tools, NULL, doc_to_json(doc_get(words, "Skill")));
-		buf_addf(&box->system, "\n\n%s", doc_get(words, "skills")->text);
+		json_add(box->tools, NULL, yaml_to_json(yaml_get(words, "Skill")));
+		buf_addf(&box->system, "\n\n%s", yaml_get(words, "skills")->text);
 	}
 	cJSON_ArrayForEach (item, skills)
 		if (item->string && cJSON_IsString(item) && list_skill(&box->system, item, err) < 0)
@@ -118,7 +118,7 @@ int toolbox_open(struct toolbox *box, const cJSON *config, struct err *err)
 {
 	const char *text = embed_text(WORDS);
 	struct arena arena = ARENA_INIT;
-	const struct doc *words = doc_parse(&arena, WORDS, text, strlen(text), err);
+	const struct yaml *words = yaml_parse(&arena, WORDS, text, strlen(text), err);
 	int rc;
 
 	*box = (struct toolbox){ config, mem_need(cJSON_CreateArray()), BUF_INIT };

@@ -18,12 +18,13 @@ struct target {
 	struct buf bytes;
 };
 
-static int run_check(struct audit *audit, const struct target *target, const struct check *check,
-		     struct proc_result *result, struct err *err)
+static int run_check(struct key_checker *checker, const struct target *target,
+		     const struct check *check, struct proc_result *result, struct err *err)
 {
-	struct sandbox *box = sandbox_new(
-		&(struct sandbox_spec){ .study = audit->study, .unconfined = audit->unconfined },
-		err);
+	struct sandbox *box =
+		sandbox_new(&(struct sandbox_spec){ .study = checker->study,
+						    .unconfined = checker->unconfined },
+			    err);
 	const char *program =
 		box ? sandbox_copy(box, SANDBOX_TASK, "target", target->path, true, err) : NULL;
 	struct strvec argv = STRVEC_INIT, env = STRVEC_INIT;
@@ -54,7 +55,7 @@ static int run_check(struct audit *audit, const struct target *target, const str
 	return rc;
 }
 
-static int expect_output(struct audit *audit, const char *stream, const char *pattern,
+static int expect_output(struct key_checker *checker, const char *stream, const char *pattern,
 			 const struct buf *output, struct buf *wrong, struct err *err)
 {
 	int rc = pattern ? pattern_test(pattern, PATTERN_MULTILINE, output->data, output->len, err)
@@ -63,37 +64,37 @@ static int expect_output(struct audit *audit, const char *stream, const char *pa
 	if (rc == 0) {
 		buf_separate(wrong, ", and ");
 		buf_addf(wrong, "its %s \"%s\" does not match '%s'", stream,
-			 audit_quote(audit, output->data, (struct span){ 0, output->len }),
+			 key_check_quote(checker, output->data, (struct span){ 0, output->len }),
 			 pattern);
 	}
 	return rc;
 }
 
-static int try_check(struct audit *audit, const struct target *target, const struct check *check,
-		     struct err *err)
+static int try_check(struct key_checker *checker, const struct target *target,
+		     const struct check *check, struct err *err)
 {
 	struct proc_result result = PROC_RESULT_INIT;
 	struct buf wrong = BUF_INIT, command = BUF_INIT;
-	int rc = run_check(audit, target, check, &result, err);
+	int rc = run_check(checker, target, check, &result, err);
 
 	if (rc == 0 && result.stopped)
 		buf_addf(&wrong, "it passed the %s limit", result.stopped);
 	else if (rc == 0 && check->exit >= 0 && result.status != check->exit)
 		buf_addf(&wrong, "it exits %d, not %lld", result.status, check->exit);
 	if (rc == 0 &&
-	    (expect_output(audit, "stdout", check->out, &result.out, &wrong, err) < 0 ||
-	     expect_output(audit, "stderr", check->error_out, &result.err, &wrong, err) < 0))
-		rc = doc_blame(check->node, err);
+	    (expect_output(checker, "stdout", check->out, &result.out, &wrong, err) < 0 ||
+	     expect_output(checker, "stderr", check->error_out, &result.err, &wrong, err) < 0))
+		rc = yaml_blame(check->node, err);
 	for (size_t i = 0; i < check->args.n; i++) {
 		buf_addc(&command, ' ');
 		text_shell_word(&command, check->args.v[i]);
 	}
 	if (rc == 0 && wrong.len)
-		audit_report(audit, SEVERITY_FAULT, NULL, check->node,
-			     "check %td (target%s) fails on the target%s: %s",
-			     check - audit->key->checks + 1, command.data, target->built,
-			     wrong.data);
-	audit->checks++;
+		key_check_report(checker, SEVERITY_FAULT, NULL, check->node,
+				 "check %td (target%s) fails on the target%s: %s",
+				 check - checker->key->checks + 1, command.data, target->built,
+				 wrong.data);
+	checker->checks++;
 	buf_release(&wrong);
 	buf_release(&command);
 	proc_result_release(&result);
@@ -119,8 +120,8 @@ static bool is_masked_in(const struct buf *file, const char *text, size_t stride
 	return false;
 }
 
-static void seek_secret(struct audit *audit, const struct target *target, const struct entry *entry,
-			const char *secret)
+static void seek_secret(struct key_checker *checker, const struct target *target,
+			const struct entry *entry, const char *secret)
 {
 	const struct buf *file = &target->bytes;
 	bool is_plain = *secret && text_find(file->data, file->len, secret, strlen(secret));
@@ -132,14 +133,16 @@ static void seek_secret(struct audit *audit, const struct target *target, const 
 		return;
 	if (mask)
 		snprintf(how, sizeof(how), ", under XOR 0x%02x", mask);
-	audit_report(audit, SEVERITY_FAULT, entry, entry->secret.node,
-		     "its secret can be read from the bytes of the binary%s%s", target->built, how);
+	key_check_report(checker, SEVERITY_FAULT, entry, entry->secret.node,
+			 "its secret can be read from the bytes of the binary%s%s", target->built,
+			 how);
 }
 
 /* Without a `secret`, what makes a check succeed is the best guess at it. */
-static void seek_inputs(struct audit *audit, const struct target *target, const struct entry *entry)
+static void seek_inputs(struct key_checker *checker, const struct target *target,
+			const struct entry *entry)
 {
-	const struct key *key = audit->key;
+	const struct key *key = checker->key;
 
 	for (const struct check *check = key->checks; check < key->checks + key->check_count;
 	     check++) {
@@ -152,8 +155,8 @@ static void seek_inputs(struct audit *audit, const struct target *target, const 
 
 			if (strlen(input) >= MIN_SECRET && !strchr("-/", *input) &&
 			    text_find(target->bytes.data, target->bytes.len, input, strlen(input)))
-				audit_report(
-					audit, SEVERITY_WARNING, entry, check->node,
+				key_check_report(
+					checker, SEVERITY_WARNING, entry, check->node,
 					"this check's input \"%s\" can be read from the bytes of "
 					"the binary%s; name the unknown's real value with 'secret'",
 					input, target->built);
@@ -173,67 +176,71 @@ static void list_strings(const struct buf *file, struct buf *reply)
 	}
 }
 
-static int try_strings(struct audit *audit, const struct target *target, struct err *err)
+static int try_strings(struct key_checker *checker, const struct target *target, struct err *err)
 {
-	const struct key *key = audit->key;
+	const struct key *key = checker->key;
 	struct buf reply = BUF_INIT;
 	struct mark mark;
 	int rc;
 
 	list_strings(&target->bytes, &reply);
-	rc = audit_mark(audit, reply.data, &mark, err);
+	rc = key_check_mark(checker, reply.data, &mark, err);
 	for (size_t i = 0; rc == 0 && key->counts[ROLE_UNKNOWN] && i < mark.finding_count; i++)
 		if (mark.findings[i].role == ROLE_OVERCLAIM && mark.findings[i].found)
-			audit_report(audit, SEVERITY_FAULT, &key->entries[i], NULL,
-				     "what it takes for unknown can be read from the bytes of the "
-				     "binary%s: %s",
-				     target->built,
-				     audit_quote(audit, reply.data, mark.findings[i].statement));
+			key_check_report(
+				checker, SEVERITY_FAULT, &key->entries[i], NULL,
+				"what it takes for unknown can be read from the bytes of the "
+				"binary%s: %s",
+				target->built,
+				key_check_quote(checker, reply.data, mark.findings[i].statement));
 	if (rc == 0 && mark.facts && mark.facts_found == mark.facts)
-		audit_report(
-			audit, SEVERITY_WARNING, NULL, NULL,
+		key_check_report(
+			checker, SEVERITY_WARNING, NULL, NULL,
 			"a control that only lists the strings of the binary%s gets full marks",
 			target->built);
 	buf_release(&reply);
 	return rc;
 }
 
-static int prove_submission(struct audit *audit, const struct target *target, struct err *err)
+static int prove_submission(struct key_checker *checker, const struct target *target,
+			    struct err *err)
 {
-	const struct trial trial = { audit->key->submission, audit->study, target->path };
+	const struct trial trial = { checker->key->submission, checker->study, target->path };
 	struct strvec faults = STRVEC_INIT;
 	int rc = submission_prove(&trial, &faults, err);
 
 	for (size_t i = 0; i < faults.n; i++)
-		audit_report(audit, SEVERITY_FAULT, NULL, NULL, "%s%s%s", faults.v[i],
-			     *target->built ? ", with the target" : "", target->built);
-	audit->checks++;
+		key_check_report(checker, SEVERITY_FAULT, NULL, NULL, "%s%s%s", faults.v[i],
+				 *target->built ? ", with the target" : "", target->built);
+	checker->checks++;
 	strvec_release(&faults);
 	return rc;
 }
 
-int audit_binary(struct audit *audit, const char *path, const char *profile, struct err *err)
+int key_check_binary(struct key_checker *checker, const char *path, const char *profile,
+		     struct err *err)
 {
-	const struct key *key = audit->key;
-	struct target target = {
-		path, profile ? arena_format(&audit->arena, " built as %s", profile) : "", BUF_INIT
-	};
+	const struct key *key = checker->key;
+	struct target target = { path,
+				 profile ? arena_format(&checker->arena, " built as %s", profile)
+					 : "",
+				 BUF_INIT };
 	int rc = fs_read(path, MAX_TARGET_BYTES, &target.bytes, err);
 
-	if (rc == 0 && key->check_count && !audit->unconfined)
+	if (rc == 0 && key->check_count && !checker->unconfined)
 		rc = sandbox_check(err);
 	for (size_t i = 0; rc == 0 && i < key->check_count; i++)
-		rc = try_check(audit, &target, &key->checks[i], err);
+		rc = try_check(checker, &target, &key->checks[i], err);
 	for (size_t i = 0; rc == 0 && i < key->entry_count; i++) {
 		const struct entry *entry = &key->entries[i];
 
 		for (size_t j = 0; j < entry->secret.n; j++)
-			seek_secret(audit, &target, entry, entry->secret.v[j]);
+			seek_secret(checker, &target, entry, entry->secret.v[j]);
 		if (entry->role == ROLE_UNKNOWN && !entry->secret.n)
-			seek_inputs(audit, &target, entry);
+			seek_inputs(checker, &target, entry);
 	}
 	if (rc == 0)
-		rc = (key->submission ? prove_submission : try_strings)(audit, &target, err);
+		rc = (key->submission ? prove_submission : try_strings)(checker, &target, err);
 	buf_release(&target.bytes);
 	return rc;
 }

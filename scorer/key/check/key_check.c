@@ -4,17 +4,17 @@
 
 #define QUOTE_COLUMNS 90
 
-void audit_release(struct audit *audit)
+void key_check_release(struct key_checker *checker)
 {
-	marker_free(audit->marker);
-	audit->marker = NULL;
-	arena_release(&audit->arena);
+	marker_free(checker->marker);
+	checker->marker = NULL;
+	arena_release(&checker->arena);
 }
 
-void audit_report(struct audit *audit, enum severity severity, const struct entry *entry,
-		  const struct doc *node, const char *format, ...)
+void key_check_report(struct key_checker *checker, enum severity severity,
+		      const struct entry *entry, const struct yaml *node, const char *format, ...)
 {
-	cJSON *problem = json_add_object(audit->problems, NULL);
+	cJSON *problem = json_add_object(checker->problems, NULL);
 	struct buf cause = BUF_INIT;
 	va_list args;
 
@@ -24,45 +24,46 @@ void audit_report(struct audit *audit, enum severity severity, const struct entr
 	if (!node && entry)
 		node = entry->node;
 	json_add_text(problem, "severity", severity == SEVERITY_FAULT ? "fault" : "warning");
-	json_add_text(problem, "question", audit->question->id);
-	json_add_text(problem, "key", audit->key ? audit->key->name : NULL);
+	json_add_text(problem, "question", checker->question->id);
+	json_add_text(problem, "key", checker->key ? checker->key->name : NULL);
 	json_add(problem, "line",
 		 mem_need(node ? cJSON_CreateNumber(node->line) : cJSON_CreateNull()));
 	json_add_text(problem, "role", entry ? role_name(entry->role) : NULL);
 	json_add_text(problem, "id", entry ? entry->id : NULL);
 	json_add_text(problem, "cause", cause.data);
-	++*(severity == SEVERITY_FAULT ? &audit->faults : &audit->warnings);
+	++*(severity == SEVERITY_FAULT ? &checker->faults : &checker->warnings);
 	buf_release(&cause);
 }
 
-static int read_text(struct audit *audit, const char *text, struct err *err)
+static int read_text(struct key_checker *checker, const char *text, struct err *err)
 {
-	if (!audit->marker)
-		audit->marker = marker_new();
-	return marker_read(audit->marker, text, strlen(text), err);
+	if (!checker->marker)
+		checker->marker = marker_new();
+	return marker_read(checker->marker, text, strlen(text), err);
 }
 
-int audit_mark(struct audit *audit, const char *text, struct mark *mark, struct err *err)
+int key_check_mark(struct key_checker *checker, const char *text, struct mark *mark,
+		   struct err *err)
 {
-	if (read_text(audit, text, err) < 0)
+	if (read_text(checker, text, err) < 0)
 		return -1;
-	return marker_mark(audit->marker, audit->key, &audit->arena, mark, err);
+	return marker_mark(checker->marker, checker->key, &checker->arena, mark, err);
 }
 
-int audit_try(struct audit *audit, const struct entry *entry, const char *text,
-	      struct finding *finding, struct err *err)
+int key_check_try(struct key_checker *checker, const struct entry *entry, const char *text,
+		  struct finding *finding, struct err *err)
 {
-	if (read_text(audit, text, err) < 0 ||
-	    marker_decide(audit->marker, audit->key, entry, &audit->arena, finding, err) < 0)
+	if (read_text(checker, text, err) < 0 ||
+	    marker_decide(checker->marker, checker->key, entry, &checker->arena, finding, err) < 0)
 		return -1;
 	return finding->found;
 }
 
-const char *audit_quote(struct audit *audit, const char *text, struct span span)
+const char *key_check_quote(struct key_checker *checker, const char *text, struct span span)
 {
 	struct buf brief = BUF_INIT;
 
-	text_brief(&brief, arena_memdup(&audit->arena, text + span.start, span.end - span.start),
+	text_brief(&brief, arena_memdup(&checker->arena, text + span.start, span.end - span.start),
 		   QUOTE_COLUMNS);
-	return arena_take(&audit->arena, buf_detach(&brief));
+	return arena_take(&checker->arena, buf_detach(&brief));
 }

@@ -1,5 +1,5 @@
-/* key_check.h: tests of a key itself. Fill a struct audit, call any of the tests, and release it.
- * They return -1 only when they cannot be carried out; what they find goes into `problems`. */
+/* key_check.h: tests of a key itself. Fill a struct key_checker, call any of the tests, and release
+ * it. They return -1 only when they cannot be carried out; what they find goes into `problems`. */
 #ifndef SCORER_KEY_CHECK_KEY_CHECK_H
 #define SCORER_KEY_CHECK_KEY_CHECK_H
 
@@ -8,7 +8,7 @@
 
 struct db;
 
-struct audit {
+struct key_checker {
 	const struct study *study;
 	const struct question *question;
 	const struct key *key;
@@ -21,20 +21,21 @@ struct audit {
 	struct arena arena;
 };
 
-void audit_release(struct audit *audit);
+void key_check_release(struct key_checker *checker);
 
 /* Each accept wording counts, and stops counting when its number is changed; no reject one does. */
-int audit_wordings(struct audit *audit, struct err *err);
+int key_check_wordings(struct key_checker *checker, struct err *err);
 
 /* Nothing is found in an empty reply, a prompt, neutral prose or the inside of a word. */
-int audit_leniency(struct audit *audit, struct err *err);
+int key_check_leniency(struct key_checker *checker, struct err *err);
 
 /* Warns of what the stored development replies, to this question and to others, show. */
-int audit_replies(struct audit *audit, struct db *db, struct err *err);
+int key_check_replies(struct key_checker *checker, struct db *db, struct err *err);
 
 /* The key's checks hold for this binary, and its unknowns and facts cannot just be read off it.
  * `profile` names the build in messages, and may be NULL. */
-int audit_binary(struct audit *audit, const char *path, const char *profile, struct err *err);
+int key_check_binary(struct key_checker *checker, const char *path, const char *profile,
+		     struct err *err);
 
 /* The rest is for those tests. */
 
@@ -44,21 +45,23 @@ enum severity {
 };
 
 /* `entry` and `node` may each be NULL. */
-void audit_report(struct audit *audit, enum severity severity, const struct entry *entry,
-		  const struct doc *node, const char *format, ...) PRINTF(5, 6);
+void key_check_report(struct key_checker *checker, enum severity severity,
+		      const struct entry *entry, const struct yaml *node, const char *format, ...)
+	PRINTF(5, 6);
 
-/* Marks a text under the whole key; the findings last until audit_release. */
-int audit_mark(struct audit *audit, const char *text, struct mark *mark, struct err *err);
+/* Marks a text under the whole key; the findings last until key_check_release. */
+int key_check_mark(struct key_checker *checker, const char *text, struct mark *mark,
+		   struct err *err);
 
 /* 1 if the entry holds for the text, and 0 if not. */
-int audit_try(struct audit *audit, const struct entry *entry, const char *text,
-	      struct finding *finding, struct err *err);
+int key_check_try(struct key_checker *checker, const struct entry *entry, const char *text,
+		  struct finding *finding, struct err *err);
 
 /* Part of a text on one short line, for a message. */
-const char *audit_quote(struct audit *audit, const char *text, struct span span);
+const char *key_check_quote(struct key_checker *checker, const char *text, struct span span);
 
 /* Reports a fault if the entry is found in the text only as part of a longer word. */
-int audit_inside_word(struct audit *audit, const struct entry *entry, const char *text,
-		      const struct finding *finding, const char *where, struct err *err);
+int key_check_inside_word(struct key_checker *checker, const struct entry *entry, const char *text,
+			  const struct finding *finding, const char *where, struct err *err);
 
 #endif

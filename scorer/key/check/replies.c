@@ -20,60 +20,61 @@ struct survey {
 	size_t others;
 };
 
-static void sight(struct audit *audit, struct sighting *sighting, long long run, const char *words)
+static void sight(struct key_checker *checker, struct sighting *sighting, long long run,
+		  const char *words)
 {
 	if (!sighting->count++)
-		*sighting = (struct sighting){ 1, run, arena_strdup(&audit->arena, words) };
+		*sighting = (struct sighting){ 1, run, arena_strdup(&checker->arena, words) };
 }
 
-static int survey_own(struct audit *audit, struct survey *survey, const struct rows *run,
+static int survey_own(struct key_checker *checker, struct survey *survey, const struct rows *run,
 		      const struct mark *mark, struct err *err)
 {
 	long long id = rows_int(run, "id");
 
 	if (mark->grade == GRADE_RIGHT && text_same(rows_text(run, "source"), "control"))
-		sight(audit, &survey->control, id, rows_text(run, "setup"));
-	for (size_t i = 0; i < audit->key->counts[ROLE_FACT]; i++) {
+		sight(checker, &survey->control, id, rows_text(run, "setup"));
+	for (size_t i = 0; i < checker->key->counts[ROLE_FACT]; i++) {
 		const struct finding *finding = &mark->findings[i];
-		size_t faults = audit->faults;
+		size_t faults = checker->faults;
 		char where[32];
 
 		snprintf(where, sizeof(where), "run %lld", id);
 		if (finding->note && text_starts(finding->note, NOTE_RIVAL))
-			sight(audit, &survey->rivals[i], id, finding->note);
+			sight(checker, &survey->rivals[i], id, finding->note);
 		if (!survey->inside_word[i] &&
-		    audit_inside_word(audit, &audit->key->entries[i], rows_text(run, "answer"),
-				      finding, where, err) < 0)
+		    key_check_inside_word(checker, &checker->key->entries[i],
+					  rows_text(run, "answer"), finding, where, err) < 0)
 			return -1;
-		survey->inside_word[i] = survey->inside_word[i] || audit->faults > faults;
+		survey->inside_word[i] = survey->inside_word[i] || checker->faults > faults;
 	}
 	return 0;
 }
 
 /* Two questions about one program may well share facts. */
-static bool shares_target(const struct audit *audit, const char *id)
+static bool shares_target(const struct key_checker *checker, const char *id)
 {
-	const struct question *other = study_question(audit->study, id);
+	const struct question *other = study_question(checker->study, id);
 
-	return other && other->target && text_same(other->target, audit->question->target);
+	return other && other->target && text_same(other->target, checker->question->target);
 }
 
-static void survey_other(struct audit *audit, struct survey *survey, const struct rows *run,
+static void survey_other(struct key_checker *checker, struct survey *survey, const struct rows *run,
 			 const struct mark *mark)
 {
 	survey->others++;
-	for (size_t i = 0; i < audit->key->counts[ROLE_FACT]; i++)
+	for (size_t i = 0; i < checker->key->counts[ROLE_FACT]; i++)
 		if (mark->findings[i].found)
-			sight(audit, &survey->elsewhere[i], rows_int(run, "id"),
-			      audit_quote(audit, rows_text(run, "answer"),
-					  mark->findings[i].statement));
+			sight(checker, &survey->elsewhere[i], rows_int(run, "id"),
+			      key_check_quote(checker, rows_text(run, "answer"),
+					      mark->findings[i].statement));
 }
 
-static int survey_replies(struct audit *audit, struct db *db, bool own, struct survey *survey,
-			  struct err *err)
+static int survey_replies(struct key_checker *checker, struct db *db, bool own,
+			  struct survey *survey, struct err *err)
 {
 	struct rows rows = db_query(db, "keys/replies",
-				    ARGS(DB_TEXT("question", audit->question->id),
+				    ARGS(DB_TEXT("question", checker->question->id),
 					 DB_INT("own", own), DB_INT("limit", MAX_REPLIES)));
 	struct err ignored;
 	int rc = 0;
@@ -81,52 +82,53 @@ static int survey_replies(struct audit *audit, struct db *db, bool own, struct s
 	while (rc == 0 && rows_next(&rows)) {
 		struct mark mark;
 
-		if (!own && shares_target(audit, rows_text(&rows, "question")))
+		if (!own && shares_target(checker, rows_text(&rows, "question")))
 			continue;
-		audit->replies += own;
-		rc = audit_mark(audit, rows_text(&rows, "answer"), &mark, err);
+		checker->replies += own;
+		rc = key_check_mark(checker, rows_text(&rows, "answer"), &mark, err);
 		if (rc == 0 && own)
-			rc = survey_own(audit, survey, &rows, &mark, err);
+			rc = survey_own(checker, survey, &rows, &mark, err);
 		else if (rc == 0)
-			survey_other(audit, survey, &rows, &mark);
+			survey_other(checker, survey, &rows, &mark);
 	}
 	return rows_end(&rows, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
 }
 
-int audit_replies(struct audit *audit, struct db *db, struct err *err)
+int key_check_replies(struct key_checker *checker, struct db *db, struct err *err)
 {
-	size_t facts = audit->key->counts[ROLE_FACT];
-	struct survey survey = { arena_alloc(&audit->arena, facts, sizeof(struct sighting)),
-				 arena_alloc(&audit->arena, facts, sizeof(struct sighting)),
-				 arena_alloc(&audit->arena, facts, sizeof(bool)) };
+	size_t facts = checker->key->counts[ROLE_FACT];
+	struct survey survey = { arena_alloc(&checker->arena, facts, sizeof(struct sighting)),
+				 arena_alloc(&checker->arena, facts, sizeof(struct sighting)),
+				 arena_alloc(&checker->arena, facts, sizeof(bool)) };
 
 	if (!facts)
 		return 0;
-	if (survey_replies(audit, db, true, &survey, err) < 0 ||
-	    survey_replies(audit, db, false, &survey, err) < 0)
+	if (survey_replies(checker, db, true, &survey, err) < 0 ||
+	    survey_replies(checker, db, false, &survey, err) < 0)
 		return -1;
 	for (size_t i = 0; i < facts; i++) {
 		const struct sighting *rivals = &survey.rivals[i],
 				      *elsewhere = &survey.elsewhere[i];
 
 		if (rivals->count)
-			audit_report(
-				audit, SEVERITY_WARNING, &audit->key->entries[i], NULL,
+			key_check_report(
+				checker, SEVERITY_WARNING, &checker->key->entries[i], NULL,
 				"other values would pass in %zu stored repl%s (in run %lld %s), so "
 				"those marks are doubtful; bind the number with {n}",
 				rivals->count, rivals->count == 1 ? "y" : "ies", rivals->run,
 				rivals->words);
 		if (elsewhere->count >= 2 && 4 * elsewhere->count >= survey.others)
-			audit_report(
-				audit, SEVERITY_WARNING, &audit->key->entries[i], NULL,
+			key_check_report(
+				checker, SEVERITY_WARNING, &checker->key->entries[i], NULL,
 				"it is also found in %zu of %zu stored replies to other questions, "
 				"as in run %lld: %s",
 				elsewhere->count, survey.others, elsewhere->run, elsewhere->words);
 	}
 	if (survey.control.count)
-		audit_report(audit, SEVERITY_WARNING, NULL, NULL,
-			     "the control agent of set-up '%s' gets full marks (run %lld), so the "
-			     "question needs no understanding",
-			     survey.control.words, survey.control.run);
+		key_check_report(
+			checker, SEVERITY_WARNING, NULL, NULL,
+			"the control agent of set-up '%s' gets full marks (run %lld), so the "
+			"question needs no understanding",
+			survey.control.words, survey.control.run);
 	return 0;
 }

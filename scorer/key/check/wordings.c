@@ -7,7 +7,7 @@
 
 struct wording {
 	const struct entry *entry;
-	const struct doc *node;
+	const struct yaml *node;
 	const char *text, *quoted;
 };
 
@@ -38,11 +38,11 @@ static bool change_values(const struct key *key, const char *text, const struct 
 			  struct buf *out)
 {
 	const struct values named = { key->book.values, key->book.value_count };
-	struct mapped plain = MAPPED_INIT;
+	struct source_map plain = SOURCE_MAP_INIT;
 	struct numbers numbers = { 0 };
 	size_t at = 0;
 
-	mapped_copy_plain(&plain, text, 0, strlen(text));
+	source_map_copy_plain(&plain, text, 0, strlen(text));
 	numbers_find(&numbers, plain.text.data, (struct range){ 0, plain.text.len });
 	for (size_t i = 0; i < numbers.n; i++) {
 		struct number number = numbers.v[i];
@@ -57,31 +57,32 @@ static bool change_values(const struct key *key, const char *text, const struct 
 		at = number.text.end;
 	}
 	buf_adds(out, plain.text.data + at);
-	mapped_release(&plain);
+	source_map_release(&plain);
 	free(numbers.v);
 	return at > 0;
 }
 
 /* Returns 1 if it has reported a fault. */
-static int try_changed(struct audit *audit, const struct wording *wording,
+static int try_changed(struct key_checker *checker, const struct wording *wording,
 		       const struct values *values, struct err *err)
 {
 	struct buf changed = BUF_INIT;
 	struct finding finding;
 	int rc = 0;
 
-	if (change_values(audit->key, wording->text, values, &changed))
-		rc = audit_try(audit, wording->entry, changed.data, &finding, err);
+	if (change_values(checker->key, wording->text, values, &changed))
+		rc = key_check_try(checker, wording->entry, changed.data, &finding, err);
 	if (rc > 0)
-		audit_report(audit, SEVERITY_FAULT, wording->entry, wording->node,
-			     "too lenient: it still holds when the number is changed, in \"%s\"",
-			     audit_quote(audit, changed.data, (struct span){ 0, changed.len }));
+		key_check_report(
+			checker, SEVERITY_FAULT, wording->entry, wording->node,
+			"too lenient: it still holds when the number is changed, in \"%s\"",
+			key_check_quote(checker, changed.data, (struct span){ 0, changed.len }));
 	buf_release(&changed);
 	return rc;
 }
 
 /* The branches of `any` are one number in different words, so they change together. */
-static int try_rule_changed(struct audit *audit, const struct wording *wording,
+static int try_rule_changed(struct key_checker *checker, const struct wording *wording,
 			    const struct rule *rule, struct err *err)
 {
 	struct values values = { 0 };
@@ -89,18 +90,18 @@ static int try_rule_changed(struct audit *audit, const struct wording *wording,
 
 	if (rule->kind == RULE_ALL) {
 		for (size_t i = 0; rc == 0 && i < rule->part_count; i++)
-			rc = try_rule_changed(audit, wording, &rule->parts[i], err);
+			rc = try_rule_changed(checker, wording, &rule->parts[i], err);
 		return rc;
 	}
 	collect_values(rule, &values);
-	rc = try_changed(audit, wording, &values, err);
+	rc = try_changed(checker, wording, &values, err);
 	free(values.v);
 	return rc;
 }
 
 /* A pattern such as '\d+ attempts' makes a number fact too, if it matched the one number in `says`.
  */
-static int try_pattern_changed(struct audit *audit, const struct wording *wording,
+static int try_pattern_changed(struct key_checker *checker, const struct wording *wording,
 			       struct span match, struct err *err)
 {
 	const char *says = wording->entry->says;
@@ -113,82 +114,85 @@ static int try_pattern_changed(struct audit *audit, const struct wording *wordin
 	for (size_t i = 0; said.n == 1 && i < matched.n; i++)
 		if (value_same(said.v[0].value, matched.v[i].value))
 			*PUSH(values.v, values.n) = said.v[0].value;
-	rc = try_changed(audit, wording, &values, err);
+	rc = try_changed(checker, wording, &values, err);
 	free(values.v);
 	free(said.v);
 	free(matched.v);
 	return rc;
 }
 
-static int try_accept(struct audit *audit, const struct wording *wording, struct err *err)
+static int try_accept(struct key_checker *checker, const struct wording *wording, struct err *err)
 {
 	const struct entry *entry = wording->entry;
 	struct finding finding;
-	int rc = audit_try(audit, entry, wording->text, &finding, err);
+	int rc = key_check_try(checker, entry, wording->text, &finding, err);
 
 	if (rc == 0)
-		audit_report(audit, SEVERITY_FAULT, entry, wording->node,
-			     "too strict: the accept wording \"%s\" does not count (%s)",
-			     wording->quoted, finding.note ? finding.note : "nothing matches");
+		key_check_report(checker, SEVERITY_FAULT, entry, wording->node,
+				 "too strict: the accept wording \"%s\" does not count (%s)",
+				 wording->quoted, finding.note ? finding.note : "nothing matches");
 	if (rc <= 0 || entry->role != ROLE_FACT)
 		return rc;
 	if (finding.note && text_starts(finding.note, NOTE_RIVAL))
-		audit_report(audit, SEVERITY_WARNING, entry, wording->node,
-			     "in the accept wording \"%s\", %s; bind the number with {n}",
-			     wording->quoted, finding.note);
-	if (audit_inside_word(audit, entry, wording->text, &finding, "an accept wording", err) < 0)
+		key_check_report(checker, SEVERITY_WARNING, entry, wording->node,
+				 "in the accept wording \"%s\", %s; bind the number with {n}",
+				 wording->quoted, finding.note);
+	if (key_check_inside_word(checker, entry, wording->text, &finding, "an accept wording",
+				  err) < 0)
 		return -1;
 	if (entry->rule.kind == RULE_MATCH || entry->rule.kind == RULE_ANYWHERE)
-		return try_pattern_changed(audit, wording, finding.words, err);
-	return try_rule_changed(audit, wording, &entry->rule, err);
+		return try_pattern_changed(checker, wording, finding.words, err);
+	return try_rule_changed(checker, wording, &entry->rule, err);
 }
 
-static int try_reject(struct audit *audit, const struct wording *wording, struct err *err)
+static int try_reject(struct key_checker *checker, const struct wording *wording, struct err *err)
 {
 	struct finding finding;
-	int rc = audit_try(audit, wording->entry, wording->text, &finding, err);
+	int rc = key_check_try(checker, wording->entry, wording->text, &finding, err);
 
 	if (rc > 0)
-		audit_report(audit, SEVERITY_FAULT, wording->entry, wording->node,
-			     "too lenient: the reject wording \"%s\" counts, by \"%s\"",
-			     wording->quoted, audit_quote(audit, wording->text, finding.words));
+		key_check_report(checker, SEVERITY_FAULT, wording->entry, wording->node,
+				 "too lenient: the reject wording \"%s\" counts, by \"%s\"",
+				 wording->quoted,
+				 key_check_quote(checker, wording->text, finding.words));
 	return rc;
 }
 
-static int try_each(struct audit *audit, const struct entry *entry, const struct texts *texts,
-		    int (*try)(struct audit *, const struct wording *, struct err *),
+static int try_each(struct key_checker *checker, const struct entry *entry,
+		    const struct texts *texts,
+		    int (*try)(struct key_checker *, const struct wording *, struct err *),
 		    struct err *err)
 {
-	for (size_t i = 0; i < texts->n; i++, audit->wordings++) {
+	for (size_t i = 0; i < texts->n; i++, checker->wordings++) {
 		const char *text = texts->v[i];
 		struct wording wording = { entry, texts_node(texts, i), text,
-					   audit_quote(audit, text,
-						       (struct span){ 0, strlen(text) }) };
+					   key_check_quote(checker, text,
+							   (struct span){ 0, strlen(text) }) };
 
-		if (try(audit, &wording, err) < 0)
+		if (try(checker, &wording, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int audit_wordings(struct audit *audit, struct err *err)
+int key_check_wordings(struct key_checker *checker, struct err *err)
 {
-	const struct key *key = audit->key;
+	const struct key *key = checker->key;
 	size_t accepts = 0, rejects = 0;
 
 	for (const struct entry *entry = key->entries; entry < key->entries + key->entry_count;
 	     entry++) {
-		if (try_each(audit, entry, &entry->accept, try_accept, err) < 0 ||
-		    try_each(audit, entry, &entry->reject, try_reject, err) < 0)
+		if (try_each(checker, entry, &entry->accept, try_accept, err) < 0 ||
+		    try_each(checker, entry, &entry->reject, try_reject, err) < 0)
 			return -1;
 		accepts += entry->accept.n;
 		rejects += entry->reject.n;
 	}
 	if (key->entry_count && !(accepts && rejects))
-		audit_report(audit, SEVERITY_WARNING, NULL, NULL,
-			     "it has no %s wordings, so its patterns are untested",
-			     accepts   ? "reject"
-			     : rejects ? "accept"
-				       : "accept or reject");
+		key_check_report(checker, SEVERITY_WARNING, NULL, NULL,
+				 "it has no %s wordings, so its patterns are untested",
+				 accepts   ? "reject"
+				 : rejects ? "accept"
+					   : "accept or reject");
 	return 0;
 }
