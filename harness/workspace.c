@@ -10,10 +10,8 @@
 #include "core/util/clock.h"
 #include "core/util/json.h"
 #include "core/util/log.h"
-#include "harness/remote/pack.h"
+#include "harness/remote/pack_manifest.h"
 #include "harness/setup/fingerprint.h"
-
-#define LINES_LISTED 12
 
 int workspace_open(struct workspace *workspace, const struct study *study, struct db *db,
 		   bool unconfined, struct err *err)
@@ -188,12 +186,4 @@ const struct question *workspace_sample(struct workspace *workspace, struct err 
 	}
 	err_set(err, ERR_MISSING, "the study has no development question that can be run");
 	return NULL;
-}
-
-void list_add_indented(struct buf *out, const struct strvec *lines)
-{
-	for (size_t i = 0; i < lines->n && i < LINES_LISTED; i++)
-		buf_addf(out, "\n  %s", lines->v[i]);
-	if (lines->n > LINES_LISTED)
-		buf_addf(out, "\n  and %zu more", lines->n - LINES_LISTED);
 }

@@ -57,7 +57,4 @@ int workspace_job(struct workspace *workspace, const struct question *question,
 /* The first development question that can be run, or NULL with `err` set. */
 const struct question *workspace_sample(struct workspace *workspace, struct err *err);
 
-/* Appends lines as an indented list, cut short if it is long. */
-void list_add_indented(struct buf *out, const struct strvec *lines);
-
 #endif

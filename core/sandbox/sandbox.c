@@ -13,7 +13,6 @@
 #include "core/os/fs.h"
 #include "core/os/janitor.h"
 #include "core/sandbox/backend.h"
-#include "core/study/study.h"
 
 int sandbox_check(struct err *err)
 {
@@ -38,45 +37,6 @@ const char *sandbox_name(bool unconfined)
 bool sandbox_moves_paths(bool unconfined)
 {
 	return !unconfined && sandbox_native.own_root;
-}
-
-static void add_real(struct strvec *paths, const char *dir, const char *name)
-{
-	char *path = path_join(dir, name), *real = path_real(path);
-
-	strvec_push_new(paths, real);
-	free(real);
-	free(path);
-}
-
-void sandbox_private_paths(const struct study *study, struct strvec *paths)
-{
-	char *bin = path_dir(path_self()), *prefix = path_dir(bin);
-
-	for (const char *const *dir = LIST(prefix, "/usr", "/usr/local"); *dir; dir++)
-		add_real(paths, *dir, "share/reastudy");
-	for (size_t i = 0; study && study->dirs[i]; i++)
-		for (const char *const *name = LIST("keys", "targets", "runs", ".git"); *name;
-		     name++)
-			add_real(paths, study->dirs[i], *name); /* any of them may be a link */
-	for (size_t i = 0; study && i < study->question_count; i++)
-		if (study->questions[i].key)
-			add_real(paths, "/", study->questions[i].key);
-	free(prefix);
-	free(bin);
-}
-
-static void list_hidden(struct sandbox *box)
-{
-	const struct study *study = box->spec.study;
-	const char *home = getenv("HOME");
-
-	sandbox_private_paths(study, &box->hidden);
-	for (size_t i = 0; study && study->dirs[i]; i++)
-		strvec_push_new(&box->hidden, study->dirs[i]);
-	/* Service accounts have homes such as / and /usr/sbin. */
-	if (home && *home && !list_has(LIST("/", "/usr", "/bin", "/usr/bin", "/usr/sbin"), home))
-		add_real(&box->hidden, "/", home);
 }
 
 static int make_places(struct sandbox *box, struct err *err)
@@ -119,7 +79,7 @@ struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err)
 		box->spec.processes = SANDBOX_PROCESSES;
 	if (!spec->disk_mib)
 		box->spec.disk_mib = SANDBOX_DISK_MIB;
-	list_hidden(box);
+	strvec_push_all(&box->hidden, spec->hidden);
 	if (make_places(box, err) < 0) {
 		sandbox_free(box);
 		return NULL;

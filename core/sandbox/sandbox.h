@@ -10,8 +10,6 @@
 #include "core/os/proc.h"
 
 struct sandbox;
-struct strvec;
-struct study;
 
 #define SANDBOX_PATH "/usr/local/bin:/usr/bin:/bin"
 #define SANDBOX_PROCESSES 512
@@ -25,7 +23,7 @@ enum sandbox_place {
 };
 
 struct sandbox_spec {
-	const struct study *study; /* its folders stay hidden, even below /usr; may be NULL */
+	const char *const *hidden; /* real paths that stay unseen even below /usr; may be NULL */
 	bool unconfined;           /* --no-sandbox: the same folders, but nothing is hidden */
 	bool keep_task;            /* sandbox_take will be called */
 	long long processes;       /* 0 for SANDBOX_PROCESSES */
@@ -43,10 +41,6 @@ bool sandbox_is_system(const char *path);
 
 /* True if sandbox_share can show a file at another path. */
 bool sandbox_moves_paths(bool unconfined);
-
-/* Appends the real paths that hold keys, target sources and runs: a study's (which may be NULL),
- * and those of the installed templates. They need not exist. */
-void sandbox_private_paths(const struct study *study, struct strvec *paths);
 
 struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err);
 void sandbox_free(struct sandbox *box); /* NULL is harmless */

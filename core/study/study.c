@@ -6,9 +6,8 @@
 #include <strings.h>
 
 #include "core/os/fs.h"
-#include "core/sandbox/sandbox.h"
+#include "core/study/private_paths.h"
 #include "core/study/slots.h"
-#include "core/study/study_setup.h"
 #include "core/util/text.h"
 
 #define MAX_EXTENDS 16
@@ -173,10 +172,7 @@ static int read_study(struct study *study, struct err *err)
 		{ 0 },
 	};
 
-	study->limits = (struct limits){ .seconds = 900,
-					 .idle_seconds = 420,
-					 .processes = SANDBOX_PROCESSES,
-					 .disk_mib = SANDBOX_DISK_MIB };
+	study->limits = default_limits;
 	if (yaml_fields(arena, study->root, "the study", fields, err) < 0 ||
 	    study_read_agent(arena, agent, &study->agent, err) < 0)
 		return -1;
@@ -206,6 +202,7 @@ struct study *study_load(const char *path, struct err *err)
 	study->path = arena_take(arena, path_join(study->dir, path_base(path)));
 	study->runs_dir = arena_take(arena, path_join(study->dir, "runs"));
 	study->store_path = arena_format(arena, "%s/%s.sqlite", study->runs_dir, study->name);
+	study_find_private_paths(study);
 	return study;
 }
 

@@ -1,74 +1,16 @@
 /* study.h: a study file, read and checked. docs/study-file.md describes it.
  *
- * Loading touches no other file than the studies that it extends, and expands nothing: texts
+ * Loading reads no other file than the studies that it extends, and expands nothing: texts
  * still hold ${NAME} and {tools}, and a list's paths start from its `node->dir`. */
 #ifndef CORE_STUDY_STUDY_H
 #define CORE_STUDY_STUDY_H
 
+#include "core/study/setup.h"
 #include "core/util/buf.h"
 #include "core/util/yaml.h"
 
 #define STUDY_MAX_QUESTIONS 10000
 #define STUDY_MAX_SETUPS 64
-
-/* US dollars per million tokens. */
-struct price {
-	bool given;
-	double input, output, cache_read, cache_write;
-};
-
-struct agent {
-	const char *kind; /* claude, command, codex or api */
-	struct texts command;
-	const char *model, *effort, *base_url; /* each may be NULL */
-	struct texts tools;
-	bool tool_search;
-	const struct yaml *env; /* pairs, or NULL */
-	const char *output;     /* command: "text" or "stream-json" */
-	bool control;           /* command: it uses no model */
-	const char *api;        /* api: "anthropic" or "openai" */
-	const char *key_env;    /* the caller's variable that holds the credential, or NULL */
-	long long max_tokens;   /* api: of one reply */
-	struct price price;
-	const struct yaml *node;
-};
-
-/* Per run. `turns` and `usd` are 0 where there is no limit. */
-struct limits {
-	double seconds, idle_seconds, usd;
-	long long turns, processes, disk_mib;
-};
-
-struct reach {
-	struct texts read, network;
-};
-
-struct mcp_server {
-	const char *name;
-	struct texts command; /* or else */
-	const char *url;
-	const struct yaml *env, *headers; /* pairs, or NULL */
-	long long tools;                  /* the count that must be there, or 0 */
-	const struct yaml *probe;         /* a list of {tool, arguments, expect}, or NULL */
-	const struct yaml *node;
-};
-
-/* Whatever it inherits is filled in. */
-struct setup {
-	const char *name, *about;
-	const struct setup *parent; /* the one that it extends, or NULL */
-	struct agent agent;
-	struct limits limits;
-	const char *prompt;     /* NULL for the study's */
-	const char *prompt_add; /* or NULL */
-	struct texts prepare;   /* its own only; its parents' run first, in the same folder */
-	struct mcp_server *servers;
-	size_t server_count;
-	struct texts skills, watch;
-	struct reach reach; /* on top of the study's */
-	const char *build;  /* a build profile, or NULL */
-	const struct yaml *node;
-};
 
 struct question {
 	const char *id;
@@ -108,6 +50,8 @@ struct study {
 	struct rules rules;
 	const struct yaml *report; /* a mapping that only the paper reads, or NULL */
 	const struct yaml *root;   /* the top-level fields, with `extends` applied */
+	/* Real paths, ended by NULL; private_paths.h says which. */
+	const char *const *private_paths, *const *hidden_paths;
 	struct arena arena;
 };
 

@@ -95,3 +95,15 @@ void list_join(struct buf *out, const char *const *list, const char *separator)
 		buf_adds(out, list[i]);
 	}
 }
+
+void list_add_indented(struct buf *out, const struct strvec *lines)
+{
+	enum {
+		LINES_LISTED = 12
+	};
+
+	for (size_t i = 0; i < lines->n && i < LINES_LISTED; i++)
+		buf_addf(out, "\n  %s", lines->v[i]);
+	if (lines->n > LINES_LISTED)
+		buf_addf(out, "\n  and %zu more", lines->n - LINES_LISTED);
+}

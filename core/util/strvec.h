@@ -35,4 +35,7 @@ bool list_has(const char *const *list, const char *text);
 bool list_admits(const char *const *only, const char *text); /* an empty list admits all */
 void list_join(struct buf *out, const char *const *list, const char *separator);
 
+/* Appends lines as an indented list, cut short if it is long. */
+void list_add_indented(struct buf *out, const struct strvec *lines);
+
 #endif

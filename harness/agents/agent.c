@@ -49,7 +49,7 @@ int agent_find_key(struct prepared_setup *prepared, const char *usual, struct er
 				   ? prepared->agent.key_env
 				   : usual;
 
-	if (!name || setup_credential(prepared, LIST(name)))
+	if (!name || secrets_find_credential(&prepared->secrets, LIST(name)))
 		return 0;
 	return err_set(err, ERR_MISSING, "the agent's key is not set; export it as %s", name);
 }

@@ -19,7 +19,7 @@ struct launch {
 	struct strvec env;  /* empty; the study's `agent.env` goes on top afterwards */
 };
 
-/* prepared->credential, if there is one, can be read once from this descriptor. */
+/* prepared->secrets.credential, if there is one, can be read once from this descriptor. */
 #define AGENT_CREDENTIAL_FD "3"
 
 struct agent_kind {
@@ -32,7 +32,7 @@ struct agent_kind {
 	bool places_credential; /* `configure` hands it over, so there is no descriptor */
 
 	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
-	 * with setup_credential. It may set prepared->endpoint. May be NULL. */
+	 * with secrets_find_credential. It may set prepared->endpoint. May be NULL. */
 	int (*check)(struct prepared_setup *prepared, struct err *err);
 
 	/* Fills `argv` and `env`, and puts any files of its own in the box. */

@@ -69,7 +69,7 @@ static void describe(const struct launch *launch, struct buf *out)
 	json_add_text(config, "effort", agent->effort);
 	json_add_text(config, "prompt", launch->prompt);
 	json_add_bool(config, "shell", !agent->tools.v || list_has(agent->tools.v, "Bash"));
-	if (prepared->credential)
+	if (prepared->secrets.credential)
 		json_add(config, "credential_fd", cJSON_CreateRaw(AGENT_CREDENTIAL_FD));
 	add_limits(config, prepared);
 	for (size_t i = 0; i < prepared->skill_count; i++) {

@@ -55,7 +55,8 @@ static int check(struct prepared_setup *prepared, struct err *err)
 			"ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
 			"or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
 	/* The plan comes first: left to itself, the CLI would silently bill the key. */
-	if (setup_credential(prepared, agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
+	if (secrets_find_credential(&prepared->secrets,
+				    agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
 		return 0;
 	return err_set(err, ERR_MISSING,
 		       "there is no login for claude. With a Pro or Max plan, run `claude "
@@ -110,7 +111,7 @@ static int configure(struct launch *launch, struct err *err)
 	strvec_set(&launch->env, "ENABLE_TOOL_SEARCH",
 		   prepared->agent.tool_search ? "true" : "false");
 	strvec_set(&launch->env,
-		   text_same(prepared->credential_name, TOKEN)
+		   text_same(prepared->secrets.credential_name, TOKEN)
 			   ? TOKEN "_FILE_DESCRIPTOR"
 			   : "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
 		   AGENT_CREDENTIAL_FD);

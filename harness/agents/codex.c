@@ -116,7 +116,7 @@ static int put_config(struct launch *launch, struct err *err)
 	set(&toml, "model_reasoning_effort",
 	    cJSON_CreateString(prepared->agent.effort ? prepared->agent.effort : "medium"));
 	set_in(&toml, provider, "base_url", cJSON_CreateString(prepared->endpoint));
-	if (prepared->credential) {
+	if (prepared->secrets.credential) {
 		const char *auth = "model_providers.study.auth";
 
 		set_in(&toml, auth, "command", cJSON_CreateString("/bin/sh"));
@@ -134,7 +134,7 @@ static int put_config(struct launch *launch, struct err *err)
 
 static int configure(struct launch *launch, struct err *err)
 {
-	const char *key = launch->prepared->credential;
+	const char *key = launch->prepared->secrets.credential;
 
 	if (put_config(launch, err) < 0 || launch_skills(launch, ".agents/skills", err) < 0)
 		return -1;

@@ -6,7 +6,8 @@
 
 static int check(struct prepared_setup *prepared, struct err *err)
 {
-	if (!prepared->agent.key_env || setup_credential(prepared, LIST(prepared->agent.key_env)))
+	if (!prepared->agent.key_env ||
+	    secrets_find_credential(&prepared->secrets, LIST(prepared->agent.key_env)))
 		return 0;
 	return err_set(err, ERR_MISSING, "the agent's credential, %s, is not set",
 		       prepared->agent.key_env);

@@ -115,7 +115,7 @@ int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, c
 
 		if (!prepared)
 			return -1;
-		value = cJSON_Duplicate(prepared->inputs, true);
+		value = cJSON_Duplicate(prepared->fingerprint.inputs, true);
 		json_add_text(value, "prompt", s->prompt);
 		json_add_text(value, "prompt_add", s->prompt_add);
 		json_add_bool(value, "baseline", s == study->setups);

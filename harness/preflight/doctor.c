@@ -106,9 +106,9 @@ static int check_login(const struct workspace *workspace, const struct setup *se
 		setup->agent.base_url ? setup->agent.base_url : prepared->kind->endpoint;
 	if (prepared->kind->check && prepared->kind->check(prepared, err) < 0)
 		rc = doctor_lacks(checks, "login", err);
-	else if (prepared->credential)
+	else if (prepared->secrets.credential)
 		doctor_add(checks, "login", "ok", "%s is set; only a run can show that it is valid",
-			   prepared->credential_name);
+			   prepared->secrets.credential_name);
 	setup_free(prepared);
 	return rc;
 }
@@ -166,7 +166,7 @@ static int check_setup(struct workspace *workspace, const struct setup *setup,
 			   "it cannot be tried until the above is mended");
 		return 0;
 	}
-	prepared->made_up_credential = "made-up-credential";
+	prepared->secrets.made_up_credential = "made-up-credential";
 	if (setup_resolve(prepared, err) < 0)
 		return doctor_lacks(checks, setup->name, err);
 	doctor_add(checks, setup->name, "ok", "its agent is %s%s%s, with %zu skill%s",

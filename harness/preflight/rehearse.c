@@ -56,7 +56,7 @@ static int scene_set(struct scene *scene, struct workspace *workspace, const str
 	if (!scene->model)
 		return -1;
 	scene->prepared = setup_new(workspace->study, setup, workspace->unconfined);
-	scene->prepared->made_up_credential = "made-up-for-the-rehearsal";
+	scene->prepared->secrets.made_up_credential = "made-up-for-the-rehearsal";
 	scene->prepared->agent.base_url = scripted_url(scene->model);
 	scene->prepared->agent.key_env = NULL;
 	for (int i = 0; i < 2; i++)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 #include "core/os/fs.h"
 #include "core/util/json.h"
@@ -10,6 +9,7 @@
 #include "core/util/rng.h"
 #include "core/util/text.h"
 #include "harness/heldout/freeze.h"
+#include "harness/remote/pack_manifest.h"
 #include "harness/setup/prepare.h"
 #include "harness/sweep/sweep.h"
 
@@ -21,32 +21,6 @@ struct packer {
 	struct err *err;
 	int rc;
 };
-
-static char *this_system(void)
-{
-	struct utsname name;
-
-	return uname(&name) < 0 ? xstrdup("unknown") : xformat("%s %s", name.sysname, name.machine);
-}
-
-int pack_read(const struct study *study, cJSON **pack, struct err *err)
-{
-	char *path = path_join(study->dir, "pack.json"), *system = this_system();
-	int rc = 0;
-
-	*pack = json_load(path);
-	if (!json_is(*pack, "study", study->name)) {
-		cJSON_Delete(*pack);
-		*pack = NULL;
-	} else if (!json_is(*pack, "system", system)) {
-		rc = err_set(err, ERR_REFUSED,
-			     "this pack's targets were built for %s, and this is %s",
-			     json_text_or(*pack, "system", "another system"), system);
-	}
-	free(system);
-	free(path);
-	return rc;
-}
 
 static void copy(struct packer *p, const char *from, const char *relative)
 {
@@ -145,7 +119,7 @@ static int write_manifest(struct packer *p, const char *id, bool heldout)
 	json_add_number(manifest, "format", 1);
 	json_add_text(manifest, "id", id);
 	json_add_text(manifest, "study", p->workspace->study->name);
-	json_add_text(manifest, "system", arena_take(&p->arena, this_system()));
+	json_add_text(manifest, "system", arena_take(&p->arena, pack_this_system()));
 	json_add_bool(manifest, "heldout", heldout);
 	done = json_add_array(manifest, "done");
 	for (const struct run *run = runs.v; run < runs.v + runs.n; run++)

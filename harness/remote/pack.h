@@ -1,17 +1,11 @@
 /* pack.h: a study folder for another machine, with built targets but no keys and no sources.
  *
  * It holds study.yaml, with `extends` applied; the files that the set-ups name; the binaries;
- * NAME.freeze.json, which has the keys' fingerprints; and pack.json:
- *
- *   {"format": 1, "id": TOKEN, "study": NAME, "system": "Linux x86_64", "heldout": true,
- *    "done": ["QUESTION SETUP REPEAT", ...]}        the cells that home had run already */
+ * NAME.freeze.json, which has the keys' fingerprints; and pack.json (pack_manifest.h). */
 #ifndef HARNESS_REMOTE_PACK_H
 #define HARNESS_REMOTE_PACK_H
 
 #include "harness/workspace.h"
-
-/* *pack is the study's pack.json, or NULL if it is no pack. One for another system is refused. */
-int pack_read(const struct study *study, cJSON **pack, struct err *err);
 
 /* Freezes the study and writes a pack in `dir`, which must be new or empty. With *heldout it hands
  * over the held-out set; if that has been opened or handed over before, *heldout becomes false. */

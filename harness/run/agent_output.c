@@ -40,7 +40,7 @@ static void take_line(struct agent_output *output, int stream, struct transcript
 {
 	struct buf *line = &output->pending[stream];
 
-	setup_mask(t->prepared, line);
+	secrets_mask(&t->prepared->secrets, line);
 	if (!t->failure.code)
 		db_exec(t->db, "messages/add",
 			ARGS(DB_INT("run", t->run), DB_INT("seq", ++output->lines),

@@ -99,9 +99,9 @@ static int start_process(struct live_run *a, struct launch *launch, struct err *
 					a->file.data, a->file.len, false, err))
 		return -1;
 	if (prepared->kind->configure(launch, err) < 0 ||
-	    (prepared->credential && !prepared->kind->places_credential &&
-	     (credential = proc_bytes_fd(prepared->credential, strlen(prepared->credential), err)) <
-		     0))
+	    (prepared->secrets.credential && !prepared->kind->places_credential &&
+	     (credential = proc_bytes_fd(prepared->secrets.credential,
+					 strlen(prepared->secrets.credential), err)) < 0))
 		return -1;
 	strvec_push_all(&launch->env, prepared->env.v);
 	spec.argv = launch->argv.v;
@@ -317,7 +317,7 @@ static void note_refusals(struct live_run *a)
 	a->round.relay = NULL;
 	for (size_t i = 0; i < refused.n; i++) {
 		buf_adds(&host, refused.v[i]);
-		setup_mask(a->job.prepared, &host);
+		secrets_mask(&a->job.prepared->secrets, &host);
 		transcript_flag(&a->round.transcript, "network_refused", "%s", host.data);
 		buf_release(&host);
 	}
@@ -378,7 +378,7 @@ static void take_file(struct live_run *a)
 	buf_set_len(&a->file, 0);
 	rc = sandbox_take(a->round.box, a->job.question->submit, LIVE_RUN_MAX_FILE, &a->file, &err);
 	a->has_file = rc > 0;
-	setup_mask(a->job.prepared, &a->file);
+	secrets_mask(&a->job.prepared->secrets, &a->file);
 	if (rc < 0)
 		transcript_flag(&a->round.transcript, "limit", "%s", err.msg);
 }

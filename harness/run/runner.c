@@ -72,7 +72,7 @@ static void meet_failure(struct loop *l, struct task *task, const struct run_res
 	} else if (l->stop.code) {
 		return;
 	} else if (outcome == OUTCOME_AUTH_FAILED) {
-		const char *name = task->job->prepared->credential_name;
+		const char *name = task->job->prepared->secrets.credential_name;
 
 		err_set(&l->stop, ERR_MISSING, "the login failed in run %lld: %s. Check %s",
 			result->run, detail, name ? name : "the agent's credential");
@@ -182,7 +182,7 @@ static int tell_change(const struct runner *runner, struct err *err)
 /* The fingerprint was taken once, but a sweep can last for days. */
 static bool is_unchanged(struct loop *l, const struct job *job)
 {
-	const char *changed = setup_changed(job->prepared);
+	const char *changed = fingerprint_changed_path(&job->prepared->fingerprint);
 
 	if (!changed && job->stamp && job->stamp != fs_stamp(job->target))
 		changed = job->target;

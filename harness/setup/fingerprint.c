@@ -68,9 +68,9 @@ static void add_pairs(cJSON *parent, const char *name, const struct yaml *pairs)
 		bool port = text_same(*key, "PORT") || text_ends(*key, "_PORT");
 
 		add_neutral(object, *key,
-			    setup_is_secret(*key) ? "(a secret)"
-			    : port                ? "(a port)"
-						  : yaml_get(pairs, *key)->text);
+			    secrets_is_secret_name(*key) ? "(a secret)"
+			    : port                       ? "(a port)"
+							 : yaml_get(pairs, *key)->text);
 	}
 	strvec_release(&names);
 }
@@ -78,7 +78,7 @@ static void add_pairs(cJSON *parent, const char *name, const struct yaml *pairs)
 static int hash_source(struct prepared_setup *prepared, const char *path, struct hash *hash,
 		       struct err *err)
 {
-	*PUSH(prepared->watched_paths, prepared->watched_path_count) =
+	*PUSH(prepared->fingerprint.watched, prepared->fingerprint.watched_count) =
 		(struct watched_path){ arena_strdup(&prepared->arena, path), fs_stamp(path) };
 	return hash_path(path, hash, err);
 }
@@ -206,7 +206,7 @@ static void add_reach(const struct reach *reach, cJSON *object)
 	add_texts(object, "network", &reach->network);
 }
 
-cJSON *fingerprint_setup_inputs(struct prepared_setup *prepared, struct err *err)
+int fingerprint_take(struct prepared_setup *prepared, struct err *err)
 {
 	cJSON *inputs = cJSON_CreateObject();
 
@@ -222,15 +222,30 @@ cJSON *fingerprint_setup_inputs(struct prepared_setup *prepared, struct err *err
 	    add_servers(prepared, json_add_object(inputs, "mcp"), err) < 0 ||
 	    add_skills(prepared, json_add_object(inputs, "skills"), err) < 0) {
 		cJSON_Delete(inputs);
-		return NULL;
+		return -1;
 	}
-	return inputs;
+	prepared->fingerprint.inputs = inputs;
+	return 0;
+}
+
+void fingerprint_release(struct setup_fingerprint *fingerprint)
+{
+	cJSON_Delete(fingerprint->inputs);
+	free(fingerprint->watched);
+}
+
+const char *fingerprint_changed_path(const struct setup_fingerprint *fingerprint)
+{
+	for (size_t i = 0; i < fingerprint->watched_count; i++)
+		if (fs_stamp(fingerprint->watched[i].path) != fingerprint->watched[i].stamp)
+			return fingerprint->watched[i].path;
+	return NULL;
 }
 
 void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct question *question,
 			    const struct hash *target, struct buf *out)
 {
-	cJSON *inputs = cJSON_Duplicate(prepared->inputs, true);
+	cJSON *inputs = cJSON_Duplicate(prepared->fingerprint.inputs, true);
 	struct buf prompt = BUF_INIT;
 
 	study_prompt(prepared->study, question, prepared->setup, "{target}", &prompt);

@@ -27,21 +27,18 @@ void mounts_release(struct mounts *mounts)
 
 int mounts_guard(const struct study *study, const char *path, struct err *err)
 {
-	struct strvec private = STRVEC_INIT;
 	char *real = path_real(path);
 	int rc = 0;
 
-	sandbox_private_paths(study, &private);
 	/* Below the system's folders, which are always there, the sandbox covers them itself. */
-	for (size_t i = 0; rc == 0 && i < private.n; i++)
-		if (path_within(real, private.v[i]) ||
-		    (path_within(private.v[i], real) && !sandbox_is_system(real)))
+	for (const char *const *private = study->private_paths; rc == 0 && *private; private ++)
+		if (path_within(real, *private) ||
+		    (path_within(*private, real) && !sandbox_is_system(real)))
 			rc = err_set(
 				err, ERR_INPUT,
 				"%s cannot be given to an agent: it would expose %s, where keys, "
 				"target sources or runs are kept",
-				path, private.v[i]);
-	strvec_release(&private);
+				path, *private);
 	free(real);
 	return rc;
 }

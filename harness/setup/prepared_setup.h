@@ -10,19 +10,14 @@
 
 #include "core/sandbox/sandbox.h"
 #include "core/study/study.h"
+#include "harness/setup/fingerprint.h"
 #include "harness/setup/mounts.h"
-
-#define SETUP_SHORTEST_SECRET 8 /* masking a shorter one would garble ordinary words */
+#include "harness/setup/secrets.h"
 
 struct relay;
 
 struct skill {
 	const char *name, *path;
-};
-
-struct watched_path {
-	const char *path;
-	uint64_t stamp;
 };
 
 struct prepared_setup {
@@ -33,25 +28,21 @@ struct prepared_setup {
 	struct agent agent;
 	struct limits limits;
 	bool unconfined;
-	const char *made_up_credential; /* for the scripted model: the caller's own is not read */
 
 	/* From setup_describe. */
 	const char *tools_dir;     /* {tools}, or NULL if nothing is prepared */
 	const char *tool_versions; /* the versions found there */
 	struct skill *skills;
 	size_t skill_count;
-	struct watched_path *watched_paths; /* the files and folders whose bytes are in the shape */
-	size_t watched_path_count;
-	cJSON *inputs; /* all of the set-up that shapes a run */
+	struct setup_fingerprint fingerprint;
 
 	/* From setup_resolve, with variables expanded and paths as the agent sees them. */
 	bool ready;
 	struct strvec argv, env;
 	cJSON *mcp; /* {"mcpServers": {NAME: {command, args, env} or {type, url, headers}}} */
-	const char *endpoint;                     /* the model's URL, or NULL */
-	const char *credential, *credential_name; /* or NULL */
-	const char *version;                      /* of a known CLI, or NULL */
-	struct strvec secrets;                    /* to mask in whatever is stored or shown */
+	const char *endpoint; /* the model's URL, or NULL */
+	const char *version;  /* of a known CLI, or NULL */
+	struct secrets secrets;
 	struct mounts mounts;
 	struct relay_policy *policy; /* NULL if it needs no network */
 	struct pattern **watch;
@@ -66,9 +57,6 @@ void setup_free(struct prepared_setup *prepared); /* NULL is harmless */
 /* Each does the stages before it, and nothing the second time. */
 int setup_describe(struct prepared_setup *prepared, struct err *err);
 int setup_resolve(struct prepared_setup *prepared, struct err *err);
-
-/* A file or folder that has changed since setup_describe, or NULL. */
-const char *setup_changed(const struct prepared_setup *prepared);
 
 /* Starts each MCP server in a sandbox that holds `target`, and makes its probe calls. A fault is
  * ERR_MISSING. Unless `verdict` is NULL it receives what probe.h describes, or NULL. */
@@ -90,12 +78,6 @@ int setup_start(const struct prepared_setup *prepared, struct sandbox *box,
 int setup_run(const struct prepared_setup *prepared, struct sandbox *box,
 	      const struct proc_spec *spec, struct proc_result *result, struct err *err);
 
-/* Replaces every secret in `text`. */
-void setup_mask(const struct prepared_setup *prepared, struct buf *text);
-
-/* For adapters: takes the credential from the first of these variables that is set. */
-bool setup_credential(struct prepared_setup *prepared, const char *const *names);
-
 /* True if the tool belongs to one of the set-up's MCP servers. */
 bool setup_serves(const struct prepared_setup *prepared, const char *tool);
 
@@ -111,8 +93,5 @@ bool setup_mentions(const struct prepared_setup *prepared, const char *slot);
 /* Appends `text` with its ${NAME} and {tools} filled in; an error names the node's line. */
 int setup_expand(const struct prepared_setup *prepared, const struct yaml *node, const char *text,
 		 struct buf *out, struct err *err);
-
-/* True if a variable or header of this name is taken to hold a secret. */
-bool setup_is_secret(const char *name);
 
 #endif

@@ -92,8 +92,8 @@ static int add_pairs(struct prepared_setup *prepared, const struct yaml *pairs, 
 			return -1;
 		json_add_text(object, pair->name, value);
 		secret = strrchr(value, ' ') ? strrchr(value, ' ') + 1 : value; /* "Bearer TOKEN" */
-		if (setup_is_secret(pair->name) && strlen(secret) >= SETUP_SHORTEST_SECRET)
-			strvec_push_new(&prepared->secrets, secret);
+		if (secrets_is_secret_name(pair->name))
+			secrets_add(&prepared->secrets, secret);
 	}
 	return 0;
 }

@@ -11,7 +11,7 @@
 struct sandbox *setup_sandbox(const struct prepared_setup *prepared, const char *target,
 			      bool keep_task, struct err *err)
 {
-	const struct sandbox_spec spec = { .study = prepared->study,
+	const struct sandbox_spec spec = { .hidden = prepared->study->hidden_paths,
 					   .unconfined = prepared->unconfined,
 					   .keep_task = keep_task,
 					   .processes = prepared->limits.processes,
@@ -86,8 +86,8 @@ int setup_run(const struct prepared_setup *prepared, struct sandbox *box,
 	*result = PROC_RESULT_INIT;
 	if (box && setup_start(prepared, box, spec, &proc, &relay, err) == 0)
 		rc = sandbox_collect(box, &proc, spec, result, err);
-	setup_mask(prepared, &result->out);
-	setup_mask(prepared, &result->err);
+	secrets_mask(&prepared->secrets, &result->out);
+	secrets_mask(&prepared->secrets, &result->err);
 	relay_stop(relay, NULL);
 	sandbox_free(box);
 	return rc;

@@ -10,6 +10,7 @@
 #include "core/util/log.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/preflight/check_servers.h"
 #include "harness/preflight/rehearse.h"
 
 char *cell_name(const char *question, const char *setup, int repeat)
@@ -175,19 +176,6 @@ static int check_version(const struct sweep *sweep, const struct prepared_setup 
 	return stale_check_cli_version(sweep->workspace, sweep->workspace->db, NULL, &next, err);
 }
 
-/* A run shows by itself that a server is missing, but not that it is useless; and a held-out run
- * must not be the one that shows it. */
-static bool needs_probe(const struct sweep *sweep, const struct prepared_setup *prepared)
-{
-	bool checks = agent_reader(&prepared->agent) && prepared->kind->checks_servers;
-
-	for (size_t i = 0; i < prepared->setup->server_count; i++)
-		if (sweep->spec.heldout || !checks || prepared->setup->servers[i].probe ||
-		    prepared->setup->servers[i].tools)
-			return true;
-	return false;
-}
-
 static int check_setup(struct sweep *sweep, const struct job *job, struct err *err)
 {
 	const struct prepared_setup *prepared = job->prepared;
@@ -198,10 +186,7 @@ static int check_setup(struct sweep *sweep, const struct job *job, struct err *e
 	     note_once(sweep->workspace->db, "prepared", prepared->setup->name,
 		       prepared->tool_versions, err) < 0))
 		return -1;
-	if (needs_probe(sweep, prepared)) {
-		log_note("Probing the set-up '%s'", prepared->setup->name);
-		rc = setup_probe(prepared, job->target, NULL, err);
-	}
+	rc = check_servers(sweep->workspace, job, sweep->spec.heldout, err);
 	if (rc == 0 && sweep->spec.heldout)
 		rc = rehearse_start(sweep->workspace, prepared->setup, err);
 	return rc < 0 ? err_wrap(err, "the set-up '%s' does not work", prepared->setup->name) : 0;

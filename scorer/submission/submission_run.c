@@ -3,6 +3,7 @@
 #include "core/os/fs.h"
 #include "core/sandbox/no_exec.h"
 #include "core/sandbox/sandbox.h"
+#include "core/study/study.h"
 #include "core/util/text.h"
 
 #define BUILD_SECONDS 60
@@ -26,9 +27,11 @@ static const char machine_code[] =
 
 static struct sandbox *new_box(const struct trial *trial, bool keep_task, struct err *err)
 {
-	const struct sandbox_spec spec = {
-		.study = trial->study, .keep_task = keep_task, .processes = 64, .disk_mib = 256
-	};
+	const struct sandbox_spec spec = { .hidden =
+						   trial->study ? trial->study->hidden_paths : NULL,
+					   .keep_task = keep_task,
+					   .processes = 64,
+					   .disk_mib = 256 };
 
 	return sandbox_new(&spec, err);
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/sandbox/backend.h"
-#include "core/study/study.h"
 
 struct made {
 	struct buf profile;
@@ -14,11 +13,10 @@ struct made {
 
 static struct made make_profile(void)
 {
-	const char *dirs[] = { "/nowhere/my \"study\" \\ )", NULL };
-	const struct study study = { .dirs = dirs };
+	const char *dirs[] = { "/nowhere/my \"study\" \\ )/keys", NULL };
 	struct err err;
 	struct sandbox *box =
-		sandbox_new(&(struct sandbox_spec){ &study, .unconfined = true }, &err);
+		sandbox_new(&(struct sandbox_spec){ .hidden = dirs, .unconfined = true }, &err);
 	struct made made = { BUF_INIT };
 
 	assert_non_null(box);

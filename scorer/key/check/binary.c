@@ -22,7 +22,7 @@ static int run_check(struct key_checker *checker, const struct target *target,
 		     const struct check *check, struct proc_result *result, struct err *err)
 {
 	struct sandbox *box =
-		sandbox_new(&(struct sandbox_spec){ .study = checker->study,
+		sandbox_new(&(struct sandbox_spec){ .hidden = checker->study->hidden_paths,
 						    .unconfined = checker->unconfined },
 			    err);
 	const char *program =

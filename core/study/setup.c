@@ -1,8 +1,10 @@
-#include "core/study/study_setup.h"
+#include "core/study/setup.h"
 
 #include <string.h>
 #include <strings.h>
 
+#include "core/sandbox/sandbox.h"
+#include "core/study/study.h"
 #include "core/util/pattern.h"
 #include "core/util/strvec.h"
 #include "core/util/text.h"
@@ -10,6 +12,11 @@
 #define ASCII_WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 /* A field that a kind of agent would ignore is refused, so that no setting is silently lost. */
+const struct limits default_limits = { .seconds = 900,
+				       .idle_seconds = 420,
+				       .processes = SANDBOX_PROCESSES,
+				       .disk_mib = SANDBOX_DISK_MIB };
+
 static const struct {
 	const char *field;
 	const char *const *kinds;

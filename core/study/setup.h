@@ -1,0 +1,83 @@
+/* setup.h: the parts of a study that describe what runs: agents, limits, MCP servers and set-ups.
+ *
+ * These are the fields as the study file gives them. Texts still hold ${NAME} and {tools}; the
+ * harness fills those in when it prepares a set-up for this machine. */
+#ifndef CORE_STUDY_SETUP_H
+#define CORE_STUDY_SETUP_H
+
+#include "core/util/yaml.h"
+
+struct study;
+
+/* US dollars per million tokens. */
+struct price {
+	bool given;
+	double input, output, cache_read, cache_write;
+};
+
+struct agent {
+	const char *kind; /* claude, command, codex or api */
+	struct texts command;
+	const char *model, *effort, *base_url; /* each may be NULL */
+	struct texts tools;
+	bool tool_search;
+	const struct yaml *env; /* pairs, or NULL */
+	const char *output;     /* command: "text" or "stream-json" */
+	bool control;           /* command: it uses no model */
+	const char *api;        /* api: "anthropic" or "openai" */
+	const char *key_env;    /* the caller's variable that holds the credential, or NULL */
+	long long max_tokens;   /* api: of one reply */
+	struct price price;
+	const struct yaml *node;
+};
+
+/* Per run. `turns` and `usd` are 0 where there is no limit. */
+struct limits {
+	double seconds, idle_seconds, usd;
+	long long turns, processes, disk_mib;
+};
+
+struct reach {
+	struct texts read, network;
+};
+
+struct mcp_server {
+	const char *name;
+	struct texts command; /* or else */
+	const char *url;
+	const struct yaml *env, *headers; /* pairs, or NULL */
+	long long tools;                  /* the count that must be there, or 0 */
+	const struct yaml *probe;         /* a list of {tool, arguments, expect}, or NULL */
+	const struct yaml *node;
+};
+
+/* Whatever it inherits is filled in. */
+struct setup {
+	const char *name, *about;
+	const struct setup *parent; /* the one that it extends, or NULL */
+	struct agent agent;
+	struct limits limits;
+	const char *prompt;     /* NULL for the study's */
+	const char *prompt_add; /* or NULL */
+	struct texts prepare;   /* its own only; its parents' run first, in the same folder */
+	struct mcp_server *servers;
+	size_t server_count;
+	struct texts skills, watch;
+	struct reach reach; /* on top of the study's */
+	const char *build;  /* a build profile, or NULL */
+	const struct yaml *node;
+};
+
+/* The limits of a study that gives none. */
+extern const struct limits default_limits;
+
+/* For study.c. Each reader takes a NULL node, and leaves alone what the node does not give. */
+int study_read_agent(struct arena *arena, const struct yaml *node, struct agent *agent,
+		     struct err *err);
+int study_read_limits(struct arena *arena, const struct yaml *node, struct limits *limits,
+		      struct err *err);
+int study_read_reach(struct arena *arena, const struct yaml *node, struct reach *reach,
+		     struct err *err);
+int study_read_setups(struct study *study, const struct yaml *list, struct err *err);
+
+#endif

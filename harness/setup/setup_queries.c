@@ -1,0 +1,71 @@
+/* What adapters and the other stages ask of a prepared set-up. Nothing here changes it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/study/slots.h"
+#include "core/util/pattern.h"
+#include "core/util/text.h"
+#include "harness/setup/prepared_setup.h"
+
+int setup_expand(const struct prepared_setup *prepared, const struct yaml *node, const char *text,
+		 struct buf *out, struct err *err)
+{
+	if (!prepared->tools_dir && strstr(text, "{tools}"))
+		return yaml_fail(node, err, "{tools} is empty, as the set-up '%s' has no 'prepare'",
+				 prepared->setup->name);
+	if (expand_all(out, text, prepared->tools_dir ? LIST("tools", prepared->tools_dir) : NULL,
+		       err) < 0)
+		return yaml_blame(node, err);
+	return 0;
+}
+
+bool setup_serves(const struct prepared_setup *prepared, const char *tool)
+{
+	if (!text_starts(tool, "mcp__"))
+		return false;
+	tool += strlen("mcp__");
+	for (size_t i = 0; i < prepared->setup->server_count; i++) {
+		const char *name = prepared->setup->servers[i].name;
+
+		if (text_starts(tool, name) && text_starts(tool + strlen(name), "__"))
+			return true;
+	}
+	return false;
+}
+
+bool setup_watches(const struct prepared_setup *prepared, const char *tool, const char *arguments)
+{
+	bool watched = setup_serves(prepared, tool);
+	struct err ignored;
+
+	for (size_t i = 0; !watched && prepared->watch && i < prepared->setup->watch.n; i++) {
+		char *call = xformat("%s %s", tool, arguments ? arguments : "");
+
+		watched =
+			pattern_find(prepared->watch[i], tool, strlen(tool), 0, NULL, &ignored) >
+				0 ||
+			pattern_find(prepared->watch[i], call, strlen(call), 0, NULL, &ignored) > 0;
+		free(call);
+	}
+	return watched;
+}
+
+bool setup_is_model(const struct prepared_setup *prepared, const char *model)
+{
+	const char *asked = prepared->agent.model;
+	size_t len = strcspn(asked, "[");
+
+	if (!strpbrk(asked, "0123456789"))
+		return strstr(model, asked) != NULL;
+	/* A date or a [size] may follow, but not another version. */
+	return strncmp(model, asked, len) == 0 &&
+	       (!model[len] || model[len] == '[' || text_starts(model + len, "-20"));
+}
+
+bool setup_mentions(const struct prepared_setup *prepared, const char *slot)
+{
+	for (size_t i = 0; i < prepared->argv.n; i++)
+		if (strstr(prepared->argv.v[i], slot))
+			return true;
+	return false;
+}
