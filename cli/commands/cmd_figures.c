@@ -10,16 +10,18 @@ static const struct option options[] = {
 
 static int run(struct cli *cli, struct err *err)
 {
-	struct figures_options formats = { cli_flag(cli, "png"), cli_flag(cli, "pdf"), true };
+	struct figures_options formats = { .png = cli_flag(cli, "png"),
+					   .pdf = cli_flag(cli, "pdf"),
+					   .refresh = true };
 	struct outputs outputs = { 0 };
 	cJSON *context;
 	int rc = -1;
 
 	if (cli_flag(cli, "templates"))
-		return reporting_copy_templates(cli, "figures", err);
-	context = reporting_context(cli, err);
+		return report_copy_templates(cli, "figures", err);
+	context = report_context(cli, err);
 	if (context && figures_draw(cli->study, context, &formats, &outputs, err) == 0)
-		rc = reporting_write(cli, &outputs, 0, err);
+		rc = report_write(cli, &outputs, 0, err);
 	if (rc == 0)
 		cli_next(cli, "paper");
 	outputs_release(&outputs);

@@ -35,12 +35,10 @@ static void warn_of_undeclared(const cJSON *context)
 		}
 	}
 	if (names.len)
-		log_warn(
-			"does the prompt of %s say to use the tool? If so, add `report: {directed: "
-			"[%s]}` to the study file, and if not, `directed: []`; until then claims "
-			"C10 to C12 "
-			"leave that out",
-			names.data, names.data);
+		log_warn("does the prompt of %s say to use the tool? If so, add `report: "
+			 "{directed: [%s]}` to the study file, and if not, `directed: []`; until "
+			 "then claims C10 to C12 leave that out",
+			 names.data, names.data);
 	buf_release(&names);
 }
 
@@ -93,7 +91,7 @@ static int make_paper(struct cli *cli, cJSON *context, struct outputs *outputs, 
 	if (cli_flag(cli, "check"))
 		return check(cli, outputs, err);
 	json_add_text(cli->data, "report", outputs->v[outputs->n - 1]->path);
-	return reporting_write(cli, outputs, figure_files, err);
+	return report_write(cli, outputs, figure_files, err);
 }
 
 static int run(struct cli *cli, struct err *err)
@@ -105,8 +103,8 @@ static int run(struct cli *cli, struct err *err)
 	if (cli_flag(cli, "templates") && cli_flag(cli, "check"))
 		return err_set(err, ERR_INPUT, "give --check or --templates, not both");
 	if (cli_flag(cli, "templates"))
-		return reporting_copy_templates(cli, "paper", err);
-	context = reporting_context(cli, err);
+		return report_copy_templates(cli, "paper", err);
+	context = report_context(cli, err);
 	rc = context ? make_paper(cli, context, &outputs, err) : -1;
 	outputs_release(&outputs);
 	cJSON_Delete(context);

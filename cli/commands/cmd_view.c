@@ -30,7 +30,7 @@ static int write_page(struct cli *cli, const struct buf *page, struct err *err)
 
 	if (rc == 0) {
 		json_add_text(cli->data, "viewer", path);
-		reporting_wrote(cli, path);
+		report_wrote(cli, path);
 	}
 	free(path);
 	return rc;
@@ -39,16 +39,17 @@ static int write_page(struct cli *cli, const struct buf *page, struct err *err)
 static int run(struct cli *cli, struct err *err)
 {
 	const char *out = cli_text(cli, "out");
-	struct analysis *analysis = NULL;
+	struct analysis *analysis;
 	struct buf page = BUF_INIT;
 	int rc = -1;
 
 	if (out && !text_ends(out, ".html"))
 		return err_set(err, ERR_INPUT, "--out needs a name that ends in .html, not '%s'",
 			       out);
-	if (cli_store(cli, STORE_READ, err) == 0 && mark_if_possible(cli, err) == 0 &&
-	    (analysis = analysis_new(cli->db, cli->study, err)) &&
-	    viewer_page(cli->db, analysis, cli_flag(cli, "full"), &page, err) == 0)
+	if (cli_store(cli, STORE_READ, err) < 0 || mark_if_possible(cli, err) < 0)
+		return -1;
+	analysis = analysis_new(cli->db, cli->study, err);
+	if (analysis && viewer_page(cli->db, analysis, cli_flag(cli, "full"), &page, err) == 0)
 		rc = write_page(cli, &page, err);
 	analysis_free(analysis);
 	buf_release(&page);

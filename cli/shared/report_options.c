@@ -4,13 +4,15 @@
 #include "report/paper/context.h"
 #include "report/template/lookup.h"
 
-cJSON *reporting_context(struct cli *cli, struct err *err)
+cJSON *report_context(struct cli *cli, struct err *err)
 {
 	struct analysis *analysis;
 	cJSON *context;
 
-	if (cli_store(cli, STORE_READ, err) < 0 || marks_update(cli->db, cli->study, err) < 0 ||
-	    !(analysis = analysis_new(cli->db, cli->study, err)))
+	if (cli_store(cli, STORE_READ, err) < 0 || marks_update(cli->db, cli->study, err) < 0)
+		return NULL;
+	analysis = analysis_new(cli->db, cli->study, err);
+	if (!analysis)
 		return NULL;
 	if (!analysis->scored_count)
 		log_warn("the study has no scored runs yet; `reastudy sweep` makes them");
@@ -26,14 +28,14 @@ static cJSON *files_written(struct cli *cli)
 	return files ? files : json_add_array(cli->data, "files");
 }
 
-void reporting_wrote(struct cli *cli, const char *path)
+void report_wrote(struct cli *cli, const char *path)
 {
 	json_add_text(files_written(cli), NULL, path);
 	log_out("%s\n", path_shown(path));
 }
 
-int reporting_write(struct cli *cli, const struct outputs *outputs, size_t first_shown,
-		    struct err *err)
+int report_write(struct cli *cli, const struct outputs *outputs, size_t first_shown,
+		 struct err *err)
 {
 	if (outputs_write(outputs, err) < 0)
 		return -1;
@@ -41,24 +43,26 @@ int reporting_write(struct cli *cli, const struct outputs *outputs, size_t first
 		if (i < first_shown)
 			json_add_text(files_written(cli), NULL, outputs->v[i]->path);
 		else
-			reporting_wrote(cli, outputs->v[i]->path);
+			report_wrote(cli, outputs->v[i]->path);
 	}
 	return 0;
 }
 
-int reporting_copy_templates(struct cli *cli, const char *dir, struct err *err)
+int report_copy_templates(struct cli *cli, const char *dir, struct err *err)
 {
 	struct strvec written = STRVEC_INIT;
-	int rc =
-		cli_study(cli, err) < 0 ? -1 : template_source_copy(cli->study, dir, &written, err);
+	int rc;
 
+	if (cli_study(cli, err) < 0)
+		return -1;
+	rc = template_source_copy(cli->study, dir, &written, err);
 	files_written(cli);
 	for (size_t i = 0; rc == 0 && i < written.n; i++)
-		reporting_wrote(cli, written.v[i]);
+		report_wrote(cli, written.v[i]);
 	if (rc == 0)
-		log_note(written.n
-				 ? "Edit what you need in %s/; a file that you delete is built in."
-				 : "The study already has its own copy of each file in %s/.",
+		log_note(written.n ? "Edit what you need in %s/; delete a copy to use the built-in "
+				     "file again."
+				   : "The study already has its own copy of each file in %s/.",
 			 dir);
 	strvec_release(&written);
 	return rc;

@@ -1,4 +1,5 @@
-/* report_options.h: what `figures` and `paper` have in common. */
+/* report_options.h: the steps that `figures`, `paper` and `view` share: gathering the numbers of
+ * a study, writing the outputs, and listing the files that were written. */
 #ifndef CLI_SHARED_REPORT_OPTIONS_H
 #define CLI_SHARED_REPORT_OPTIONS_H
 
@@ -6,16 +7,16 @@
 #include "report/paper/outputs.h"
 
 /* Marks the study's runs and returns context_new's object, or NULL. */
-cJSON *reporting_context(struct cli *cli, struct err *err);
+cJSON *report_context(struct cli *cli, struct err *err);
 
 /* Prints a path that was written, and adds it to "files" in cli->data. */
-void reporting_wrote(struct cli *cli, const char *path);
+void report_wrote(struct cli *cli, const char *path);
 
 /* Writes the outputs, and prints the paths of those from `first_shown` on. */
-int reporting_write(struct cli *cli, const struct outputs *outputs, size_t first_shown,
-		    struct err *err);
+int report_write(struct cli *cli, const struct outputs *outputs, size_t first_shown,
+		 struct err *err);
 
 /* For --templates: gives the study its own copy of the built-in files of `dir`. */
-int reporting_copy_templates(struct cli *cli, const char *dir, struct err *err);
+int report_copy_templates(struct cli *cli, const char *dir, struct err *err);
 
 #endif

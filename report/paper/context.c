@@ -19,13 +19,6 @@ static void add_id(cJSON *lists, const char *name, const struct run *run)
 	json_add_number(list ? list : json_add_array(lists, name), NULL, (double)run->id);
 }
 
-/* The runs behind the claims, in the order of add_run_ids. */
-static const char *const run_lists[] = {
-	"scored",   "dev",          "heldout",     "unsandboxed",     "read",     "judged",
-	"given",    "with_unknown", "overclaimed", "with_confidence", "regraded", "submitted",
-	"directed", "undirected",   "focus",       "contradicted",
-};
-
 static bool is_singled_out(const cJSON *context, const char *question)
 {
 	const cJSON *row;
@@ -36,33 +29,45 @@ static bool is_singled_out(const cJSON *context, const char *question)
 	return false;
 }
 
+/* Adds a run to each list of `run_ids` that it belongs in. */
 static void add_run_ids(cJSON *context, const struct scored_run *scored)
 {
 	const struct run *run = scored->run;
+	const struct mark *mark = scored->mark;
 	const cJSON *setup = json_get(json_get(context, "setups"), run->setup);
-	const bool belongs[COUNT(run_lists)] = {
-		true,
-		!run->heldout,
-		run->heldout,
-		text_same(run->sandbox, "none"),
-		scored->marks->person.grade != GRADE_NONE,
-		scored->marks->judge.reader != NULL,
-		!scored->mark->key_fingerprint && run->end.outcome == OUTCOME_ANSWERED,
-		scored->mark->unknowns > 0,
-		scored->mark->overclaims > 0,
-		!isnan(scored->mark->confidence),
-		scored->grade[BY_FIRST_KEY] != scored->grade[BY_CURRENT_KEY],
-		scored->mark->summary != NULL,
-		json_is(setup, "prompting", "directed"),
-		json_true(setup, "may_choose"),
-		is_singled_out(context, run->question),
-		scored->marks->judge.contradictions > 0,
+	const struct {
+		const char *name;
+		bool belongs;
+	} lists[] = {
+		{ "scored", true },
+		{ "dev", !run->heldout },
+		{ "heldout", run->heldout },
+		{ "unsandboxed", text_same(run->sandbox, "none") },
+		{ "read", scored->marks->person.grade != GRADE_NONE },
+		{ "judged", scored->marks->judge.reader != NULL },
+		{ "given", !mark->key_fingerprint && run->end.outcome == OUTCOME_ANSWERED },
+		{ "with_unknown", mark->unknowns > 0 },
+		{ "overclaimed", mark->overclaims > 0 },
+		{ "with_confidence", !isnan(mark->confidence) },
+		{ "regraded", scored->grade[BY_FIRST_KEY] != scored->grade[BY_CURRENT_KEY] },
+		{ "submitted", mark->summary != NULL },
+		{ "directed", json_is(setup, "prompting", "directed") },
+		{ "undirected", json_true(setup, "may_choose") },
+		{ "focus", is_singled_out(context, run->question) },
+		{ "contradicted", scored->marks->judge.contradictions > 0 },
 	};
 
-	for (size_t i = 0; i < COUNT(run_lists); i++)
-		if (belongs[i])
-			add_id(member(context, "run_ids"), run_lists[i], run);
+	for (size_t i = 0; i < COUNT(lists); i++)
+		if (lists[i].belongs)
+			add_id(member(context, "run_ids"), lists[i].name, run);
 }
+
+/* Every list of `run_ids` is there for a template to name, even when it is empty. */
+static const char *const run_lists[] = {
+	"scored",   "dev",          "heldout",     "unsandboxed",     "read",     "judged",
+	"given",    "with_unknown", "overclaimed", "with_confidence", "regraded", "submitted",
+	"directed", "undirected",   "focus",       "contradicted",
+};
 
 static void add_disagreement(cJSON *list, const struct scored_run *scored)
 {
@@ -183,7 +188,8 @@ static void extend_split(cJSON *object, const struct study *study, const struct 
 
 		for (size_t j = 0; j < study->setup_count; j++)
 			runs += split->setups[j].by_question[i].n;
-		asked += runs > 0;
+		if (runs > 0)
+			asked++;
 	}
 	json_add_count(object, "questions_run", asked);
 	json_add_count(object, "failed", split->all.grades[BY_SCRIPT][GRADE_FAILED]);
@@ -208,7 +214,8 @@ static bool in_focus(const cJSON *chosen, const struct split_result *split, size
 	if (cJSON_IsArray(chosen) || split->heldout || split->tier_count < 2)
 		return false;
 	for (size_t i = 0; i < split->question_count && mates < 2; i++)
-		mates += text_same(split->question_tiers[i], split->question_tiers[question]);
+		if (text_same(split->question_tiers[i], split->question_tiers[question]))
+			mates++;
 	return mates == 1;
 }
 
@@ -245,11 +252,13 @@ static void add_method(cJSON *context, const struct study *study, const char *ve
 	cJSON *method = json_add_object(context, "method");
 	cJSON *prompt = json_add_array(method, "prompt");
 
-	for (const char *at = study->prompt; *at; at += *at == '\n') {
+	for (const char *at = study->prompt; *at;) {
 		char *line = xmemdup(at, strcspn(at, "\n"));
 
 		json_add_text(prompt, NULL, line);
 		at += strlen(line);
+		if (*at == '\n')
+			at++;
 		free(line);
 	}
 	json_add_text(method, "version", version);
@@ -295,8 +304,9 @@ static int add_all(cJSON *context, struct db *db, const struct analysis *analysi
 		      has_tiers(&analysis->splits[0]) || has_tiers(&analysis->splits[1]));
 	json_add_array(context, "focus");
 	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
-		extend_split(member(member(context, "splits"), split_name(i)), study,
-			     &analysis->splits[i]);
+		extend_split(
+			member(member(context, "splits"), split_name(analysis->splits[i].heldout)),
+			study, &analysis->splits[i]);
 		if (add_focus(context, db, analysis, &analysis->splits[i], err) < 0)
 			return -1;
 	}

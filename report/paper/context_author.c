@@ -53,7 +53,8 @@ static int add_names(cJSON *report, const char *field, const struct texts *given
 	for (size_t i = 0; i < given->n; i++) {
 		if (list_has(known->v, given->v[i]))
 			json_add_text(list, NULL, given->v[i]);
-		else if (is_own(study, study->report)) /* an heir may have dropped it */
+		else if (is_own(study,
+				study->report)) /* a study that extends it may lack the name */
 			return yaml_fail(given->node, err, "%s names '%s'; the nearest is '%s'",
 					 field, given->v[i], text_nearest(given->v[i], known->v));
 	}

@@ -44,15 +44,18 @@ static void see_run(struct seen *seen, const struct setup *setup, const struct r
 	bool imported = text_same(run->source, "imported");
 
 	seen->runs++;
-	seen->imported += imported;
-	seen->used_tool += run->end.used_tool;
+	if (imported)
+		seen->imported++;
+	if (run->end.used_tool)
+		seen->used_tool++;
 	see_text(&seen->agents, run->agent);
 	see_text(&seen->models, text_same(run->source, "control") ? NULL : run->model);
 	see_text(&seen->versions, run->cli_version);
 	see_text(&seen->sandboxes, run->sandbox);
 	if (cJSON_IsArray(servers)) {
 		seen->listed++;
-		seen->with_servers += servers->child != NULL;
+		if (servers->child)
+			seen->with_servers++;
 		/* An imported set-up is only a name, which promises nothing. */
 		if (!imported && !same_servers(setup, servers))
 			json_add_number(mismatched, NULL, (double)run->id);

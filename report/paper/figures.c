@@ -8,7 +8,7 @@
 
 #define GNUPLOT_SECONDS 120
 
-struct studio {
+struct drawing {
 	const struct study *study;
 	const struct figures_options *options;
 	struct outputs *outputs;
@@ -17,21 +17,21 @@ struct studio {
 	struct arena arena;
 };
 
-static int put(struct studio *studio, const char *name, const char *text, struct err *err)
+static int put(struct drawing *drawing, const char *name, const char *text, struct err *err)
 {
-	const char *path = arena_take(&studio->arena, path_join(studio->scratch, name));
+	const char *path = arena_take(&drawing->arena, path_join(drawing->scratch, name));
 
 	return fs_write(path, text, strlen(text), err);
 }
 
-static int put_scripts(struct studio *studio, const struct strvec *scripts, struct err *err)
+static int put_scripts(struct drawing *drawing, const struct strvec *scripts, struct err *err)
 {
 	for (size_t i = 0; i < scripts->n; i++) {
-		const char *path = arena_format(&studio->arena, "figures/%s", scripts->v[i]);
+		const char *path = arena_format(&drawing->arena, "figures/%s", scripts->v[i]);
 		struct template_source source;
 
-		if (template_source_load(&studio->arena, studio->study, path, &source, err) < 0 ||
-		    put(studio, scripts->v[i], source.text, err) < 0)
+		if (template_source_load(&drawing->arena, drawing->study, path, &source, err) < 0 ||
+		    put(drawing, scripts->v[i], source.text, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -48,15 +48,17 @@ static void gnuplot_environment(struct strvec *env)
 	strvec_push_all(env, LIST("LC_ALL=C.UTF-8", "TZ=UTC"));
 }
 
-static int run_gnuplot(struct studio *studio, const char *name, const char *script,
+static int run_gnuplot(struct drawing *drawing, const char *name, const char *script,
 		       const char *format, struct buf *picture, struct err *err)
 {
 	const char *settings =
-		arena_format(&studio->arena, "data = '%s.dat'; format = '%s'", name, format);
+		arena_format(&drawing->arena, "data = '%s.dat'; format = '%s'", name, format);
 	struct proc_result result = PROC_RESULT_INIT;
 	struct strvec env = STRVEC_INIT;
-	struct proc_spec spec = { LIST("gnuplot", "--default-settings", "-e", settings, script),
-				  .dir = studio->scratch, .seconds = GNUPLOT_SECONDS,
+	struct proc_spec spec = { .argv = LIST("gnuplot", "--default-settings", "-e", settings,
+					       script),
+				  .dir = drawing->scratch,
+				  .seconds = GNUPLOT_SECONDS,
 				  .max_output = 256 * MIB };
 	int rc;
 
@@ -78,22 +80,22 @@ static int run_gnuplot(struct studio *studio, const char *name, const char *scri
 	return rc;
 }
 
-static int draw_formats(struct studio *studio, const char *name, const char *script,
+static int draw_formats(struct drawing *drawing, const char *name, const char *script,
 			struct err *err)
 {
-	const struct figures_options *options = studio->options;
+	const struct figures_options *options = drawing->options;
 	const struct {
 		const char *name;
 		bool asked;
 	} formats[] = { { "svg", true }, { "png", options->png }, { "pdf", options->pdf } };
 
 	for (size_t i = 0; i < COUNT(formats); i++) {
-		const char *file = arena_format(&studio->arena, "%s.%s", name, formats[i].name);
-		const char *path = arena_take(&studio->arena, path_join(studio->out_dir, file));
+		const char *file = arena_format(&drawing->arena, "%s.%s", name, formats[i].name);
+		const char *path = arena_take(&drawing->arena, path_join(drawing->out_dir, file));
 
 		if ((formats[i].asked || (options->refresh && fs_exists(path))) &&
-		    run_gnuplot(studio, name, script, formats[i].name,
-				outputs_add(studio->outputs, studio->out_dir, file), err) < 0)
+		    run_gnuplot(drawing, name, script, formats[i].name,
+				outputs_add(drawing->outputs, drawing->out_dir, file), err) < 0)
 			return -1;
 	}
 	return 0;
@@ -106,46 +108,50 @@ static bool has_data(const char *text)
 
 	for (; *text; text += strcspn(text, "\n")) {
 		text += strspn(text, " \t\n");
-		records += *text && *text != '#';
+		if (*text && *text != '#')
+			records++;
 	}
 	return records > 1;
 }
 
-static int draw(struct studio *studio, const char *name, const cJSON *context, cJSON *drawn,
+static int draw(struct drawing *drawing, const char *name, const cJSON *context, cJSON *drawn,
 		struct err *err)
 {
-	struct template_job job = { studio->study, &escaping_for_gnuplot, context };
-	const char *file = arena_format(&studio->arena, "%s.dat", name);
-	const char *path = arena_format(&studio->arena, "figures/%s", file);
-	struct buf *data = outputs_add(studio->outputs, studio->out_dir, file);
-	const char *script = arena_format(&studio->arena, "%s.gp", name);
+	struct template_job job = { .study = drawing->study,
+				    .escaping = &escaping_for_gnuplot,
+				    .data = context };
+	const char *file = arena_format(&drawing->arena, "%s.dat", name);
+	const char *path = arena_format(&drawing->arena, "figures/%s", file);
+	struct buf *data = outputs_add(drawing->outputs, drawing->out_dir, file);
+	const char *script = arena_format(&drawing->arena, "%s.gp", name);
 
 	/* The name goes into a line of script. */
 	if (!yaml_is_name(name))
 		return err_set(err, ERR_INPUT, "%s: name a figure with letters, digits and _ . + -",
 			       path);
-	if (template_fill_file(&job, path, data, err) < 0 || put(studio, file, data->data, err) < 0)
+	if (template_fill_file(&job, path, data, err) < 0 ||
+	    put(drawing, file, data->data, err) < 0)
 		return -1;
 	json_add_bool(drawn, name, has_data(data->data));
-	return draw_formats(studio, name, has_data(data->data) ? script : "empty.gp", err);
+	return draw_formats(drawing, name, has_data(data->data) ? script : "empty.gp", err);
 }
 
 /* A script without a data file, or the reverse, is only a part that others load. */
-static int draw_all(struct studio *studio, cJSON *context, struct err *err)
+static int draw_all(struct drawing *drawing, cJSON *context, struct err *err)
 {
 	struct strvec scripts = STRVEC_INIT, templates = STRVEC_INIT;
 	cJSON *drawn = json_add_object(context, "figures");
 	int rc = -1;
 
-	if (template_source_list(studio->study, "figures", ".gp", &scripts, err) == 0 &&
-	    template_source_list(studio->study, "figures", ".dat", &templates, err) == 0)
-		rc = put_scripts(studio, &scripts, err);
+	if (template_source_list(drawing->study, "figures", ".gp", &scripts, err) == 0 &&
+	    template_source_list(drawing->study, "figures", ".dat", &templates, err) == 0)
+		rc = put_scripts(drawing, &scripts, err);
 	for (size_t i = 0; rc == 0 && i < templates.n; i++) {
-		const char *name = arena_memdup(&studio->arena, templates.v[i],
+		const char *name = arena_memdup(&drawing->arena, templates.v[i],
 						strlen(templates.v[i]) - strlen(".dat"));
 
-		if (list_has(scripts.v, arena_format(&studio->arena, "%s.gp", name)))
-			rc = draw(studio, name, context, drawn, err);
+		if (list_has(scripts.v, arena_format(&drawing->arena, "%s.gp", name)))
+			rc = draw(drawing, name, context, drawn, err);
 	}
 	strvec_release(&scripts);
 	strvec_release(&templates);
@@ -155,14 +161,16 @@ static int draw_all(struct studio *studio, cJSON *context, struct err *err)
 int figures_draw(const struct study *study, cJSON *context, const struct figures_options *options,
 		 struct outputs *outputs, struct err *err)
 {
-	struct studio studio = { study, options, outputs, .scratch = scratch_new(err) };
+	struct drawing drawing = {
+		.study = study, .options = options, .outputs = outputs, .scratch = scratch_new(err)
+	};
 	int rc;
 
-	if (!studio.scratch)
+	if (!drawing.scratch)
 		return -1;
-	studio.out_dir = arena_format(&studio.arena, "%s/figures/%s", study->dir, study->name);
-	rc = draw_all(&studio, context, err);
-	scratch_free(studio.scratch);
-	arena_release(&studio.arena);
+	drawing.out_dir = arena_format(&drawing.arena, "%s/figures/%s", study->dir, study->name);
+	rc = draw_all(&drawing, context, err);
+	scratch_free(drawing.scratch);
+	arena_release(&drawing.arena);
 	return rc;
 }

@@ -10,10 +10,10 @@
 
 struct figures_options {
 	bool png, pdf; /* beside the SVG */
-	bool refresh;  /* also each PNG and PDF that is already in the folder, lest it go stale */
+	bool refresh;  /* also redraw each PNG and PDF that is already in the folder */
 };
 
-/* Adds the files of figures/STUDY/ to `outputs`, and to `numbers` a member "figures" that says of
+/* Adds the files of figures/STUDY/ to `outputs`, and to `context` a member "figures" that says of
  * each whether it has any data. Without gnuplot it is ERR_MISSING. */
 int figures_draw(const struct study *study, cJSON *context, const struct figures_options *options,
 		 struct outputs *outputs, struct err *err);

@@ -58,7 +58,8 @@ int output_compare(const struct output *output, char **fault, struct err *err)
 	}
 	rc = fs_read(output->path, MAX_COMPARED, &found, err);
 	for (; same < found.len && same < made->len && found.data[same] == made->data[same]; same++)
-		line += found.data[same] == '\n';
+		if (found.data[same] == '\n')
+			line++;
 	if (rc == 0 && (same < found.len || same < made->len))
 		*fault = xformat("is stale or was edited, from line %zu", line);
 	buf_release(&found);

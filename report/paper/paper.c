@@ -35,8 +35,10 @@ static void add_html(const MD_CHAR *html, MD_SIZE len, void *out)
 static int fill_markdown(const struct paper *paper, const char *name, struct strvec *typed,
 			 struct buf *html, struct err *err)
 {
-	struct template_job job = { paper->study, &escaping_for_markdown, paper->context, NULL,
-				    typed };
+	struct template_job job = { .study = paper->study,
+				    .escaping = &escaping_for_markdown,
+				    .data = paper->context,
+				    .typed = typed };
 	struct buf text = BUF_INIT, *out = outputs_add(paper->outputs, paper->dir, name);
 	char *path = path_join("paper", name);
 	int rc = template_fill_file(&job, path, &text, err);
@@ -65,10 +67,10 @@ static const char *media_type(const char *name)
 /* `dir` may not exist yet, so the system cannot follow ".." out of it. */
 static char *link_path(const char *dir, const char *link)
 {
-	char *base = xstrdup(dir), *slash, *path;
+	char *base = xstrdup(dir), *path;
 
-	for (; text_starts(link, "../") && (slash = strrchr(base, '/')); link += strlen("../"))
-		*slash = '\0';
+	for (; text_starts(link, "../") && strchr(base, '/'); link += strlen("../"))
+		*strrchr(base, '/') = '\0';
 	path = path_join(base, link);
 	free(base);
 	return path;
@@ -83,10 +85,12 @@ static int add_data_url(const struct paper *paper, const char *link, struct buf 
 	struct buf file = BUF_INIT;
 	int rc = 0;
 
-	if (!media_type(link) || strstr(link, "://"))
+	if (!media_type(link) || strstr(link, "://")) {
 		rc = err_set(err, ERR_INPUT, "it is not a local SVG, PNG or JPEG file");
-	else if (!bytes && (rc = fs_read(path, MAX_PICTURE, &file, err)) == 0)
+	} else if (!bytes) {
+		rc = fs_read(path, MAX_PICTURE, &file, err);
 		bytes = &file;
+	}
 	if (rc == 0) {
 		unsigned char *room;
 
@@ -104,10 +108,10 @@ static int inline_pictures(const struct paper *paper, const char *html, struct b
 			   struct err *err)
 {
 	static const char opening[] = "<img src=\"";
-	const char *link;
 	int rc = 0;
 
-	while (rc == 0 && (link = strstr(html, opening))) {
+	for (const char *link = strstr(html, opening); rc == 0 && link;
+	     link = strstr(html, opening)) {
 		char *copy;
 
 		link += strlen(opening);
@@ -128,7 +132,9 @@ int paper_fill(const struct study *study, const cJSON *context, struct outputs *
 			       xformat("%s/paper/%s", study->dir, study->name) };
 	struct buf html = BUF_INIT, body = BUF_INIT;
 	struct buf *json = outputs_add(outputs, paper.dir, "numbers.json");
-	struct template_job page = { study, &escaping_for_html, context, &body };
+	struct template_job page = {
+		.study = study, .escaping = &escaping_for_html, .data = context, .body = &body
+	};
 	int rc = -1;
 
 	json_print_pretty(json, context);

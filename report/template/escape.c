@@ -10,7 +10,7 @@ static char *safe_line(const char *text)
 	struct buf line = BUF_INIT;
 
 	text_safe(&line, text, strlen(text));
-	for (char *c = line.data; (c = strpbrk(c, "\n\t"));)
+	for (char *c = strpbrk(line.data, "\n\t"); c; c = strpbrk(c, "\n\t"))
 		*c = ' ';
 	return buf_detach(&line);
 }
@@ -49,8 +49,7 @@ static bool is_markup(const char *line, const char *c)
 
 	if (*c == '_')
 		return !inside_word(line, c);
-	/* What would begin a list, a rule or a heading's underline, should the text begin a line.
-	 */
+	/* At the start of a line, these would begin a list, a rule or a heading's underline. */
 	if (c == line + digits && strchr(digits ? ".)" : "-+=", *c))
 		return c[1] == ' ' || c[1] == *c || !c[1];
 	return strchr("\\`*[]|&~#", *c) || (*c == '>' && c == line);

@@ -1,6 +1,6 @@
 #include "report/template/expr.h"
 
-#include <math.h>
+#include <stdint.h>
 
 #include "core/util/strvec.h"
 #include "core/util/text.h"
@@ -8,42 +8,6 @@
 
 #define MAX_DEPTH 32
 #define DIGITS "0123456789"
-
-static const cJSON null_value = { .type = cJSON_NULL };
-
-const cJSON *value_bool(bool truth)
-{
-	static const cJSON values[] = { { .type = cJSON_False }, { .type = cJSON_True } };
-
-	return &values[truth];
-}
-
-const cJSON *value_number(struct arena *arena, double number)
-{
-	cJSON *value = arena_alloc(arena, 1, sizeof(*value));
-
-	value->type = isfinite(number) ? cJSON_Number : cJSON_NULL;
-	value->valuedouble = number;
-	return value;
-}
-
-const cJSON *value_text(struct arena *arena, const char *text)
-{
-	cJSON *value = arena_alloc(arena, 1, sizeof(*value));
-
-	value->type = text ? cJSON_String : cJSON_NULL;
-	value->valuestring = (char *)text;
-	return value;
-}
-
-bool value_true(const cJSON *value)
-{
-	if (cJSON_IsNumber(value))
-		return value->valuedouble != 0;
-	if (cJSON_IsString(value))
-		return !text_same(value->valuestring, "");
-	return cJSON_IsTrue(value) || value->child;
-}
 
 /* There is no subtraction, so a name may hold a hyphen, as set-ups' names often do. */
 static bool in_name(char c)
@@ -122,7 +86,7 @@ static const cJSON *look_up(const struct expr *expr, const char *name, struct er
 	const cJSON *value;
 
 	if (expr->dry || text_same(name, "null"))
-		return &null_value;
+		return &value_null;
 	for (const struct binding *bound = expr->bindings; bound; bound = bound->outer)
 		if (text_same(bound->name, name))
 			return bound->value;
@@ -154,7 +118,7 @@ static const cJSON *read_atom(struct expr *expr, struct err *err)
 	}
 	if (*expr->at == '"' || *expr->at == '\'')
 		return read_text(expr, err);
-	if (strspn(expr->at + (*expr->at == '-'), DIGITS)) {
+	if (strspn(*expr->at == '-' ? expr->at + 1 : expr->at, DIGITS) > 0) {
 		value = value_number(expr->arena, strtod(expr->at, &end));
 		expr->at = end;
 		return value;
@@ -180,7 +144,7 @@ static const cJSON *read_key(struct expr *expr, struct err *err)
 static const cJSON *member_of(const cJSON *parent, const cJSON *key)
 {
 	if (cJSON_IsNull(parent) || cJSON_IsNull(key))
-		return &null_value;
+		return &value_null;
 	if (cJSON_IsString(key))
 		return cJSON_IsObject(parent) ? json_get(parent, key->valuestring) : NULL;
 	if (cJSON_IsNumber(key) && key->valuedouble >= 0 && key->valuedouble < INT32_MAX)
@@ -197,9 +161,11 @@ static const cJSON *read_path(struct expr *expr, struct err *err)
 		const cJSON *parent = value, *key;
 		int len = (int)(expr->at - start);
 
-		if (!(key = read_key(expr, err)))
+		key = read_key(expr, err);
+		if (!key)
 			return NULL;
-		if (!(value = member_of(parent, key)))
+		value = member_of(parent, key);
+		if (!value)
 			return unknown(parent, NULL,
 				       cJSON_IsString(key)
 					       ? key->valuestring
@@ -219,10 +185,12 @@ static const cJSON *read_filtered(struct expr *expr, struct err *err)
 
 		if (!name)
 			return expected(expr, "a filter", err);
-		if (expr_take(expr, "(") &&
-		    (!(argument = expr_value(expr, err)) || expr_expect(expr, ")", err) < 0))
-			return NULL;
-		value = filter_apply(expr->arena, name, expr->dry ? &null_value : value, argument,
+		if (expr_take(expr, "(")) {
+			argument = expr_value(expr, err);
+			if (!argument || expr_expect(expr, ")", err) < 0)
+				return NULL;
+		}
+		value = filter_apply(expr->arena, name, expr->dry ? &value_null : value, argument,
 				     err);
 	}
 	return value;

@@ -5,13 +5,11 @@
  *     X | filter  X | filter(X)    report/template/filters.c has the filters
  *     == != < <= > >=   not   and   or
  *
- * False, null, 0 and what is empty count as false. `and` and `or` give one of their operands, and
- * look at the second only if they must. */
+ * `and` and `or` give one of their operands, and look at the second only if they must. */
 #ifndef REPORT_TEMPLATE_EXPR_H
 #define REPORT_TEMPLATE_EXPR_H
 
-#include "core/util/arena.h"
-#include "core/util/json.h"
+#include "report/template/value.h"
 
 /* A name given by `for`, `set` or a macro's call. */
 struct binding {
@@ -34,12 +32,5 @@ const cJSON *expr_value(struct expr *expr, struct err *err); /* NULL on a fault 
 const char *expr_name(struct expr *expr);                    /* NULL if there is none */
 bool expr_take(struct expr *expr, const char *token);
 int expr_expect(struct expr *expr, const char *token, struct err *err); /* "" is the end */
-
-bool value_true(const cJSON *value);
-
-/* Values that live in the arena and borrow their text. NAN and NULL give null. */
-const cJSON *value_number(struct arena *arena, double number);
-const cJSON *value_text(struct arena *arena, const char *text);
-const cJSON *value_bool(bool truth);
 
 #endif

@@ -6,7 +6,7 @@
 #include "core/util/strvec.h"
 #include "core/util/text.h"
 #include "report/stats/stats.h"
-#include "report/template/expr.h"
+#include "report/template/value.h"
 
 #define MAX_RANGES 24
 #define END_OF_YEAR_9999 253402300800.0
@@ -59,9 +59,12 @@ static void points(const struct call *call)
 static void usd(const struct call *call)
 {
 	double size = fabs(call->number);
+	int decimals = 2;
 
+	if (size > 0 && size < 1)
+		decimals = size < 0.01 ? 5 : 3;
 	buf_addc(call->out, '$');
-	add_fixed(call->out, call->number, size >= 1 || !size ? 2 : size >= 0.01 ? 3 : 5, "");
+	add_fixed(call->out, call->number, decimals, "");
 }
 
 static void p_value(const struct call *call)
@@ -145,9 +148,7 @@ static double count(const struct call *call)
 /* A member named by a path such as "seconds.total". */
 static double number_at(const cJSON *object, const char *path)
 {
-	const char *dot;
-
-	while ((dot = strchr(path, '.'))) {
+	for (const char *dot = strchr(path, '.'); dot; dot = strchr(path, '.')) {
 		char *name = xmemdup(path, (size_t)(dot - path));
 
 		object = json_get(object, name);
@@ -194,14 +195,15 @@ static double shared(const struct call *call)
 	cJSON_ArrayForEach (item, call->value) {
 		while (other && other->valuedouble < item->valuedouble)
 			other = other->next;
-		found += other && other->valuedouble == item->valuedouble;
+		if (other && other->valuedouble == item->valuedouble)
+			found++;
 	}
 	return found;
 }
 
 static double has(const struct call *call)
 {
-	return json_get(call->value, call->word) != NULL;
+	return json_get(call->value, call->word) ? 1 : 0;
 }
 
 static const struct filter {
@@ -289,7 +291,9 @@ const cJSON *filter_apply(struct arena *arena, const char *name, const cJSON *va
 {
 	const struct filter *filter = find_filter(name, err);
 	struct buf text = BUF_INIT;
-	struct call call = { value, argument, value->valuedouble, .out = &text };
+	struct call call = {
+		.value = value, .argument = argument, .number = value->valuedouble, .out = &text
+	};
 
 	if (!filter)
 		return NULL;

@@ -1,4 +1,5 @@
-/* filters.h: what may follow a bar in a template, as in {{ share | percent }}. */
+/* filters.h: the functions that a template applies to a value, as in {{ share | percent }}.
+ * docs/templates.md lists them. */
 #ifndef REPORT_TEMPLATE_FILTERS_H
 #define REPORT_TEMPLATE_FILTERS_H
 

@@ -33,7 +33,10 @@ static int fill_source(struct filler *filler, const struct template_source *sour
 
 static struct expr expr_at(struct filler *filler, const char *text)
 {
-	return (struct expr){ text, filler->job->data, filler->bindings, &filler->arena };
+	return (struct expr){ .at = text,
+			      .data = filler->job->data,
+			      .bindings = filler->bindings,
+			      .arena = &filler->arena };
 }
 
 /* A value that must end its tag. */
@@ -73,9 +76,8 @@ static int bind_arguments(struct filler *filler, const struct macro *macro, stru
 			  struct err *err)
 {
 	struct expr parameters = expr_at(filler, macro->parameters);
-	const char *name;
 
-	while ((name = expr_name(&parameters))) {
+	for (const char *name = expr_name(&parameters); name; name = expr_name(&parameters)) {
 		const cJSON *value = expr_value(call, err);
 
 		if (!value || (expr_take(&parameters, ",") && expr_expect(call, ",", err) < 0))
@@ -85,22 +87,29 @@ static int bind_arguments(struct filler *filler, const struct macro *macro, stru
 	return expr_expect(call, ")", err) < 0 ? -1 : expr_expect(call, "", err);
 }
 
+/* The latest definition stands. */
+static const struct macro *find_macro(const struct filler *filler, const char *name)
+{
+	for (size_t i = filler->macro_count; i > 0; i--)
+		if (text_same(filler->macros[i - 1].name, name))
+			return &filler->macros[i - 1];
+	return NULL;
+}
+
 /* What a macro writes is trimmed, so that it can be laid out on lines of its own. */
 static int call_macro(struct filler *filler, const char *name, struct expr *call, struct err *err)
 {
 	const struct binding *outer = filler->bindings;
 	struct buf text = BUF_INIT, *out = filler->out;
-	size_t i = filler->macro_count;
+	const struct macro *macro = find_macro(filler, name);
 	int rc;
 
-	while (i > 0 && !text_same(filler->macros[i - 1].name, name))
-		i--;
-	if (i-- == 0)
+	if (!macro)
 		return err_set(err, ERR_INPUT, "unknown macro '%s'", name);
-	if (go_deeper(filler, err) < 0 || bind_arguments(filler, &filler->macros[i], call, err) < 0)
+	if (go_deeper(filler, err) < 0 || bind_arguments(filler, macro, call, err) < 0)
 		return err_wrap(err, "in the call of %s", name);
 	filler->out = &text;
-	rc = fill_block(filler, filler->macros[i].piece->next, err);
+	rc = fill_block(filler, macro->piece->next, err);
 	filler->out = out;
 	filler->bindings = outer;
 	filler->calls--;
@@ -120,7 +129,8 @@ static int fill_value(struct filler *filler, const struct piece *piece, struct e
 	if (name && *expr.at == '(' && expr_take(&expr, "("))
 		return call_macro(filler, name, &expr, err);
 	expr.at = piece->text;
-	if (!(value = last_value(&expr, err)))
+	value = last_value(&expr, err);
+	if (!value)
 		return -1;
 	if (cJSON_IsString(value))
 		escaping->escape(filler->out, value->valuestring);
@@ -165,11 +175,14 @@ static int choose_items(struct filler *filler, const struct piece *piece, struct
 	const cJSON *all, *item;
 	bool filtered;
 
-	if (!(loop->name = name_before(&expr, "in", err)) || !(all = expr_value(&expr, err)))
+	loop->name = name_before(&expr, "in", err);
+	all = loop->name ? expr_value(&expr, err) : NULL;
+	if (!all)
 		return -1;
 	if (!(all->type & (cJSON_Array | cJSON_Object | cJSON_NULL)))
 		return err_set(err, ERR_INPUT, "'for' needs a list or a mapping");
-	if (!(filtered = expr_take(&expr, "if")) && expr_expect(&expr, "", err) < 0)
+	filtered = expr_take(&expr, "if");
+	if (!filtered && expr_expect(&expr, "", err) < 0)
 		return -1;
 	cJSON_ArrayForEach (item, all) {
 		struct binding binding = { loop->name, item, filler->bindings };
@@ -177,7 +190,8 @@ static int choose_items(struct filler *filler, const struct piece *piece, struct
 		const cJSON *wanted;
 
 		test.bindings = &binding;
-		if (!(wanted = filtered ? last_value(&test, err) : value_bool(true)))
+		wanted = filtered ? last_value(&test, err) : value_bool(true);
+		if (!wanted)
 			return -1;
 		if (value_true(wanted))
 			*PUSH(loop->items, loop->count) = item;
@@ -263,13 +277,14 @@ static int fill_include(struct filler *filler, const struct piece *piece, struct
 	const char *dir = arena_take(&filler->arena, path_dir(piece->source->path));
 	struct expr expr = expr_at(filler, piece->text);
 	const cJSON *name = last_value(&expr, err);
+	const char *path;
 
 	if (!name || go_deeper(filler, err) < 0)
 		return -1;
 	if (!cJSON_IsString(name) || strchr(name->valuestring, '/'))
 		return err_set(err, ERR_INPUT, "'include' needs the name of a file in %s/", dir);
-	if (fill_path(filler, arena_format(&filler->arena, "%s/%s", dir, name->valuestring), err) <
-	    0)
+	path = arena_format(&filler->arena, "%s/%s", dir, name->valuestring);
+	if (fill_path(filler, path, err) < 0)
 		return -1;
 	filler->calls--;
 	return 0;
@@ -337,7 +352,7 @@ static int finish(struct filler *filler, int rc, struct err *err)
 int template_fill(const struct template_job *job, const struct template_source *source,
 		  struct buf *out, struct err *err)
 {
-	struct filler filler = { job, out };
+	struct filler filler = { .job = job, .out = out };
 
 	return finish(&filler, fill_source(&filler, source, err), err);
 }
@@ -345,7 +360,7 @@ int template_fill(const struct template_job *job, const struct template_source *
 int template_fill_file(const struct template_job *job, const char *path, struct buf *out,
 		       struct err *err)
 {
-	struct filler filler = { job, out };
+	struct filler filler = { .job = job, .out = out };
 
 	return finish(&filler, fill_path(&filler, path, err), err);
 }

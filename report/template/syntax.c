@@ -24,10 +24,20 @@ struct parser {
 	size_t depth;
 };
 
+static int count_lines(const char *from, const char *to)
+{
+	int lines = 0;
+
+	for (; from < to; from++)
+		if (*from == '\n')
+			lines++;
+	return lines;
+}
+
 static void move_to(struct parser *parser, const char *place)
 {
-	for (; parser->at < place; parser->at++)
-		parser->line += *parser->at == '\n';
+	parser->line += count_lines(parser->at, place);
+	parser->at = place;
 }
 
 static struct piece *add_piece(struct parser *parser, enum piece_kind kind, const char *start,
@@ -35,8 +45,10 @@ static struct piece *add_piece(struct parser *parser, enum piece_kind kind, cons
 {
 	struct piece *piece = arena_alloc(parser->arena, 1, sizeof(*piece));
 
-	*piece = (struct piece){ kind, arena_memdup(parser->arena, start, (size_t)(end - start)),
-				 parser->source, parser->line };
+	piece->kind = kind;
+	piece->text = arena_memdup(parser->arena, start, (size_t)(end - start));
+	piece->source = parser->source;
+	piece->line = parser->line;
 	*parser->tail = piece;
 	parser->tail = &piece->next;
 	return piece;
@@ -80,7 +92,8 @@ static int match_block(struct parser *parser, struct piece *piece, struct err *e
 		return err_set(err, ERR_INPUT, "nothing may follow '%s'", keywords[kind]);
 	block->latest->branch = piece;
 	block->latest = piece;
-	parser->depth -= kind != PIECE_ELIF && kind != PIECE_ELSE;
+	if (kind != PIECE_ELIF && kind != PIECE_ELSE)
+		parser->depth--;
 	return 0;
 }
 
@@ -125,7 +138,7 @@ static void widen(const struct parser *parser, const char **start, const char **
 static int add_tag(struct parser *parser, const char *tag, struct err *err)
 {
 	const char closer[] = { (char)(tag[1] == '{' ? '}' : tag[1]), '}', 0 };
-	const char *inside = tag + 2 + (tag[2] == '-'), *close = strstr(inside, closer);
+	const char *inside = tag[2] == '-' ? tag + 3 : tag + 2, *close = strstr(inside, closer);
 	const char *start = tag, *end;
 
 	if (!close) {
@@ -136,7 +149,8 @@ static int add_tag(struct parser *parser, const char *tag, struct err *err)
 	widen(parser, &start, &end);
 	add_piece(parser, PIECE_TEXT, parser->at, start);
 	move_to(parser, tag);
-	close -= close > inside && close[-1] == '-';
+	if (close > inside && close[-1] == '-')
+		close--;
 	if (tag[1] == '{')
 		add_piece(parser, PIECE_VALUE, inside, close);
 	else if (tag[1] == '%' && add_statement(parser, inside, close, err) < 0)
@@ -147,17 +161,18 @@ static int add_tag(struct parser *parser, const char *tag, struct err *err)
 
 static const char *next_tag(const char *text)
 {
-	while ((text = strchr(text, '{')) && !strspn(text + 1, "{%#"))
-		text++;
-	return text;
+	const char *brace = strchr(text, '{');
+
+	while (brace && strspn(brace + 1, "{%#") == 0)
+		brace = strchr(brace + 1, '{');
+	return brace;
 }
 
 static int add_pieces(struct parser *parser, struct err *err)
 {
 	const struct piece *open;
-	const char *tag;
 
-	while ((tag = next_tag(parser->at)))
+	for (const char *tag = next_tag(parser->at); tag; tag = next_tag(parser->at))
 		if (add_tag(parser, tag, err) < 0)
 			return -1;
 	add_piece(parser, PIECE_TEXT, parser->at, strchr(parser->at, 0));
@@ -174,7 +189,9 @@ const struct piece *template_parse(struct arena *arena, const struct template_so
 				   struct err *err)
 {
 	const struct piece *first = NULL;
-	struct parser parser = { arena, source, source->text, 1, &first };
+	struct parser parser = {
+		.arena = arena, .source = source, .at = source->text, .line = 1, .tail = &first
+	};
 
 	if (add_pieces(&parser, err) == 0)
 		return first;
@@ -201,10 +218,12 @@ int template_typed_numbers(const struct piece *first, struct strvec *typed, stru
 		struct span span = { 0 };
 		int line = piece->line;
 
-		while ((found = pattern_find(pattern, piece->text, len, span.end, &span, err)) >
-		       0) {
-			for (; counted < span.start; counted++)
-				line += piece->text[counted] == '\n';
+		for (;;) {
+			found = pattern_find(pattern, piece->text, len, span.end, &span, err);
+			if (found <= 0)
+				break;
+			line += count_lines(piece->text + counted, piece->text + span.start);
+			counted = span.start;
 			strvec_pushf(typed, "%s:%d: %.*s", piece->source->name, line,
 				     (int)(span.end - span.start), piece->text + span.start);
 		}

@@ -1,4 +1,5 @@
-/* syntax.h: a template cut into text and tags, with its blocks matched. */
+/* syntax.h: parses a template into a list of pieces, each a stretch of text or one tag, and links
+ * each `if`, `for` and `macro` to its branches and its end. render.c then fills the pieces. */
 #ifndef REPORT_TEMPLATE_SYNTAX_H
 #define REPORT_TEMPLATE_SYNTAX_H
 

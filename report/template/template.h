@@ -7,8 +7,8 @@
  *     {% macro NAME(A, B) %} {% endmacro %}    called as {{ NAME(X, X) }}
  *
  * A line that holds only a {% %} tag or a comment leaves nothing behind, and a minus just inside
- * a tag's braces removes the white space on that side. Every text from the data goes through the
- * escaping's `escape`; there is no way round it. */
+ * a tag's braces removes the white space on that side. Every text from the data is escaped for the
+ * language of the output, and a template cannot turn that off. */
 #ifndef REPORT_TEMPLATE_TEMPLATE_H
 #define REPORT_TEMPLATE_TEMPLATE_H
 

@@ -87,7 +87,7 @@ static int add_files(const struct viewer *viewer, long long run, cJSON *files, s
 static int add_block(struct buf *out, const cJSON *value, struct err *err)
 {
 	struct buf json = BUF_INIT;
-	struct template_job job = { NULL, &escaping_for_html, value, &json };
+	struct template_job job = { .escaping = &escaping_for_html, .data = value, .body = &json };
 	int rc;
 
 	escape_script_json(&json, value);
@@ -269,11 +269,11 @@ static void add_axes(cJSON *page, const struct analysis *analysis)
 int viewer_page(struct db *db, const struct analysis *analysis, bool full, struct buf *out,
 		struct err *err)
 {
-	struct viewer viewer = { db, analysis, full };
+	struct viewer viewer = { .db = db, .analysis = analysis, .full = full };
 	cJSON *page = mem_need(cJSON_CreateObject()), *runs = json_add_array(page, "runs");
 	cJSON *caveats = json_add_array(page, "caveats");
 	struct buf blocks = BUF_INIT;
-	struct template_job job = { NULL, &escaping_for_html, page, &blocks };
+	struct template_job job = { .escaping = &escaping_for_html, .data = page, .body = &blocks };
 	int rc = 0;
 
 	json_add_text(page, "block", "study");
