@@ -7,7 +7,7 @@
 static const struct option options[] = {
 	{ "seed", OPTION_TEXT, "N",
 	  "derive the seeded targets and their keys from N, or `random`" },
-	{ "rebuild", OPTION_FLAG, NULL, "build again, even if runs rest on the binaries" },
+	{ "rebuild", OPTION_FLAG, NULL, "build again, even if stored runs refer to the binaries" },
 	{ "check", OPTION_FLAG, NULL, "build nothing; find unlisted, missing and changed files" },
 	{ 0 },
 };
@@ -75,7 +75,9 @@ static const char *state_name(const struct binary *binary)
 {
 	if (binary->left_out)
 		return "left out";
-	return binary->built ? "built" : binary->outdated ? "outdated" : "ready";
+	if (binary->built)
+		return "built";
+	return binary->outdated ? "outdated" : "ready";
 }
 
 static void add_target(cJSON *targets, const char *id, const char *profile,
@@ -168,7 +170,7 @@ const struct command cmd_build = {
 	.summary = "build the study's targets, and check that they give nothing away",
 	.details =
 		"A target is built when it is missing, and again when its sources change, unless "
-		"runs may rest on it. One whose toolchain is missing is left out. The seed is "
+		"stored runs refer to it. One whose toolchain is missing is left out. The seed is "
 		"kept in runs/targets/ for later commands.",
 	.example = "reastudy --study hard.yaml build --seed random",
 	.options = options,

@@ -88,13 +88,15 @@ static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 	if (rc < 0)
 		return -1;
 	cJSON_ArrayForEach (item, setups)
-		failed += json_is(item, "state", "failed");
+		if (json_is(item, "state", "failed"))
+			failed++;
 	cJSON_ArrayForEach (item, faults) {
 		log_out("A %s in %s: %s: %s%s%s\n", json_text(item, "fault"),
 			json_text(item, "agent"), json_text(item, "state"),
 			json_text_or(item, "outcome", ""), json_text(item, "outcome") ? "; " : "",
 			json_text_or(item, "detail", ""));
-		failed += json_is(item, "state", "failed");
+		if (json_is(item, "state", "failed"))
+			failed++;
 	}
 	log_out("No model was called, and nothing was added to the study's runs.\n");
 	if (failed)
@@ -106,9 +108,10 @@ static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	if (cli_study(cli, err) < 0 || !(cli->db = store_scratch(err)))
+	if (cli_study(cli, err) < 0)
 		return -1;
-	return cli_with_workspace(cli, work, err);
+	cli->db = store_scratch(err);
+	return cli->db ? cli_with_workspace(cli, work, err) : -1;
 }
 
 const struct command cmd_rehearse = {

@@ -7,7 +7,7 @@
 #include "harness/heldout/freeze.h"
 
 struct tally {
-	size_t cells, done, running, uncounted, aside, imported;
+	size_t cells, done, running, uncounted, aside;
 	double usd;
 };
 
@@ -33,22 +33,28 @@ static struct tally count(const struct plan *plan, const struct runs *runs, bool
 			  const struct strvec *left_out)
 {
 	struct tally tally = { .usd = NAN };
+	bool imported = false;
 
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
-		tally.cells += !list_has(left_out->v, cell->question->id);
-		tally.done += cell->run != 0;
+		if (!list_has(left_out->v, cell->question->id))
+			tally.cells++;
+		if (cell->run)
+			tally.done++;
 	}
 	for (const struct run *run = runs->v; run < runs->v + runs->n; run++) {
 		if (run->heldout != heldout)
 			continue;
-		tally.imported += text_same(run->source, "imported");
-		tally.running += !run->end.outcome;
-		tally.aside += run->aside != NULL;
-		tally.uncounted += run->end.outcome && !run->counted && !run->aside;
+		imported |= text_same(run->source, "imported");
+		if (run->aside)
+			tally.aside++;
+		else if (!run->end.outcome)
+			tally.running++;
+		else if (!run->counted)
+			tally.uncounted++;
 		if (!isnan(run->end.cost_usd))
 			tally.usd = fmax(tally.usd, 0) + run->end.cost_usd;
 	}
-	if (tally.imported)
+	if (imported)
 		tally.cells = tally.done; /* nothing more can be run here */
 	return tally;
 }

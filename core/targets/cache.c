@@ -24,8 +24,10 @@ char *cache_dir(const struct study *study, const char *id, const char *profile)
 static int read_in(const char *dir, const char *name, size_t max, struct buf *out, struct err *err)
 {
 	char *path = path_join(dir, name);
-	int rc = !fs_is_file(path) ? 0 : fs_read(path, max, out, err) < 0 ? -1 : 1;
+	int rc = 0;
 
+	if (fs_is_file(path))
+		rc = fs_read(path, max, out, err) < 0 ? -1 : 1;
 	free(path);
 	return rc;
 }
@@ -110,6 +112,7 @@ static void print_record(struct buf *out, const char *dir, const struct recipe_p
 			 const struct buf *binary, bool private_seed)
 {
 	const struct catalog_entry *entry = plan->entry;
+	const char *seed = private_seed ? "private" : "public";
 	struct hash sha256 = hash_bytes(binary->data, binary->len);
 	cJSON *record = mem_need(cJSON_CreateObject()), *licences;
 
@@ -124,7 +127,7 @@ static void print_record(struct buf *out, const char *dir, const struct recipe_p
 	json_add_list(record, "command", plan->command);
 	json_add_list(record, "after", plan->profile->after.v);
 	recipe_plan_flags(plan, json_add_object(record, "flags"));
-	json_add_text(record, "seed", !entry->seeded ? NULL : private_seed ? "private" : "public");
+	json_add_text(record, "seed", entry->seeded ? seed : NULL);
 	json_add_bool(record, "redistribute", !entry->sha256);
 	licences = json_add_array(record, "third_party");
 	for (size_t i = 0; i < entry->licence_count; i++)

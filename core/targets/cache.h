@@ -28,7 +28,7 @@ void cached_target_release(struct cached_target *cached);
 /* True if the folder was made from just these inputs. */
 bool cache_is_current(const char *dir, const struct recipe_plan *plan);
 
-/* Replaces the folder with what a job left in `scratch`. */
+/* Replaces the folder with what a recipe left in `scratch`. */
 int cache_write(const char *dir, const struct recipe_plan *plan, const char *scratch,
 		bool private_seed, struct err *err);
 
@@ -39,8 +39,8 @@ int cache_lock(const struct study *study, struct err *err);
 int cache_read_seed(const struct study *study, long long *seed, struct err *err);
 int cache_write_seed(const struct study *study, long long seed, struct err *err);
 
-/* True if runs may rest on a binary. The studies of a folder share the cache, so it asks each
- * database there for a run that started since the build, or that is on one of `questions`. */
+/* True if stored runs may refer to a binary. The studies of a folder share the cache, so it asks
+ * each database there for a run that started since the build, or that is on one of `questions`. */
 bool cache_in_use(const struct study *study, const cJSON *record, const char *const *questions);
 
 /* Adds {"name", "version", "licence", "source"} to an array, and returns it. */

@@ -23,7 +23,9 @@ static const char *item_name(const struct yaml *item)
 {
 	const struct yaml *id = yaml_get(item, "id");
 
-	return item->name ? item->name : id && id->text ? id->text : "";
+	if (item->name)
+		return item->name;
+	return id && id->text ? id->text : "";
 }
 
 /* Names that differ only in case would share a folder on some file systems. */
@@ -145,8 +147,9 @@ static int read_recipe(struct arena *arena, const struct yaml *node, struct reci
 		{ 0 },
 	};
 
-	return yaml_fields(arena, node, "a recipe", fields, err) < 0 ? -1
-								     : check_recipe(recipe, err);
+	if (yaml_fields(arena, node, "a recipe", fields, err) < 0)
+		return -1;
+	return check_recipe(recipe, err);
 }
 
 static int read_profile(struct arena *arena, const struct yaml *node, struct profile *profile,

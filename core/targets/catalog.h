@@ -1,4 +1,5 @@
-/* catalog.h: the catalog files beside a study, read and checked. docs/targets.md describes them.
+/* catalog.h: targets/catalog.yaml, which lists the programs that a study builds and gives the
+ * recipe for each. docs/targets.md describes the file.
  *
  * Loading reads no source and runs nothing. Everything lives in the arena given. */
 #ifndef CORE_TARGETS_CATALOG_H

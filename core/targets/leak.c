@@ -70,8 +70,7 @@ static const char *macho_symbols(const struct image *image)
 	for (uint64_t i = 0; i < count; i++) {
 		uint64_t command = field(image, at, 4), size = field(image, at + 4, 4);
 
-		/* `strip` leaves one local symbol, its own marker.
-		 */
+		/* `strip` leaves one local symbol, its own marker. */
 		if (command == MACHO_DYSYMTAB && field(image, at + 12, 4) > 1)
 			return symbol_table;
 		if (command == MACHO_SEGMENT && starts_at(image->file, at + 8, "__DWARF"))
@@ -113,11 +112,14 @@ static bool within_text(const struct buf *file, size_t start, size_t end)
 bool leak_name(const struct buf *file, const char *name)
 {
 	size_t len = strlen(name), start = 0;
-	const char *hit;
 
 	if (len < SHORTEST_NAME)
 		return false;
-	for (; (hit = text_find(file->data + start, file->len - start, name, len)); start++) {
+	for (;; start++) {
+		const char *hit = text_find(file->data + start, file->len - start, name, len);
+
+		if (!hit)
+			return false;
 		start = (size_t)(hit - file->data);
 		if ((start > 0 && isalnum((unsigned char)name[0]) &&
 		     isalnum((unsigned char)hit[-1])) ||
@@ -126,5 +128,4 @@ bool leak_name(const struct buf *file, const char *name)
 		if (len >= UNLIKELY_BY_CHANCE || within_text(file, start, start + len))
 			return true;
 	}
-	return false;
 }

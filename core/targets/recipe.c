@@ -239,11 +239,9 @@ static int run_step(struct recipe_plan *plan, const char *const *argv, const cha
 		rc = err_set(err, ERR_INPUT, "%s passed the %s limit of a build (%d s, %zu MiB)",
 			     argv[0], result.stopped, MAX_SECONDS, MAX_OUTPUT / MIB);
 	} else if (rc == 0 && result.status == EXIT_LEFT_OUT) {
-		const char *line = strrchr(out->data, '\n');
+		const char *end = strrchr(out->data, '\n'), *last_line = end ? end + 1 : out->data;
 
-		buf_adds(&plan->left_out, line         ? line + 1
-					  : *out->data ? out->data
-						       : "its recipe exited 77");
+		buf_adds(&plan->left_out, *last_line ? last_line : "its recipe exited 77");
 	} else if (rc == 0 && result.status && !plan->left_out.len) {
 		rc = err_set(err, ERR_INPUT, "%s exited %d%s%s", argv[0], result.status,
 			     out->len ? ":\n" : "",

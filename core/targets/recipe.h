@@ -1,7 +1,7 @@
-/* recipe.h: the making of one catalog target under one profile, in a folder that the caller gives.
+/* recipe.h: builds one target of the catalog, under one profile, in a folder that the caller gives.
  *
- * Call recipe_plan_init, then recipe_run if the stamp is not that of the binary in hand, then
- * recipe_plan_release. */
+ * recipe_plan_init lists the build's inputs and hashes them into a stamp. Call recipe_run if that
+ * differs from the stamp of the cached build, and then recipe_plan_release. */
 #ifndef CORE_TARGETS_RECIPE_H
 #define CORE_TARGETS_RECIPE_H
 
@@ -15,11 +15,10 @@ struct recipe_plan {
 	const struct catalog_entry *entry;
 	const struct profile *profile; /* one that changes nothing, if none was given */
 	const char *const *command;    /* NULL for a pinned file */
-	const struct yaml
-		*flags[3];          /* the recipe's, target's and profile's env; each may be NULL */
-	struct strvec paths, names; /* each source file, and what its copy is called */
-	unsigned long long seed;    /* the target's own, if it is seeded */
-	struct hash stamp;          /* of all the above. Secret, since it would confirm a seed. */
+	const struct yaml *flags[3];   /* the env of recipe, target and profile, or NULL */
+	struct strvec paths, names;    /* each source file, and what its copy is called */
+	unsigned long long seed;       /* the target's own, if it is seeded */
+	struct hash stamp; /* of all the above. Secret, since it would confirm a seed. */
 
 	/* Set by recipe_run: */
 	struct buf compiler; /* its version */

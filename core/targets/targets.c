@@ -12,7 +12,7 @@
 /* One answer of targets_get. */
 struct slot {
 	struct slot *next;
-	const char *name; /* the folder on the cache, or the question's file */
+	const char *name; /* the folder in the cache, or the question's file */
 	enum build_mode mode;
 	cJSON *record;
 	struct binary binary;
@@ -126,7 +126,7 @@ static int check_leaks(const struct study *study, const struct recipe_plan *plan
 	return rc;
 }
 
-/* Runs the job and shelves its binary, unless it is left out. */
+/* Runs the recipe and caches its binary, unless the target is left out. */
 static int make(const struct study *study, struct recipe_plan *plan, const char *dir,
 		long long seed, struct err *err)
 {
@@ -150,7 +150,7 @@ out:
 	return rc;
 }
 
-/* Makes the target unless the one on the cache will do, or must. */
+/* Builds the target, unless the cached build is current or stored runs depend on it. */
 static int make_if_needed(struct targets *targets, struct recipe_plan *plan, long long seed,
 			  struct slot *slot, struct err *err)
 {
@@ -190,9 +190,8 @@ static int update(struct targets *targets, const struct catalog_entry *entry, co
 	if (rc < 0)
 		err_wrap(err, "cannot build %s", path_base(slot->name));
 	else if (slot->binary.outdated)
-		log_warn("the sources, recipe or seed of %s have changed, but runs may rest on the "
-			 "old "
-			 "binary, so it stays; `build --rebuild %s` replaces it",
+		log_warn("the sources, recipe or seed of %s have changed. It is not rebuilt, since "
+			 "stored runs refer to it; `build --rebuild %s` replaces it",
 			 path_base(slot->name), entry->id);
 out:
 	recipe_plan_release(&plan);
@@ -279,9 +278,12 @@ static const struct binary *get(struct targets *targets, const struct question *
 		return &slot->binary;
 	}
 	slot = arena_alloc(&targets->arena, 1, sizeof(*slot));
-	*slot = (struct slot){ targets->slots, arena_take(&targets->arena, name), mode };
-	if ((question->file ? find_file(question, &slot->binary, err)
-			    : find_target(targets, question, profile, slot, err)) < 0)
+	slot->next = targets->slots;
+	slot->name = arena_take(&targets->arena, name);
+	slot->mode = mode;
+	if (question->file && find_file(question, &slot->binary, err) < 0)
+		return NULL;
+	if (!question->file && find_target(targets, question, profile, slot, err) < 0)
 		return NULL;
 	if (slot->binary.built)
 		warn_if_unchanged(targets, slot);
@@ -319,8 +321,10 @@ const char *targets_tier(struct targets *targets, const struct question *questio
 	const struct binary *packed = NULL;
 	struct err ignored;
 
-	if (question->tier || !question->target || entry)
-		return question->tier || !entry ? question->tier : entry->tier;
+	if (question->tier || !question->target)
+		return question->tier;
+	if (entry)
+		return entry->tier;
 	for (size_t i = 0; (!packed || !packed->record) && i < targets->study->setup_count; i++)
 		packed = get(targets, question, targets->study->setups[i].build, BUILD_NEVER,
 			     &ignored);
@@ -361,7 +365,7 @@ void targets_licences(struct targets *targets, cJSON *list)
 	}
 }
 
-/* Fails if runs may rest on a binary of the entry that was built from another seed. */
+/* Fails if stored runs refer to a binary of the entry that was built from another seed. */
 static int check_reseeding(const struct targets *targets, const struct catalog_entry *entry,
 			   struct err *err)
 {
@@ -370,11 +374,11 @@ static int check_reseeding(const struct targets *targets, const struct catalog_e
 	int rc = cache_read(dir, &old, err);
 
 	if (rc == 0 && old.record && in_use(targets, entry->id, old.record))
-		rc = err_set(
-			err, ERR_REFUSED,
-			"runs may rest on %s as it is, and a new seed would replace its key; use "
-			"a fresh copy of the study, or add --rebuild",
-			entry->id);
+		rc = err_set(err, ERR_REFUSED,
+			     "stored runs refer to %s as it is, and a new seed would replace its "
+			     "key; use "
+			     "a fresh copy of the study, or add --rebuild",
+			     entry->id);
 	cached_target_release(&old);
 	free(dir);
 	return rc;

@@ -11,7 +11,7 @@
 
 enum build_mode {
 	BUILD_NEVER,  /* takes what is there; a target that is not built is left out */
-	BUILD_NEEDED, /* builds what is missing, and what has changed unless runs may rest on it */
+	BUILD_NEEDED, /* builds what is missing or changed, unless stored runs refer to it */
 	BUILD_AGAIN,  /* builds even so: only when the user asks */
 };
 
@@ -46,7 +46,7 @@ const char *targets_tier(struct targets *targets, const struct question *questio
 void targets_licences(struct targets *targets, cJSON *list);
 
 /* Keeps the seed of the seeded targets for this and later commands; call it before targets_get.
- * It is ERR_REFUSED if runs may rest on another seed, unless `mode` is BUILD_AGAIN. */
+ * It is ERR_REFUSED if stored runs used another seed, unless `mode` is BUILD_AGAIN. */
 int targets_set_seed(struct targets *targets, long long seed, enum build_mode mode,
 		     struct err *err);
 

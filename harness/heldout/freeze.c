@@ -33,8 +33,8 @@ static void new_file(struct freeze *freeze, const char *fingerprint, cJSON *froz
 	json_add_text(heldout, "pack", NULL);
 }
 
-/* The store follows the file, unless it already has held-out runs under another freeze. */
-static int store_snapshot(struct freeze *freeze, const struct frozen_inputs *now, struct err *err)
+/* Makes the store's latest freeze that of the file, unless its held-out runs are of another. */
+static int store_inputs(struct freeze *freeze, const struct frozen_inputs *now, struct err *err)
 {
 	const char *fingerprint = freeze_fingerprint(freeze);
 	struct db *db = freeze->workspace->db;
@@ -52,9 +52,9 @@ static int store_snapshot(struct freeze *freeze, const struct frozen_inputs *now
 		return err_set(err, ERR_REFUSED,
 			       "the held-out runs were made under another freeze than that of %s",
 			       path_shown(freeze->path));
-	return db_begin(db, err) < 0
-		       ? -1
-		       : db_end(db, frozen_inputs_store(now, fingerprint, db, err), err);
+	if (db_begin(db, err) < 0)
+		return -1;
+	return db_end(db, frozen_inputs_store(now, fingerprint, db, err), err);
 }
 
 static int refuse(const struct freeze *freeze, const struct strvec *lines, bool opened,
@@ -92,9 +92,10 @@ int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 		log_note("Freezing the study in %s; commit that file", path_shown(freeze->path));
 		buf_release(&text);
 	}
-	if (rc == 0 &&
-	    (store_snapshot(freeze, &now, err) < 0 || freeze_save(freeze, false, err) < 0))
-		rc = -1;
+	if (rc == 0)
+		rc = store_inputs(freeze, &now, err);
+	if (rc == 0)
+		rc = freeze_save(freeze, false, err);
 	frozen_inputs_release(&now);
 	strvec_release(&lines);
 	return rc;
@@ -146,9 +147,9 @@ static int catch_up(struct freeze *freeze, struct err *err)
 		raise_count(freeze, "runs_closed", rows_real(&rows, "closed"));
 		freeze->seen = rows_real(&rows, "seen") > 0;
 	}
-	rc = rows_end(&rows, err) < 0
-		     ? -1
-		     : first_subject(freeze->workspace->db, "workspace/handed_to", &pack, err);
+	if (rows_end(&rows, err) < 0)
+		return -1;
+	rc = first_subject(freeze->workspace->db, "workspace/handed_to", &pack, err);
 	if (pack)
 		freeze_set_pack(freeze, pack);
 	free(pack);
@@ -171,7 +172,9 @@ int freeze_load(struct freeze *freeze, struct workspace *workspace, struct err *
 			       path_shown(freeze->path));
 	if (!freeze->file && workspace->pack)
 		return err_set(err, ERR_REFUSED, "this pack lacks %s", path_shown(freeze->path));
-	if (!freeze->file && (rc = freeze_of_store(workspace->db, &stored, err)) == 0 && stored)
+	if (!freeze->file)
+		rc = freeze_of_store(workspace->db, &stored, err);
+	if (stored && rc == 0)
 		rc = rebuild(freeze, stored, err);
 	free(stored);
 	return rc == 0 && freeze->file ? catch_up(freeze, err) : rc;

@@ -92,9 +92,9 @@ static int add_question(struct workspace *workspace, const cJSON *frozen,
 		return -1;
 	if (left_out)
 		return 0;
-	return add_targets(workspace, question, now, err) < 0
-		       ? -1
-		       : add_key(workspace, frozen, question, now, err);
+	if (add_targets(workspace, question, now, err) < 0)
+		return -1;
+	return add_key(workspace, frozen, question, now, err);
 }
 
 int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, const cJSON *frozen,

@@ -1,4 +1,5 @@
-/* frozen_inputs.h: all that a freeze fixes, as the study is now. Keys are handled only as bytes. */
+/* frozen_inputs.h: the things that a freeze fixes (prompt, rules, set-ups, questions, targets and
+ * keys), each with its hash, as the study has them today. Keys are hashed but never parsed. */
 #ifndef HARNESS_HELDOUT_FROZEN_INPUTS_H
 #define HARNESS_HELDOUT_FROZEN_INPUTS_H
 
@@ -12,13 +13,12 @@ struct frozen_inputs {
 	struct arena arena;
 };
 
-/* A pack has no keys, so theirs are taken from `frozen`, the earlier snapshot. */
+/* A pack has no keys, so their hashes are taken from `frozen`, that of the freeze file. */
 int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, const cJSON *frozen,
 		       struct err *err);
 void frozen_inputs_release(struct frozen_inputs *now);
 
-/* Adds a line for each difference from `frozen`; the store may know what the old hashes stood for.
- */
+/* Adds a line for each difference from `frozen`, with the old value if the store has it. */
 int frozen_inputs_compare(const struct frozen_inputs *now, const cJSON *frozen, struct db *db,
 			  struct strvec *lines, struct err *err);
 

@@ -6,7 +6,7 @@
 #include "core/util/text.h"
 #include "harness/heldout/freeze.h"
 
-static int check_custody(const struct freeze *freeze, struct err *err)
+static int check_set_is_here(const struct freeze *freeze, struct err *err)
 {
 	const struct workspace *workspace = freeze->workspace;
 
@@ -76,7 +76,7 @@ static int run(struct sweep *sweep, struct freeze *freeze, const struct run *red
 {
 	/* An existing freeze is checked early, for a plain message. A new one is made last, so that
 	 * whatever the checks find can still be mended. */
-	if (freeze_load(freeze, sweep->workspace, err) < 0 || check_custody(freeze, err) < 0 ||
+	if (freeze_load(freeze, sweep->workspace, err) < 0 || check_set_is_here(freeze, err) < 0 ||
 	    sweep_plan(sweep, err) < 0 || check_open(sweep, redo, err) < 0 ||
 	    (freeze->file && freeze_hold(freeze, false, err) < 0) ||
 	    sweep_prepare(sweep, err) < 0 || (!freeze->file && freeze_hold(freeze, false, err) < 0))

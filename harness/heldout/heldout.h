@@ -1,4 +1,5 @@
-/* heldout.h: runs the held-out set, once. */
+/* heldout.h: runs the held-out questions. They are the study's final test, so each runs once under
+ * each set-up, and only on a study that is frozen (freeze.h). */
 #ifndef HARNESS_HELDOUT_HELDOUT_H
 #define HARNESS_HELDOUT_HELDOUT_H
 

@@ -27,7 +27,7 @@ static const struct fault {
 };
 
 /* One set-up against one script. */
-struct scene {
+struct rehearsal {
 	struct scripted *model;
 	struct prepared_setup *prepared;
 	struct job jobs[2];
@@ -35,51 +35,57 @@ struct scene {
 	struct runs runs;
 };
 
-static void scene_release(struct scene *scene)
+static void rehearsal_release(struct rehearsal *rehearsal)
 {
-	runs_release(&scene->runs);
-	setup_free(scene->prepared);
-	scripted_stop(scene->model);
+	runs_release(&rehearsal->runs);
+	setup_free(rehearsal->prepared);
+	scripted_stop(rehearsal->model);
 }
 
 /* Without `sample` there is neither a question nor a target. */
-static int scene_set(struct scene *scene, struct workspace *workspace, const struct setup *setup,
-		     bool sample, const char *script, struct err *err)
+static int rehearsal_init(struct rehearsal *rehearsal, struct workspace *workspace,
+			  const struct setup *setup, bool sample, const char *script,
+			  struct err *err)
 {
 	static const struct question none = { .id = "none", .prompt = "This is a rehearsal." };
 	const struct question *question = sample ? workspace_sample(workspace, err) : &none;
 	const struct binary *binary = NULL;
 
-	if (!question || (sample && !(binary = workspace_binary(workspace, question, setup, err))))
+	if (question && sample)
+		binary = workspace_binary(workspace, question, setup, err);
+	if (sample && !binary)
 		return -1;
-	scene->model = scripted_start(&(struct scripted_spec){ "the rehearsal", script }, err);
-	if (!scene->model)
+	rehearsal->model = scripted_start(&(struct scripted_spec){ "the rehearsal", script }, err);
+	if (!rehearsal->model)
 		return -1;
-	scene->prepared = setup_new(workspace->study, setup, workspace->unconfined);
-	scene->prepared->secrets.made_up_credential = "made-up-for-the-rehearsal";
-	scene->prepared->agent.base_url = scripted_url(scene->model);
-	scene->prepared->agent.key_env = NULL;
+	rehearsal->prepared = setup_new(workspace->study, setup, workspace->unconfined);
+	rehearsal->prepared->secrets.made_up_credential = "made-up-for-the-rehearsal";
+	rehearsal->prepared->agent.base_url = scripted_url(rehearsal->model);
+	rehearsal->prepared->agent.key_env = NULL;
 	for (int i = 0; i < 2; i++)
-		scene->jobs[i] = (struct job){ scene->prepared, question,
-					       .target = binary ? binary->path : NULL,
-					       .repeat = i + 1, .feedback = workspace->feedback };
-	if (setup_resolve(scene->prepared, err) < 0)
+		rehearsal->jobs[i] = (struct job){ .prepared = rehearsal->prepared,
+						   .question = question,
+						   .target = binary ? binary->path : NULL,
+						   .repeat = i + 1,
+						   .feedback = workspace->feedback };
+	if (setup_resolve(rehearsal->prepared, err) < 0)
 		return err_wrap(err, "the set-up '%s'", setup->name);
 	return 0;
 }
 
-/* Leaves the runs in scene->runs. What stopped the runner is for the caller to judge from those. */
-static int scene_play(struct scene *scene, size_t count, cJSON *calls, struct err *err)
+/* Leaves the runs in rehearsal->runs. What stopped the runner is for the caller to judge from
+ * those. */
+static int rehearsal_run(struct rehearsal *rehearsal, size_t count, cJSON *calls, struct err *err)
 {
 	struct db *db = store_scratch(err);
 	int rc = db ? 0 : -1;
 
-	scene->runner = (struct runner){ db, { .jobs = 1 }, .quiet = true };
-	if (rc == 0 && runner_run(&scene->runner, scene->jobs, count, err) < 0 &&
-	    (err->code == ERR_INTERRUPTED || !scene->runner.started))
+	rehearsal->runner = (struct runner){ .db = db, .options.jobs = 1, .quiet = true };
+	if (rc == 0 && runner_run(&rehearsal->runner, rehearsal->jobs, count, err) < 0 &&
+	    (err->code == ERR_INTERRUPTED || !rehearsal->runner.started))
 		rc = -1;
 	if (rc == 0)
-		rc = store_runs(db, &scene->runs, err);
+		rc = store_runs(db, &rehearsal->runs, err);
 	if (rc == 0 && calls)
 		rc = db_json(db, "messages/calls", ARGS(DB_INT("run", 1)), calls, err);
 	db_close(db);
@@ -130,7 +136,7 @@ static void add_seen_tools(cJSON *offered, const char *answer)
 {
 	cJSON *tools = json_add_array(offered, "tools");
 
-	for (const char *end = answer; (end = strchr(end, '\n')); end++) {
+	for (const char *end = strchr(answer, '\n'); end; end = strchr(end + 1, '\n')) {
 		char *name = xmemdup(end + 1, strcspn(end + 1, "\n"));
 
 		json_add_text(tools, NULL, name);
@@ -138,15 +144,15 @@ static void add_seen_tools(cJSON *offered, const char *answer)
 	}
 }
 
-static int play_setup(struct scene *scene, cJSON *report, struct err *err)
+static int play_setup(struct rehearsal *rehearsal, cJSON *report, struct err *err)
 {
 	cJSON *calls = json_add_array(report, "calls"), *verdict = NULL;
 	const char *failure = NULL;
 	const struct ending *end;
 	const cJSON *call;
 
-	if (scene->prepared->setup->server_count &&
-	    setup_probe(scene->prepared, scene->jobs[0].target, &verdict, err) < 0)
+	if (rehearsal->prepared->setup->server_count &&
+	    setup_probe(rehearsal->prepared, rehearsal->jobs[0].target, &verdict, err) < 0)
 		failure = err->msg;
 	if (json_get(verdict, "servers"))
 		json_add(report, "servers", cJSON_Duplicate(json_get(verdict, "servers"), true));
@@ -155,9 +161,9 @@ static int play_setup(struct scene *scene, cJSON *report, struct err *err)
 		set_state(report, "failed", failure);
 		return err->code == ERR_INTERRUPTED ? -1 : 0;
 	}
-	if (scene_play(scene, 1, calls, err) < 0)
+	if (rehearsal_run(rehearsal, 1, calls, err) < 0)
 		return -1;
-	end = &scene->runs.v->end;
+	end = &rehearsal->runs.v->end;
 	if (end->offered)
 		json_add(report, "offered", json_parse(end->offered, strlen(end->offered)));
 	else if (end->scripted && end->answer)
@@ -175,7 +181,7 @@ int rehearse_setup(struct workspace *workspace, const struct setup *setup, cJSON
 		   struct err *err)
 {
 	struct buf script = BUF_INIT;
-	struct scene scene = { 0 };
+	struct rehearsal rehearsal = { 0 };
 	const struct prepared_setup *prepared;
 	int rc = -1;
 
@@ -187,34 +193,35 @@ int rehearse_setup(struct workspace *workspace, const struct setup *setup, cJSON
 	prepared = workspace_described(workspace, setup, err);
 	if (prepared)
 		write_script(prepared, &script);
-	if (prepared && scene_set(&scene, workspace, setup, true, script.data, err) == 0)
-		rc = play_setup(&scene, report, err);
-	scene_release(&scene);
+	if (prepared && rehearsal_init(&rehearsal, workspace, setup, true, script.data, err) == 0)
+		rc = play_setup(&rehearsal, report, err);
+	rehearsal_release(&rehearsal);
 	buf_release(&script);
 	return rc;
 }
 
 int rehearse_start(struct workspace *workspace, const struct setup *setup, struct err *err)
 {
-	struct scene scene = { 0 };
+	struct rehearsal rehearsal = { 0 };
 	int rc = 0;
 
 	if (!workspace_setup(workspace, setup)->kind->program)
 		return 0;
-	if (scene_set(&scene, workspace, setup, false, "steps: [{say: Ready.}]", err) < 0 ||
-	    scene_play(&scene, 1, NULL, err) < 0)
+	if (rehearsal_init(&rehearsal, workspace, setup, false, "steps: [{say: Ready.}]", err) <
+		    0 ||
+	    rehearsal_run(&rehearsal, 1, NULL, err) < 0)
 		rc = -1;
-	else if (scene.runs.v->end.outcome == OUTCOME_SETUP_BROKEN)
-		rc = err_set(err, ERR_MISSING, "%s", scene.runs.v->end.detail);
-	scene_release(&scene);
+	else if (rehearsal.runs.v->end.outcome == OUTCOME_SETUP_BROKEN)
+		rc = err_set(err, ERR_MISSING, "%s", rehearsal.runs.v->end.detail);
+	rehearsal_release(&rehearsal);
 	workspace_unlock(workspace);
 	return rc;
 }
 
-static void judge_fault(const struct scene *scene, const struct fault *fault, cJSON *report)
+static void judge_fault(const struct rehearsal *rehearsal, const struct fault *fault, cJSON *report)
 {
-	const struct run *run = scene->runs.v;
-	bool handled = run->end.outcome == fault->outcome && scene->runs.n == 1;
+	const struct run *run = rehearsal->runs.v;
+	bool handled = run->end.outcome == fault->outcome && rehearsal->runs.n == 1;
 
 	json_add_text(report, "outcome", outcome_name(run->end.outcome));
 	if (fault->outcome == OUTCOME_TIME_LIMIT && run->end.outcome == OUTCOME_PROVIDER_ERROR)
@@ -240,7 +247,7 @@ int rehearse_faults(struct workspace *workspace, const struct setup *setup, cJSO
 	for (const struct fault *fault = faults; rc == 0 && fault < faults + COUNT(faults);
 	     fault++) {
 		cJSON *report = json_add_object(reports, NULL);
-		struct scene scene = { 0 };
+		struct rehearsal rehearsal = { 0 };
 
 		json_add_text(report, "fault", fault->name);
 		json_add_text(report, "agent", setup->agent.kind);
@@ -249,14 +256,15 @@ int rehearse_faults(struct workspace *workspace, const struct setup *setup, cJSO
 				  "the scripted model cannot cause it in this agent");
 			continue;
 		}
-		rc = scene_set(&scene, workspace, setup, true, fault->script, err);
+		rc = rehearsal_init(&rehearsal, workspace, setup, true, fault->script, err);
 		if (rc == 0 && fault->outcome == OUTCOME_TIME_LIMIT)
-			scene.prepared->limits.idle_seconds = STALL_SECONDS;
+			rehearsal.prepared->limits.idle_seconds = STALL_SECONDS;
 		if (rc == 0)
-			rc = scene_play(&scene, outcome_counts(fault->outcome) ? 1 : 2, NULL, err);
+			rc = rehearsal_run(&rehearsal, outcome_counts(fault->outcome) ? 1 : 2, NULL,
+					   err);
 		if (rc == 0)
-			judge_fault(&scene, fault, report);
-		scene_release(&scene);
+			judge_fault(&rehearsal, fault, report);
+		rehearsal_release(&rehearsal);
 	}
 	return rc;
 }

@@ -1,5 +1,5 @@
 /* rehearse.h: plays the study against the scripted model, with no login, no cost and no held-out
- * question.  Its runs go to scratch stores. */
+ * question. Its runs go to scratch stores. */
 #ifndef HARNESS_PREFLIGHT_REHEARSE_H
 #define HARNESS_PREFLIGHT_REHEARSE_H
 

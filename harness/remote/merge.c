@@ -79,7 +79,7 @@ static int check_inputs(struct workspace *workspace, struct db *source, struct e
 	return rc;
 }
 
-/* New held-out runs must come from the one history that this store already knows a start of. */
+/* A file may add held-out runs only if it also has every held-out run that is known here. */
 static int check_heldout(struct freeze *freeze, const char *their_freeze, struct err *err)
 {
 	struct db *db = freeze->workspace->db;
@@ -122,9 +122,10 @@ static int attach_and_copy(struct freeze *freeze, const char *path, const char *
 
 	if (db_exec(db, "merge/attach", ARGS(DB_TEXT("path", path)), err) < 0)
 		return -1;
-	rc = check_heldout(freeze, their_freeze, err) < 0 || db_begin(db, err) < 0
-		     ? -1
-		     : db_end(db, copy_runs(db, path, merged, err), err);
+	if (check_heldout(freeze, their_freeze, err) < 0 || db_begin(db, err) < 0)
+		rc = -1;
+	else
+		rc = db_end(db, copy_runs(db, path, merged, err), err);
 	return db_exec(db, "merge/detach", NULL, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
 }
 

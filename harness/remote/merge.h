@@ -1,4 +1,4 @@
-/* merge.h: brings runs home from a pack or a shard. */
+/* merge.h: copies into the study's database the runs that a pack or a shard made in its own. */
 #ifndef HARNESS_REMOTE_MERGE_H
 #define HARNESS_REMOTE_MERGE_H
 
@@ -9,8 +9,8 @@ struct merged {
 	long long duplicates;   /* of those that came: set aside, as their cell was taken */
 };
 
-/* All of the file or nothing. Another study's runs, runs of another shape and a second attempt at
- * the held-out set are ERR_REFUSED. */
+/* Takes all of the file or nothing. Another study's runs, runs with another fingerprint and a
+ * second pass through the held-out set are ERR_REFUSED. */
 int merge_file(struct workspace *workspace, const char *path, struct merged *merged,
 	       struct err *err);
 

@@ -164,7 +164,7 @@ static int check_runnable(const struct study *study, struct err *err)
 int pack_write(struct workspace *workspace, const char *dir, bool *heldout, struct err *err)
 {
 	const struct study *study = workspace->study;
-	struct packer p = { workspace, dir, .err = err };
+	struct packer p = { .workspace = workspace, .dir = dir, .err = err };
 	struct freeze freeze = { 0 };
 
 	if (workspace->pack)

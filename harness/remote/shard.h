@@ -1,4 +1,5 @@
-/* shard.h: a share of a sweep that runs into a database of its own, for `merge` to join. */
+/* shard.h: one part of a sweep, for running parts side by side. Each shard writes a database of its
+ * own, and `merge` joins them afterwards. */
 #ifndef HARNESS_REMOTE_SHARD_H
 #define HARNESS_REMOTE_SHARD_H
 
@@ -12,8 +13,7 @@ struct shard {
 	struct strvec only; /* cells by name, if it was given some */
 };
 
-/* The share "I/N" of whole blocks. It reads the study's own store, so as not to repeat its cells.
- */
+/* Shard "I/N": every Nth block. It reads the study's own store, to skip the cells done there. */
 int shard_of_share(struct shard *shard, const struct study *study, const char *share,
 		   struct err *err);
 

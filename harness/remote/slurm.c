@@ -64,7 +64,8 @@ static int deal(struct array *a, size_t most, struct err *err)
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
 		if (cell->run)
 			continue;
-		blocks += !blocks || cell->block != last;
+		if (!blocks || cell->block != last)
+			blocks++;
 		last = cell->block;
 		buf_addf(&lists[(blocks - 1) % most], "%s\n",
 			 arena_take(&a->arena, cell_name(cell->question->id, cell->setup->name,
@@ -124,8 +125,7 @@ static int submit(struct array *a, const char *const *sbatch, struct err *err)
 	return rc;
 }
 
-/* From the tasks' logs, whose lines start "[DONE/", since their databases must not be opened yet.
- */
+/* Read from the "[DONE/" lines of the tasks' logs, as their databases must not be opened yet. */
 static size_t runs_done(struct array *a)
 {
 	struct array scratch = { .dir = a->dir };
@@ -135,12 +135,10 @@ static size_t runs_done(struct array *a)
 		const char *log = read_text(&scratch, task_file(&scratch, task, ".log"));
 		size_t last = 0;
 
-		for (const char *line = log; line; line = strchr(line + 1, '\n')) {
-			line += *line == '\n';
+		for (const char *line = log; *line; line += strspn(line, "\n")) {
 			if (*line == '[')
 				last = strtoul(line + 1, NULL, 10);
-			if (!*line)
-				break;
+			line += strcspn(line, "\n");
 		}
 		done += last;
 	}
@@ -158,7 +156,8 @@ static int queued(const char *job, struct err *err)
 	if (rc < 0 && strstr(result.err.data, "Invalid job id"))
 		rc = 0; /* long gone */
 	for (size_t i = 0; rc >= 0 && i < result.out.len; i++)
-		rc += i == 0 || result.out.data[i] == '\n';
+		if (i == 0 || result.out.data[i] == '\n')
+			rc++;
 	proc_result_release(&result);
 	return rc;
 }
@@ -166,11 +165,13 @@ static int queued(const char *job, struct err *err)
 static int await(struct array *a, const char *job, struct err *err)
 {
 	size_t shown = 0, failures = 0;
-	int left;
 
-	for (int round = 0; (left = queued(job, err)) != 0; round++) {
+	for (int round = 0;; round++) {
+		int left = queued(job, err);
 		size_t done = runs_done(a);
 
+		if (left == 0)
+			return 0;
 		failures = left < 0 ? failures + 1 : 0;
 		if (signals_interrupts())
 			return err_set(err, ERR_INTERRUPTED,
@@ -179,11 +180,11 @@ static int await(struct array *a, const char *job, struct err *err)
 		if (left < 0 && (failures == MAX_QUEUE_FAILURES || err->code != ERR_MACHINE))
 			return -1;
 		if (left > 0 && done != shown)
-			log_note("Job %s: %zu runs done, %d task%s in the queue", job, shown = done,
-				 left, text_plural((size_t)left));
+			log_note("Job %s: %zu runs done, %d task%s in the queue", job, done, left,
+				 text_plural((size_t)left));
+		shown = done;
 		clock_sleep(fmin(0.5 + round * 0.1, 15));
 	}
-	return 0;
 }
 
 static void note_failure(struct array *a, size_t task)
@@ -224,7 +225,7 @@ static int collect(struct array *a, struct err *err)
 }
 
 /* Reads the store again: counts the runs that have come, and fills `plan` with them. */
-static int take_stock(struct sweep *sweep, struct plan *plan, struct err *err)
+static int reload_runs(struct sweep *sweep, struct plan *plan, struct err *err)
 {
 	struct runner *runner = &sweep->runner;
 	size_t before = sweep->runs.n;
@@ -236,8 +237,10 @@ static int take_stock(struct sweep *sweep, struct plan *plan, struct err *err)
 		const struct run *run = &sweep->runs.v[i];
 
 		runner->started++;
-		runner->counted += run->counted;
-		runner->answered += run->counted && run->end.outcome == OUTCOME_ANSWERED;
+		if (run->counted)
+			runner->counted++;
+		if (run->counted && run->end.outcome == OUTCOME_ANSWERED)
+			runner->answered++;
 		runner->cost_known |= !isnan(run->end.cost_usd);
 		runner->spent_usd += fmax(run->end.cost_usd, 0);
 	}
@@ -250,12 +253,12 @@ static int run(struct array *a, size_t tasks, const char *const *sbatch, struct 
 	struct sweep *sweep = a->sweep;
 	size_t left;
 
-	if (collect(a, err) < 0 || take_stock(sweep, &sweep->plan, err) < 0)
+	if (collect(a, err) < 0 || reload_runs(sweep, &sweep->plan, err) < 0)
 		return -1;
 	a->failure.code = ERR_NONE;
 	if (plan_free_count(&sweep->plan) &&
 	    (deal(a, tasks, err) < 0 || submit(a, sbatch, err) < 0 || collect(a, err) < 0 ||
-	     take_stock(sweep, &sweep->plan, err) < 0))
+	     reload_runs(sweep, &sweep->plan, err) < 0))
 		return -1;
 	if (sweep_flag_slow(sweep->workspace->db, err) < 0)
 		return -1;

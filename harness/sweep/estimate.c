@@ -5,32 +5,36 @@
 
 #include "core/util/text.h"
 
-enum {
-	SECONDS,
-	USD
+struct mean {
+	double total, count;
 };
 
 struct sums {
-	double total[2], count[2];
+	struct mean seconds, usd;
 };
 
-static void add(struct sums *sums, const struct ending *end)
+static void add_value(struct mean *mean, double value)
 {
-	const double values[] = { end->seconds, end->cost_usd };
-
-	for (int i = SECONDS; i <= USD; i++) {
-		sums->total[i] += isnan(values[i]) ? 0 : values[i];
-		sums->count[i] += !isnan(values[i]);
+	if (!isnan(value)) {
+		mean->total += value;
+		mean->count++;
 	}
 }
 
-/* The mean of the first of the three that has any. */
-static double mean(const struct sums *const nearest[3], int what)
+static void add(struct sums *sums, const struct ending *end)
 {
-	for (int i = 0; i < 3; i++)
-		if (nearest[i]->count[what] > 0)
-			return nearest[i]->total[what] / nearest[i]->count[what];
-	return NAN;
+	add_value(&sums->seconds, end->seconds);
+	add_value(&sums->usd, end->cost_usd);
+}
+
+/* The first of the three means that has any values, or NAN. */
+static double nearest_mean(struct mean cell, struct mean setup, struct mean all)
+{
+	if (cell.count > 0)
+		return cell.total / cell.count;
+	if (setup.count > 0)
+		return setup.total / setup.count;
+	return all.count > 0 ? all.total / all.count : NAN;
 }
 
 /* A control or a script says nothing of what a model will take. */
@@ -45,7 +49,7 @@ struct estimate estimate_plan(const struct study *study, const struct plan *plan
 			      const struct runs *runs, const struct setup *only)
 {
 	size_t width = study->setup_count;
-	struct sums all = { { 0 } }, *by_setup = xcalloc(width, sizeof(*by_setup));
+	struct sums all = { 0 }, *by_setup = xcalloc(width, sizeof(*by_setup));
 	struct sums *by_cell = xcalloc(study->question_count * width, sizeof(*by_cell));
 	struct estimate sum = { 0 };
 
@@ -64,17 +68,18 @@ struct estimate estimate_plan(const struct study *study, const struct plan *plan
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
 		size_t s = (size_t)(cell->setup - study->setups);
 		size_t q = (size_t)(cell->question - study->questions);
-		const struct sums *const nearest[] = { &by_cell[q * width + s], &by_setup[s],
-						       &all };
+		const struct sums *own = &by_cell[q * width + s];
 		const struct limits *limits = &cell->setup->limits;
 		double rounds = (double)(1 + cell->question->repair_rounds);
 
-		sum.cells += !only || cell->setup == only;
-		if (cell->run || (only && cell->setup != only))
+		if (only && cell->setup != only)
+			continue;
+		sum.cells++;
+		if (cell->run)
 			continue;
 		sum.free++;
-		sum.seconds += mean(nearest, SECONDS);
-		sum.usd += mean(nearest, USD);
+		sum.seconds += nearest_mean(own->seconds, by_setup[s].seconds, all.seconds);
+		sum.usd += nearest_mean(own->usd, by_setup[s].usd, all.usd);
 		sum.most_seconds += limits->seconds * rounds;
 		sum.most_usd += limits->usd > 0 ? limits->usd * rounds : NAN;
 	}

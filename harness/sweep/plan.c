@@ -27,9 +27,9 @@ static int check_spec(const struct study *study, const struct plan_spec *spec, s
 		strvec_push(&questions, study->questions[i].id);
 	for (size_t i = 0; i < study->setup_count; i++)
 		strvec_push(&setups, study->setups[i].name);
-	rc = check_names("question", spec->questions, &questions, err) < 0
-		     ? -1
-		     : check_names("set-up", spec->setups, &setups, err);
+	rc = check_names("question", spec->questions, &questions, err);
+	if (rc == 0)
+		rc = check_names("set-up", spec->setups, &setups, err);
 	for (const char *const *id = spec->questions; rc == 0 && id && *id; id++)
 		if (study_question(study, *id)->heldout && !spec->heldout)
 			rc = err_set(err, ERR_REFUSED,
@@ -84,14 +84,16 @@ int plan_make(const struct study *study, const struct plan_spec *spec, struct pl
 
 		for (size_t i = 0; i < study->question_count; i++) {
 			const struct question *question = &study->questions[order[i]];
+			struct cell cell = { .question = question,
+					     .repeat = repeat,
+					     .block = block };
+			bool in_shard = !spec->shards ||
+					(int)(block % (size_t)spec->shards) + 1 == spec->shard;
 
 			if (question->heldout != spec->heldout)
 				continue;
-			if (list_admits(spec->questions, question->id) &&
-			    (!spec->shards ||
-			     block % (size_t)spec->shards + 1 == (size_t)spec->shard))
-				add_block(study, spec,
-					  (struct cell){ question, NULL, repeat, block }, plan);
+			if (in_shard && list_admits(spec->questions, question->id))
+				add_block(study, spec, cell, plan);
 			block++;
 		}
 		free(order);
@@ -152,8 +154,10 @@ void plan_fill(struct plan *plan, const struct runs *runs)
 	for (struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
 		const struct run *run = find(sorted, count, cell);
 
-		if (run)
-			*(run->counted || run->aside ? &cell->run : &cell->answer) = run->id;
+		if (run && (run->counted || run->aside))
+			cell->run = run->id;
+		else if (run)
+			cell->answer = run->id;
 	}
 	free(sorted);
 }
@@ -178,7 +182,8 @@ size_t plan_free_count(const struct plan *plan)
 	size_t count = 0;
 
 	for (size_t i = 0; i < plan->count; i++)
-		count += !plan->cells[i].run;
+		if (!plan->cells[i].run)
+			count++;
 	return count;
 }
 

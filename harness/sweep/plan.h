@@ -15,9 +15,9 @@
 struct plan_spec {
 	bool heldout;
 	int repeats;
-	const char *const *questions,
-		*const *setups; /* only these; all for NULL or an empty list */
-	int shard, shards;      /* only block n * shards + shard; both from 1 */
+	const char *const *questions; /* only these; all for NULL or an empty list */
+	const char *const *setups;    /* likewise */
+	int shard, shards;            /* shard I of N takes every Nth block, from the Ith */
 };
 
 struct cell {

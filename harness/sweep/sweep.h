@@ -1,4 +1,5 @@
-/* sweep.h: runs the free cells of a split, after every check that can save a wasted run. */
+/* sweep.h: runs the cells that have no counted run yet. A cell is one question under one set-up, at
+ * one repeat. Every check that can save a wasted run comes before the first agent starts. */
 #ifndef HARNESS_SWEEP_SWEEP_H
 #define HARNESS_SWEEP_SWEEP_H
 
