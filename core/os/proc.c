@@ -16,6 +16,7 @@
 #include "core/util/clock.h"
 
 #define READ_BYTES 65536
+#define PIPE_HOLDS 4096 /* bytes, at least, before a writer has to wait */
 #define WATCH_SECONDS 0.05
 
 #ifdef __APPLE__
@@ -32,30 +33,44 @@ int proc_pipe(int ends[2], struct err *err)
 	return 0;
 }
 
-int proc_bytes_fd(const void *data, size_t len, struct err *err)
+static int fill_pipe(const void *data, size_t len)
 {
-	int ends[2] = { -1, -1 };
-	bool small = len <= 4096;
+	struct err ignored;
+	int ends[2];
 
-	if (small && proc_pipe(ends, err) < 0)
+	if (proc_pipe(ends, &ignored) < 0)
 		return -1;
-	if (!small)
-		ends[0] = os_nameless_file();
-	if (ends[0] < 0 || fs_write_fd(ends[small], data, len) < 0 ||
-	    (!small && lseek(ends[0], 0, SEEK_SET) < 0)) {
-		err_sys(err, "cannot hold %zu bytes for a program", len);
+	if (fs_write_fd(ends[1], data, len) < 0)
 		fs_close(&ends[0]);
-	}
 	fs_close(&ends[1]);
 	return ends[0];
+}
+
+static int fill_file(const void *data, size_t len)
+{
+	int fd = os_nameless_file();
+
+	if (fd >= 0 && (fs_write_fd(fd, data, len) < 0 || lseek(fd, 0, SEEK_SET) < 0))
+		fs_close(&fd);
+	return fd;
+}
+
+int proc_bytes_fd(const void *data, size_t len, struct err *err)
+{
+	int fd = len <= PIPE_HOLDS ? fill_pipe(data, len) : fill_file(data, len);
+
+	return fd < 0 ? err_sys(err, "cannot hold %zu bytes for a program", len) : fd;
 }
 
 /* Makes fds[i] descriptor i, and closes all others. The last, for errors, closes on exec. */
 static int arrange(int *fds, int count)
 {
-	for (int i = 0; i < count; i++)
-		if (fds[i] < count && (fds[i] = fcntl(fds[i], F_DUPFD, count)) < 0)
+	for (int i = 0; i < count; i++) {
+		if (fds[i] < count)
+			fds[i] = fcntl(fds[i], F_DUPFD, count); /* out of the way of dup2 */
+		if (fds[i] < 0)
 			return -1;
+	}
 	for (int i = 0; i < count; i++)
 		if (dup2(fds[i], i) < 0)
 			return -1;
@@ -85,24 +100,36 @@ static _Noreturn void become(const char *program, const struct proc_spec *spec, 
 	_exit(127);
 }
 
+/* Makes a pipe from which we read, without blocking, what the child writes. */
+static int open_output(int *ours, int *childs, struct err *err)
+{
+	int ends[2];
+
+	if (proc_pipe(ends, err) < 0)
+		return -1;
+	*ours = ends[0];
+	*childs = ends[1];
+	fcntl(*ours, F_SETFL, O_NONBLOCK);
+	return 0;
+}
+
 /* Opens the child's standard descriptors in `fds`, and their other ends in `proc`. */
 static int open_streams(struct proc *proc, const struct proc_spec *spec, int *fds, struct err *err)
 {
-	int *ours[] = { &proc->in, &proc->out, &proc->err }, ends[2];
+	int ends[2];
 
-	if (!spec->talk && (fds[0] = proc_bytes_fd(spec->input, spec->input_len, err)) < 0)
-		return -1;
-	for (int i = spec->talk ? 0 : 1; i < (spec->merge_err ? 2 : 3); i++) {
-		if (proc_pipe(ends, err) < 0)
-			return -1;
-		fds[i] = ends[i != 0];
-		*ours[i] = ends[i == 0];
-		if (i)
-			fcntl(*ours[i], F_SETFL, O_NONBLOCK);
+	if (!spec->talk) {
+		fds[0] = proc_bytes_fd(spec->input, spec->input_len, err);
+	} else if (proc_pipe(ends, err) == 0) {
+		fds[0] = ends[0];
+		proc->in = ends[1];
 	}
-	if (spec->merge_err && (fds[2] = fcntl(fds[1], F_DUPFD_CLOEXEC, 0)) < 0)
-		return err_sys(err, "cannot copy a descriptor");
-	return 0;
+	if (fds[0] < 0 || open_output(&proc->out, &fds[1], err) < 0)
+		return -1;
+	if (!spec->merge_err)
+		return open_output(&proc->err, &fds[2], err);
+	fds[2] = fcntl(fds[1], F_DUPFD_CLOEXEC, 0);
+	return fds[2] < 0 ? err_sys(err, "cannot copy a descriptor") : 0;
 }
 
 /* vfork, since copying our memory would be a fifth of what a short run costs; posix_spawn cannot

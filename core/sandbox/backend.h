@@ -54,7 +54,7 @@ struct backend {
 	bool (*launched)(struct sandbox *box);
 };
 
-extern const struct backend sandbox_native; /* sandbox_linux.c or sandbox_macos.c */
+extern const struct backend sandbox_native; /* bubblewrap_linux.c or seatbelt_macos.c */
 extern const struct backend sandbox_unconfined;
 
 /* The parts of sandbox_unconfined, for a back end that only wraps the command in `wrapper`. */

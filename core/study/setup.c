@@ -11,12 +11,12 @@
 
 #define ASCII_WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-/* A field that a kind of agent would ignore is refused, so that no setting is silently lost. */
 const struct limits default_limits = { .seconds = 900,
 				       .idle_seconds = 420,
 				       .processes = SANDBOX_PROCESSES,
 				       .disk_mib = SANDBOX_DISK_MIB };
 
+/* A field that a kind of agent would ignore is refused, so that no setting is silently lost. */
 static const struct {
 	const char *field;
 	const char *const *kinds;

@@ -55,8 +55,10 @@ static int check_targets(struct workspace *workspace, cJSON *checks, const struc
 		} else if (left_out) {
 			doctor_add(checks, "targets", "note", "%s will be left out: %s",
 				   question->id, left_out);
-		} else if (!ready++ || (*sample)->heldout) {
-			*sample = question;
+		} else {
+			ready++;
+			if (!*sample || (*sample)->heldout)
+				*sample = question;
 		}
 	}
 	doctor_add(checks, "targets", ready ? "ok" : "missing", "%zu of %zu questions can be run",

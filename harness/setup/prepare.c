@@ -198,8 +198,8 @@ static bool is_asked_for(const struct setup *setup, const char *version)
 	return false;
 }
 
-/* The packages that the commands name, or else all. Their dependencies are left out where they can
- * be, since those float, and the same commands must give the same shape on a second machine. */
+/* The versions of the packages that the commands name, or else of all. Dependencies are left out
+ * where they can be, since the same commands may install newer ones on a second machine. */
 static const char *summarise(struct prepared_setup *prepared)
 {
 	struct strvec versions = STRVEC_INIT;

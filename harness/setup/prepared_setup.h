@@ -1,8 +1,9 @@
 /* prepared_setup.h: a set-up made ready on this machine.
  *
- * There are three stages, so that a command needs no more than it uses. setup_new needs nothing.
- * setup_describe prepares the set-up's tools and gives its shape. setup_resolve also needs its
- * variables, programs and login, and after it setup_sandbox and setup_start can run things. */
+ * The study file gives a set-up in general terms. Preparing it installs its tools, fills in its
+ * variables and finds its programs and its login. That has three stages, so that a command needs
+ * no more than it uses: setup_new needs nothing; setup_describe installs the tools and takes the
+ * fingerprint; setup_resolve needs the rest, and after it the set-up can be run. */
 #ifndef HARNESS_SETUP_PREPARED_SETUP_H
 #define HARNESS_SETUP_PREPARED_SETUP_H
 

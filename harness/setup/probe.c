@@ -93,8 +93,9 @@ static int try_session(struct trial *trial, const cJSON *expect, cJSON *report, 
 static int try_server(const cJSON *request, const cJSON *server, cJSON *report, struct err *err)
 {
 	const cJSON *expect = json_get(json_get(request, "expect"), server->string);
-	struct trial trial = { NULL, seconds_for(request, "call", CALL_SECONDS), STRVEC_INIT,
-			       STRVEC_INIT };
+	struct trial trial = { .call_seconds = seconds_for(request, "call", CALL_SECONDS),
+			       .tools = STRVEC_INIT,
+			       .captured = STRVEC_INIT };
 	double start = clock_awake();
 	int rc;
 
