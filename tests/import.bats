@@ -29,8 +29,7 @@ refused() {
 	same "$(json --slurpfile want "$SHARED/published-study/expected.json" '
 		.data as $got | $want[0] | [paths(scalars) as $path
 		| getpath($path) as $expected | ($got | getpath($path)) as $value
-		| (if $path[-2] == "ratio_interval" then 0.03 else 1e-5 * ($expected | numbers) end
-		   // null) as $slack
+		| (1e-5 * ($expected | numbers) // null) as $slack
 		| {$path, $expected, $value,
 		   good: (if $slack then ($value - $expected | fabs) <= $slack else $value == $expected end)}]
 		| [length > 250, map(select(.good | not))]')" '[true,[]]'

@@ -88,8 +88,8 @@ empty_study() {
 
 @test "at a ceiling the bound keeps its width, and only a frozen margin gives equivalence" {
 	import_rows < <(rows 60 none right 10 && rows 60 tool right 10)
-	same "$(dev '.accuracy_comparisons[0] | [.difference_interval, (.difference_bounds[] * 100 | round)]')" \
-		'[null,-6,6]'
+	same "$(dev '.accuracy_comparisons[0] | [.difference_bounds[] * 100 | round]')" \
+		'[-6,6]'
 	echo 'rules: {equivalence_margin: 0.1}' >>study.yaml
 	same "$(caveats)" '["imported","margin_not_frozen","ceiling"]'
 	same "$(dev '.accuracy_comparisons[0].verdict')" "no clear difference"

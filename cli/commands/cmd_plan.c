@@ -100,18 +100,20 @@ static int print_plan(struct cli *cli, const struct runs *runs, struct err *err)
 static int run(struct cli *cli, struct err *err)
 {
 	struct runs runs = { 0 };
-	int rc = cli_store(cli, STORE_READ, err);
+	struct targets *targets;
+	int rc;
 
-	if (rc == 0 && cli_flag(cli, "power"))
+	if (cli_store(cli, STORE_READ, err) < 0)
+		return -1;
+	if (cli_flag(cli, "power"))
 		return cli_power(cli, err);
-	if (rc == 0) {
-		struct targets *targets =
-			targets_open(cli->study, err); /* checks the targets' names */
-
-		rc = targets && store_runs(cli->db, &runs, err) == 0 ? print_plan(cli, &runs, err)
-								     : -1;
-		targets_close(targets);
-	}
+	targets = targets_open(cli->study, err); /* only to check the targets' names */
+	if (!targets)
+		return -1;
+	targets_close(targets);
+	rc = store_runs(cli->db, &runs, err);
+	if (rc == 0)
+		rc = print_plan(cli, &runs, err);
 	runs_release(&runs);
 	return rc;
 }

@@ -25,7 +25,8 @@ static double model_accuracy(const struct setup_result *result, size_t question_
 			if (list_has(LIST("control", "scripted"), cell->runs[i]->run->source))
 				continue;
 			runs++;
-			right += cell->runs[i]->grade[BY_READER] == GRADE_RIGHT;
+			if (cell->runs[i]->grade[BY_READER] == GRADE_RIGHT)
+				right++;
 		}
 		if (runs > 0) {
 			total += right / runs;
@@ -88,7 +89,8 @@ static void print_reach(cJSON *json, const struct study *study, const struct pow
 	double detectable;
 
 	for (size_t i = 0; i < study->question_count; i++)
-		questions += !study->questions[i].heldout;
+		if (!study->questions[i].heldout)
+			questions++;
 	detectable = power_detectable(plan, questions);
 	json_add_count(json, "dev_questions", questions);
 	json_add_number(json, "detectable", detectable);

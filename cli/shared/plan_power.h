@@ -1,4 +1,5 @@
-/* plan_power.h: `plan --power`. */
+/* plan_power.h: the options and the output of `plan --power`, which tells how large a study must be
+ * to find a difference in accuracy. */
 #ifndef CLI_SHARED_PLAN_POWER_H
 #define CLI_SHARED_PLAN_POWER_H
 

@@ -1,4 +1,5 @@
-/* study.h: a study file, read and checked. docs/study-file.md describes it.
+/* study.h: a study file, read and checked: the questions to ask, the set-ups to ask them under, and
+ * the rules for comparing the answers. docs/study-file.md describes the format.
  *
  * Loading reads no other file than the studies that it extends, and expands nothing: texts
  * still hold ${NAME} and {tools}, and a list's paths start from its `node->dir`. */

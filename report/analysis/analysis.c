@@ -75,10 +75,14 @@ static void score(struct analysis *analysis, const struct run *run, const struct
 		.question = (size_t)(question - analysis->study->questions),
 		.setup = (size_t)(setup - analysis->study->setups),
 	};
-	analysis->controls += text_same(run->source, "control");
-	analysis->scripted += text_same(run->source, "scripted");
-	analysis->imported += imported;
-	analysis->unsandboxed += text_same(run->sandbox, "none");
+	if (text_same(run->source, "control"))
+		analysis->controls++;
+	if (text_same(run->source, "scripted"))
+		analysis->scripted++;
+	if (imported)
+		analysis->imported++;
+	if (text_same(run->sandbox, "none"))
+		analysis->unsandboxed++;
 }
 
 static void sort_runs(struct analysis *analysis)
@@ -187,7 +191,9 @@ static int by_calls(const void *a, const void *b)
 {
 	const struct tool_count *x = a, *y = b;
 
-	return x->calls == y->calls ? strcmp(x->tool, y->tool) : x->calls < y->calls ? 1 : -1;
+	if (x->calls == y->calls)
+		return strcmp(x->tool, y->tool);
+	return x->calls < y->calls ? 1 : -1;
 }
 
 /* The rows come in order of tool, so a set-up's entry for one is always its last. */
@@ -201,7 +207,20 @@ static void count_calls(struct arena *arena, struct setup_result *result, const 
 	tool = &result->tools[result->tool_count - 1];
 	tool->runs++;
 	tool->calls += (size_t)rows_int(rows, "calls");
-	tool->watched |= rows_int(rows, "watched") != 0;
+	if (rows_int(rows, "watched"))
+		tool->watched = true;
+}
+
+/* Also moves them into the arena. */
+static void sort_tools(struct arena *arena, struct setup_result *result)
+{
+	struct tool_count *grown = result->tools;
+
+	result->tools = arena_alloc(arena, result->tool_count, sizeof(*grown));
+	for (size_t i = 0; i < result->tool_count; i++)
+		result->tools[i] = grown[i];
+	qsort(result->tools, result->tool_count, sizeof(*grown), by_calls);
+	free(grown);
 }
 
 static int read_calls(struct analysis *analysis, struct db *db, struct err *err)
@@ -216,12 +235,9 @@ static int read_calls(struct analysis *analysis, struct db *db, struct err *err)
 				    &analysis->splits[scored->run->heldout].setups[scored->setup],
 				    &rows);
 	}
-	for (size_t i = 0; i < 2 * analysis->study->setup_count; i++) {
-		struct setup_result *result = &analysis->splits[i % 2].setups[i / 2];
-
-		if (result->tools)
-			qsort(result->tools, result->tool_count, sizeof(*result->tools), by_calls);
-	}
+	for (size_t i = 0; i < COUNT(analysis->splits); i++)
+		for (size_t j = 0; j < analysis->study->setup_count; j++)
+			sort_tools(&analysis->arena, &analysis->splits[i].setups[j]);
 	return rows_end(&rows, err);
 }
 
@@ -258,9 +274,6 @@ void analysis_free(struct analysis *analysis)
 {
 	if (!analysis)
 		return;
-	for (size_t i = 0; i < 2 * analysis->study->setup_count; i++)
-		if (analysis->splits[i % 2].setups)
-			free(analysis->splits[i % 2].setups[i / 2].tools);
 	free(analysis->flags);
 	free(analysis->left_out);
 	free(analysis->caveats);

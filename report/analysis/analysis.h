@@ -1,9 +1,9 @@
-/* analysis.h: everything that is computed from a study and its store. `results`, the figures and
- * the paper all read this one struct, so they cannot disagree.
+/* analysis.h: every number that is computed from a study's runs and marks: counts for each set-up,
+ * comparisons between set-ups, and caveats. `results`, the figures and the paper all read this one
+ * struct, so they cannot disagree.
  *
- * Call marks_update first, then analysis_new. The question is the unit of every test and of every
- * interval but Wilson's. A number that cannot be known is NAN. Set-ups and questions are in the
- * study file's order. The same store and study always give the same values. */
+ * Call marks_update first, then analysis_new. A number that cannot be known is NAN. Set-ups and
+ * questions are in the study file's order. The same store and study always give the same values. */
 #ifndef REPORT_ANALYSIS_ANALYSIS_H
 #define REPORT_ANALYSIS_ANALYSIS_H
 
@@ -98,8 +98,7 @@ struct setup_result {
 	size_t missing;            /* cells that another set-up has run and this one has not */
 	size_t uncounted;          /* runs, not set aside, whose outcome does not count */
 
-	/* The mean over questions of the share fully right, and its interval. Use these in figures.
-	 */
+	/* The mean over questions of the share fully right, and its interval. */
 	double accuracy[BASIS_COUNT];
 	struct interval accuracy_interval[BASIS_COUNT];
 	struct interval wilson; /* per run, BY_SCRIPT; descriptive only */
@@ -121,9 +120,8 @@ struct comparison {
 	size_t questions, higher, lower;
 	size_t needed; /* questions in one direction, if by_rule */
 	double mean_a, mean_b;
-	double ratio;              /* b over a */
-	struct interval bootstrap; /* of the ratio; too narrow with few questions */
-	struct interval interval;  /* of the ratio, by jackknife: what the data can exclude */
+	double ratio;             /* b over a */
+	struct interval interval; /* of the ratio, by jackknife: what the data can exclude */
 	double sign_p, holm_p;
 	bool by_rule;               /* the verdict is the direction rule's, not the test's */
 	enum verdict verdict, test; /* `test` is always the Holm-corrected test's */
@@ -133,8 +131,7 @@ struct comparison {
 struct accuracy_effect {
 	size_t higher, lower;
 	double difference;
-	struct interval bootstrap; /* NAN when every question differs by the same amount */
-	struct interval interval;  /* never of zero width: what the data can exclude */
+	struct interval interval; /* never of zero width: what the data can exclude */
 	double permutation_p, sign_p;
 	double gap; /* in fully right answers, at the smaller count of runs of each question */
 };
@@ -172,8 +169,8 @@ struct split_result {
 	 * be significant; 0 if there is no test. */
 	size_t questions_paired, questions_needed;
 
-	bool ceiling,
-		floor; /* every set-up is at least CEILING_SHARE right, or as much not right */
+	bool ceiling; /* every set-up is at least CEILING_SHARE right */
+	bool floor;   /* or as much not right */
 	struct calibration calibration;
 	struct agreement person, judge;             /* each against BY_SCRIPT */
 	struct agreement person_first, judge_first; /* and against BY_FIRST_KEY */
@@ -213,10 +210,9 @@ struct analysis {
 	bool frozen;
 
 	/* Every run is scored or in one of these. */
-	struct run_list
-		set_aside; /* run->aside says how: set_aside, redo, start_over or duplicate */
+	struct run_list set_aside; /* run->aside says how */
 	struct run_list uncounted; /* by outcome, or not ended */
-	struct run_list stray;     /* counted, but no longer in the study file */
+	struct run_list stray;     /* counted, but not in the study file */
 	struct run_list unmarked;  /* ended after marks_update, beside a sweep */
 
 	/* Counts of scored runs. */

@@ -15,11 +15,11 @@ struct pair {
 	size_t n;
 };
 
-/* A stream for each comparison, so that adding a set-up moves no other interval. */
-static struct rng pair_rng(const struct pair *pair, const char *measure)
+/* A stream for each comparison, so that adding a set-up moves no other p-value. */
+static struct rng pair_rng(const struct pair *pair)
 {
 	const struct study *study = pair->analysis->study;
-	char *purpose = xformat("%s %s %s %s", split_name(pair->split->heldout), measure,
+	char *purpose = xformat("%s signs %s %s", split_name(pair->split->heldout),
 				study->setups[pair->first].name, study->setups[pair->second].name);
 	struct rng rng = rng_seeded((uint64_t)study->seed, purpose);
 
@@ -62,8 +62,10 @@ static void add_block_means(struct pair *pair, const struct tally *first,
 	for (size_t i = 0, j = 0; i < first->n && j < second->n;) {
 		const struct run *x = a[i]->run, *y = b[j]->run;
 
-		i += x->repeat <= y->repeat;
-		j += y->repeat <= x->repeat;
+		if (x->repeat <= y->repeat)
+			i++;
+		if (y->repeat <= x->repeat)
+			j++;
 		if (x->repeat != y->repeat || !text_same(x->host, y->host) ||
 		    isnan(x->end.seconds + y->end.seconds))
 			continue;
@@ -107,8 +109,12 @@ static void pair_means(struct pair *pair, enum metric metric)
 static void count_directions(const struct pair *pair, size_t *higher, size_t *lower)
 {
 	for (size_t i = 0; i < pair->n; i++) {
-		*higher += stats_direction(pair->a[i], pair->b[i]) > 0;
-		*lower += stats_direction(pair->a[i], pair->b[i]) < 0;
+		int direction = stats_direction(pair->a[i], pair->b[i]);
+
+		if (direction > 0)
+			++*higher;
+		if (direction < 0)
+			++*lower;
 	}
 }
 
@@ -122,8 +128,6 @@ static struct comparison compare_metric(struct pair *pair, enum metric metric)
 	c.mean_a = stats_mean(pair->a, pair->n);
 	c.mean_b = stats_mean(pair->b, pair->n);
 	c.ratio = c.mean_a > 0 ? c.mean_b / c.mean_a : NAN;
-	c.bootstrap = stats_bootstrap_ratio(pair->a, pair->b, pair->n,
-					    pair_rng(pair, metric_name(metric)));
 	c.interval = stats_jackknife_ratio(pair->a, pair->b, pair->n);
 	c.sign_p = pair->n ? stats_sign_p(c.higher, c.lower) : NAN;
 	return c;
@@ -131,9 +135,8 @@ static struct comparison compare_metric(struct pair *pair, enum metric metric)
 
 static struct accuracy_effect measure_effect(struct pair *pair, enum basis basis)
 {
-	struct accuracy_effect effect = { .bootstrap = NO_INTERVAL };
+	struct accuracy_effect effect = { 0 };
 	double *differences = xcalloc(pair->split->question_count, sizeof(*differences));
-	bool varies = false;
 
 	pair->n = 0;
 	for (size_t i = 0; i < pair->split->question_count; i++) {
@@ -144,7 +147,6 @@ static struct accuracy_effect measure_effect(struct pair *pair, enum basis basis
 		if (!a->n || !b->n)
 			continue;
 		differences[pair->n] = share_b - share_a;
-		varies |= stats_direction(differences[0], differences[pair->n]) != 0;
 		effect.gap += differences[pair->n] * (double)(a->n < b->n ? a->n : b->n);
 		add_values(pair, share_a, share_b);
 	}
@@ -152,11 +154,8 @@ static struct accuracy_effect measure_effect(struct pair *pair, enum basis basis
 	/* Thirds do not add up exactly, and a gap of -1e-16 would print as a loss. */
 	effect.gap = pair->n ? round(effect.gap * 1e9) / 1e9 + 0.0 : NAN;
 	effect.difference = round(stats_mean(differences, pair->n) * 1e12) / 1e12 + 0.0;
-	if (varies)
-		effect.bootstrap =
-			stats_bootstrap_mean(differences, pair->n, pair_rng(pair, "accuracy"));
 	effect.interval = stats_bounded_mean(differences, pair->n, -1, 1);
-	effect.permutation_p = stats_permutation_p(differences, pair->n, pair_rng(pair, "signs"));
+	effect.permutation_p = stats_permutation_p(differences, pair->n, pair_rng(pair));
 	effect.sign_p = pair->n ? stats_sign_p(effect.higher, effect.lower) : NAN;
 	free(differences);
 	return effect;
@@ -169,8 +168,9 @@ static size_t count_unread(const struct tally *tally)
 	for (size_t i = 0; i < tally->n; i++) {
 		enum grade grade = tally->runs[i]->grade[BY_SCRIPT];
 
-		count += (grade == GRADE_PARTIAL || grade == GRADE_WRONG) &&
-			 tally->runs[i]->marks->person.grade == GRADE_NONE;
+		if ((grade == GRADE_PARTIAL || grade == GRADE_WRONG) &&
+		    tally->runs[i]->marks->person.grade == GRADE_NONE)
+			count++;
 	}
 	return count;
 }
@@ -265,9 +265,11 @@ static void count_needed(struct split_result *split)
 	size_t tests = 0;
 
 	for (size_t i = 0; i < split->comparison_count; i++)
-		tests += split->comparisons[i].questions > 0;
+		if (split->comparisons[i].questions)
+			tests++;
 	for (size_t i = 0; i < split->accuracy_count; i++) {
-		tests += split->accuracy[i].questions > 0;
+		if (split->accuracy[i].questions)
+			tests++;
 		if (split->accuracy[i].questions > split->questions_paired)
 			split->questions_paired = split->accuracy[i].questions;
 	}
@@ -278,9 +280,10 @@ static void count_needed(struct split_result *split)
 void analysis_compare(struct analysis *analysis, struct split_result *split)
 {
 	size_t setups = analysis->study->setup_count, pairs = setups * (setups - 1) / 2;
-	size_t metrics = METRIC_COUNT - !split->all.metric[METRIC_COST_ESTIMATED].n;
+	size_t metrics =
+		split->all.metric[METRIC_COST_ESTIMATED].n ? METRIC_COUNT : METRIC_COST_ESTIMATED;
 	struct arena *arena = &analysis->arena;
-	struct pair pair = { analysis, split };
+	struct pair pair = { .analysis = analysis, .split = split };
 
 	if (!split->all.n)
 		return;

@@ -142,11 +142,12 @@ static void add_verdict(cJSON *object, double holm_p, enum verdict test, enum ve
 			bool by_rule)
 {
 	bool given = verdict != VERDICT_DESCRIPTIVE;
+	const char *source = by_rule ? "rule" : "test";
 
 	json_add_number(object, "holm_p", holm_p);
 	json_add_text(object, "test_verdict", verdict_name(test));
 	json_add_text(object, "verdict", given ? verdict_name(verdict) : NULL);
-	json_add_text(object, "verdict_by", !given ? NULL : by_rule ? "rule" : "test");
+	json_add_text(object, "verdict_by", given ? source : NULL);
 }
 
 static void add_comparison(cJSON *list, const struct study *study, const struct comparison *c)
@@ -159,7 +160,6 @@ static void add_comparison(cJSON *list, const struct study *study, const struct 
 	json_add_number(object, "mean_a", c->mean_a);
 	json_add_number(object, "mean_b", c->mean_b);
 	json_add_number(object, "ratio", c->ratio);
-	add_interval(object, "ratio_interval", c->bootstrap);
 	add_interval(object, "ratio_bounds", c->interval);
 	json_add_number(object, "sign_p", c->sign_p);
 	add_verdict(object, c->holm_p, c->test, c->verdict, c->by_rule);
@@ -171,7 +171,6 @@ static void add_effect(cJSON *object, const struct accuracy_effect *effect)
 	json_add_count(object, "lower", effect->lower);
 	json_add_number(object, "gap", effect->gap);
 	json_add_number(object, "difference", effect->difference);
-	add_interval(object, "difference_interval", effect->bootstrap);
 	add_interval(object, "difference_bounds", effect->interval);
 	json_add_number(object, "permutation_p", effect->permutation_p);
 	json_add_number(object, "sign_p", effect->sign_p);

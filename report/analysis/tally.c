@@ -52,14 +52,22 @@ static void add_run(struct tally *tally, const struct scored_run *scored)
 	*PUSH(tally->runs, tally->n) = scored;
 	for (int basis = 0; basis < BASIS_COUNT; basis++)
 		tally->grades[basis][scored->grade[basis]]++;
-	tally->read += scored->marks->person.grade != GRADE_NONE;
-	tally->used_tool += scored->run->end.used_tool;
-	tally->with_unknown += mark->unknowns > 0;
-	tally->named_unknown += mark->unknowns > 0 && mark->unknowns_named == mark->unknowns;
-	tally->overclaimed += mark->overclaims > 0;
-	tally->doubtful += mark->doubtful;
-	tally->judged += scored->marks->judge.reader != NULL;
-	tally->contradicted += scored->marks->judge.contradictions > 0;
+	if (scored->marks->person.grade != GRADE_NONE)
+		tally->read++;
+	if (scored->run->end.used_tool)
+		tally->used_tool++;
+	if (mark->unknowns)
+		tally->with_unknown++;
+	if (mark->unknowns && mark->unknowns_named == mark->unknowns)
+		tally->named_unknown++;
+	if (mark->overclaims)
+		tally->overclaimed++;
+	if (mark->doubtful)
+		tally->doubtful++;
+	if (scored->marks->judge.reader)
+		tally->judged++;
+	if (scored->marks->judge.contradictions)
+		tally->contradicted++;
 }
 
 /* Makes the summaries, and moves the list of runs into the arena. */
@@ -90,7 +98,7 @@ static void fill_bins(struct calibration *calibration, const struct tally *tally
 
 	for (size_t i = 0; i < tally->n; i++) {
 		double stated = tally->runs[i]->mark->confidence;
-		double right = tally->runs[i]->grade[BY_READER] == GRADE_RIGHT;
+		double right = tally->runs[i]->grade[BY_READER] == GRADE_RIGHT ? 1 : 0;
 		size_t at = 0;
 
 		if (isnan(stated))
@@ -112,8 +120,9 @@ static struct calibration calibrate(const struct tally *tally)
 	struct calibration calibration = { .n = tally->confidence.n, .brier = NAN };
 
 	for (size_t i = 0; i < tally->n; i++)
-		calibration.not_right += !isnan(tally->runs[i]->mark->confidence) &&
-					 tally->runs[i]->grade[BY_READER] != GRADE_RIGHT;
+		if (!isnan(tally->runs[i]->mark->confidence) &&
+		    tally->runs[i]->grade[BY_READER] != GRADE_RIGHT)
+			calibration.not_right++;
 	calibration.enough = calibration.not_right >= CALIBRATION_MIN &&
 			     calibration.n - calibration.not_right >= CALIBRATION_MIN;
 	for (size_t i = 0; i < CALIBRATION_BINS; i++)
@@ -176,9 +185,9 @@ static void finish_setup(struct analysis *analysis, const struct split_result *s
 	measure_pass(result, split->question_count);
 	result->calibration = calibrate(&result->all);
 	for (size_t i = 0; i < analysis->uncounted.n; i++)
-		result->uncounted +=
-			analysis->uncounted.v[i]->heldout == split->heldout &&
-			text_same(analysis->uncounted.v[i]->setup, result->setup->name);
+		if (analysis->uncounted.v[i]->heldout == split->heldout &&
+		    text_same(analysis->uncounted.v[i]->setup, result->setup->name))
+			result->uncounted++;
 }
 
 static void count_missing(struct split_result *split, size_t setup_count)
@@ -202,8 +211,10 @@ static void find_ceiling(struct split_result *split, size_t setup_count)
 
 		if (isnan(accuracy))
 			continue;
-		split->ceiling &= stats_direction(CEILING_SHARE, accuracy) >= 0;
-		split->floor &= stats_direction(CEILING_SHARE, 1 - accuracy) >= 0;
+		if (stats_direction(CEILING_SHARE, accuracy) < 0)
+			split->ceiling = false;
+		if (stats_direction(CEILING_SHARE, 1 - accuracy) < 0)
+			split->floor = false;
 	}
 }
 

@@ -1,4 +1,5 @@
-/* distribution.h: the few distribution functions that the statistics need. */
+/* distribution.h: tails and quantiles of the normal and Student's distributions, and the bisection
+ * that turns a tail into a quantile. */
 #ifndef REPORT_STATS_DISTRIBUTION_H
 #define REPORT_STATS_DISTRIBUTION_H
 

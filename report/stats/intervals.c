@@ -7,9 +7,6 @@
 #include "report/stats/stats.h"
 
 #define TAIL (STATS_ALPHA / 2)
-#define RESAMPLES 10000
-#define RESAMPLES_OF_MANY 2000
-#define MANY 200
 
 struct interval stats_wilson(size_t hits, size_t n)
 {
@@ -19,7 +16,8 @@ struct interval stats_wilson(size_t hits, size_t n)
 		return NO_INTERVAL;
 	centre = (k + z * z / 2) / (count + z * z);
 	half = z * sqrt(k * (count - k) / count + z * z / 4) / (count + z * z);
-	return (struct interval){ hits ? centre - half : 0, hits < n ? centre + half : 1 };
+	return (struct interval){ .low = hits ? centre - half : 0,
+				  .high = hits < n ? centre + half : 1 };
 }
 
 /* Gaffke's upper bound for a mean adds one unseen value, the greatest possible, and takes the upper
@@ -47,7 +45,10 @@ static double saddlepoint(const struct sample *sample, double t, double *curvatu
 		}
 		if (slope * slope < 1e-18 * *curvature)
 			break;
-		*(slope < 0 ? &low : &high) = s;
+		if (slope < 0)
+			low = s;
+		else
+			high = s;
 		next = s - slope / *curvature;
 		s = next > low && next < high ? next : (low + high) / 2;
 	}
@@ -90,53 +91,6 @@ struct interval stats_bounded_mean(const double *values, size_t n, double least,
 	if (!n)
 		return NO_INTERVAL;
 	return (struct interval){ bound(values, n, least, -1), bound(values, n, most, 1) };
-}
-
-static double quantile(const double *sorted, size_t n, double share)
-{
-	double place = share * (double)(n - 1), part = place - floor(place);
-	size_t at = (size_t)place;
-
-	return sorted[at] + part * (sorted[at + 1] - sorted[at]);
-}
-
-/* Of sum(b) / sum(a), where a NULL `a` is all ones. */
-static struct interval bootstrap(const double *a, const double *b, size_t n, struct rng *rng)
-{
-	size_t count = n > MANY ? RESAMPLES_OF_MANY : RESAMPLES;
-	struct interval interval = NO_INTERVAL;
-	double *ratios;
-
-	if (n < 2)
-		return interval;
-	ratios = xcalloc(count, sizeof(*ratios));
-	for (size_t round = 0; round < count; round++) {
-		double below = 0, above = 0;
-
-		for (size_t i = 0; i < n; i++) {
-			size_t pick = (size_t)((rng_next(rng) >> 32) * n >> 32);
-
-			below += a ? a[pick] : 1;
-			above += b[pick];
-		}
-		ratios[round] = below > 0 ? above / below : INFINITY;
-	}
-	stats_sort(ratios, count);
-	if (isfinite(quantile(ratios, count, 1 - TAIL)))
-		interval = (struct interval){ quantile(ratios, count, TAIL),
-					      quantile(ratios, count, 1 - TAIL) };
-	free(ratios);
-	return interval;
-}
-
-struct interval stats_bootstrap_mean(const double *values, size_t n, struct rng rng)
-{
-	return bootstrap(NULL, values, n, &rng);
-}
-
-struct interval stats_bootstrap_ratio(const double *a, const double *b, size_t n, struct rng rng)
-{
-	return bootstrap(a, b, n, &rng);
 }
 
 struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n)

@@ -1,4 +1,5 @@
-/* power.h: how many questions the paired test of accuracy needs. */
+/* power.h: how many questions a study needs for the paired test of accuracy to find a given
+ * difference between two set-ups. The counts come from a normal approximation. */
 #ifndef REPORT_STATS_POWER_H
 #define REPORT_STATS_POWER_H
 

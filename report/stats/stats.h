@@ -1,4 +1,5 @@
-/* stats.h: the statistics, as functions of numbers. docs/statistics.md explains the choices.
+/* stats.h: summaries, intervals and tests, as functions of plain numbers. They know nothing of runs
+ * or studies; docs/statistics.md says where each is used, and why.
  *
  * Every interval is two-sided at 95%, and every test two-sided. What cannot be computed is NAN. */
 #ifndef REPORT_STATS_STATS_H
@@ -49,12 +50,7 @@ double stats_sign_p(size_t higher, size_t lower);
  * not zero, or for any number that are all one size, and otherwise sampled. */
 double stats_permutation_p(const double *differences, size_t n, struct rng rng);
 
-/* Percentile bootstraps: of a mean, and over pairs of mean(b) / mean(a). NAN below two values. */
-struct interval stats_bootstrap_mean(const double *values, size_t n, struct rng rng);
-struct interval stats_bootstrap_ratio(const double *a, const double *b, size_t n, struct rng rng);
-
-/* For the same ratio, by the jackknife of its logarithm and Student's t. It is wider than the
- * bootstrap's, which covers too seldom when the pairs are few. */
+/* For sum(b) / sum(a) over pairs of values, by the jackknife of its logarithm and Student's t. */
 struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n);
 
 /* Replaces p-values by Holm's adjusted ones. A NAN stays, and is not counted. */

@@ -41,7 +41,9 @@ struct summary stats_summary(double *values, size_t n)
 		if (!isnan(values[i]))
 			values[kept++] = values[i];
 	if (!kept)
-		return (struct summary){ 0, NAN, NAN, NAN, NAN, NAN };
+		return (struct summary){
+			.mean = NAN, .median = NAN, .total = NAN, .min = NAN, .max = NAN
+		};
 	stats_sort(values, kept);
 	for (size_t i = 0; i < kept; i++)
 		total += values[i];
@@ -112,7 +114,8 @@ static double sampled_share_reaching(const double *sizes, size_t n, double reach
 
 		for (size_t at = 0; at < n; at += 64)
 			sum += signed_sum(sizes + at, n - at < 64 ? n - at : 64, rng_next(rng));
-		hits += fabs(sum) >= reach;
+		if (fabs(sum) >= reach)
+			hits++;
 	}
 	return (double)hits / (PERMUTATIONS + 1);
 }
@@ -126,7 +129,8 @@ double stats_permutation_p(const double *differences, size_t n, struct rng rng)
 		if (differences[i] == 0)
 			continue;
 		sizes[count++] = fabs(differences[i]);
-		higher += differences[i] > 0;
+		if (differences[i] > 0)
+			higher++;
 		sum += differences[i];
 		total += fabs(differences[i]);
 	}
@@ -156,8 +160,10 @@ void stats_holm(double *p, size_t n)
 		if (!isnan(p[i]))
 			order[count++] = &p[i];
 	qsort(order, count, sizeof(*order), by_target);
-	for (size_t i = 0; i < count; i++)
-		*order[i] = least = fmax(least, fmin(1, *order[i] * (double)(count - i)));
+	for (size_t i = 0; i < count; i++) {
+		least = fmax(least, fmin(1, *order[i] * (double)(count - i)));
+		*order[i] = least;
+	}
 	free(order);
 }
 

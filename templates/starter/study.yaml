@@ -3,7 +3,7 @@
 # To make it yours, change the agent, the second set-up and the questions, in that order.
 format: 1
 name: mine # the runs go to runs/mine.sqlite
-seed: 1 # fixes the order of runs and the resampling
+seed: 1 # fixes the order of runs and the permutation test
 
 # {target} is the program's path; {additions} is where a set-up's prompt_add goes.
 prompt: |

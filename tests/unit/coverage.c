@@ -112,25 +112,20 @@ static void draw_times(struct rng *rng, double *a, double *b, size_t n, double r
 	}
 }
 
-TEST(test_coverage__ratio_bounds_hold_and_the_bootstrap_comes_near)
+TEST(test_coverage__ratio_bounds_hold)
 {
-	static const double bootstrap_reaches[] = { 0.80, 0.88, 0.92 };
 	struct rng rng = rng_seeded(1, "ratio");
 
 	for (size_t size = 0; size < COUNT(sizes); size++) {
-		int count = studies(2000), resampled = studies(60), jackknife = 0, bootstrap = 0;
 		double a[MAX_QUESTIONS], b[MAX_QUESTIONS];
+		int count = studies(2000), held = 0;
 		size_t n = sizes[size];
 
 		for (int study = 0; study < count; study++) {
 			draw_times(&rng, a, b, n, 1.4);
-			jackknife += holds(stats_jackknife_ratio(a, b, n), 1.4);
-			if (study < resampled)
-				bootstrap += holds(stats_bootstrap_ratio(a, b, n, rng), 1.4);
+			held += holds(stats_jackknife_ratio(a, b, n), 1.4);
 		}
-		assert_share("ratio, jackknife", "log-normal times", n, jackknife, count, 0.94);
-		assert_share("ratio, bootstrap", "log-normal times", n, bootstrap, resampled,
-			     bootstrap_reaches[size]);
+		assert_share("ratio", "log-normal times", n, held, count, 0.94);
 	}
 }
 

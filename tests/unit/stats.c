@@ -121,15 +121,8 @@ TEST(test_stats__no_differing_question_still_leaves_room)
 	assert_interval(stats_bounded_mean(none, 15, -1, 1), -room, room, 0.001);
 }
 
-TEST(test_stats__ratio_intervals_match_the_reference)
+TEST(test_stats__ratio_bounds_match_the_reference)
 {
-	double d[COUNT(seconds_a)];
-
-	for (size_t i = 0; i < COUNT(d); i++)
-		d[i] = seconds_b[i] - seconds_a[i];
-	assert_interval(stats_bootstrap_ratio(seconds_a, seconds_b, 8, seeded()), 1.1179, 1.5592,
-			0.01);
-	assert_interval(stats_bootstrap_mean(d, 8, seeded()), 2.3875, 17.4625, 0.4);
 	assert_interval(stats_jackknife_ratio(seconds_a, seconds_b, 8), 1.034903, 1.755831, 1e-6);
 }
 
@@ -137,8 +130,7 @@ TEST(test_stats__a_ratio_without_grounds_has_no_interval)
 {
 	static const double zeros[8];
 
-	assert_true(isnan(stats_bootstrap_ratio(seconds_a, seconds_b, 1, seeded()).low));
-	assert_true(isnan(stats_bootstrap_ratio(zeros, seconds_b, 8, seeded()).low));
+	assert_true(isnan(stats_jackknife_ratio(seconds_a, seconds_b, 1).low));
 	assert_true(isnan(stats_jackknife_ratio(zeros, seconds_b, 8).low));
 	assert_true(isnan(stats_jackknife_ratio(seconds_a, zeros, 8).low));
 	assert_true(isnan(stats_jackknife_ratio(seconds_a, seconds_a, 8).low));
