@@ -6,7 +6,8 @@
 BUILD := build$(if $(SANITIZE),/sanitize)
 PROGRAM := $(BUILD)/reastudy
 LAYERS := core harness scorer report cli
-PACKAGES := sqlite3 libcjson libpcre2-8 libcurl yaml-0.1 md4c md4c-html libcrypto libmicrohttpd
+PACKAGES := sqlite3 libcjson libpcre2-8 libcurl yaml-0.1 md4c md4c-html libcrypto libmicrohttpd \
+	libutf8proc
 
 SYSTEM := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 OTHER_SYSTEM := $(filter-out $(SYSTEM),linux macos)
@@ -14,6 +15,7 @@ ifeq ($(SYSTEM),macos)
 # Homebrew keeps these out of the default search path.
 export PKG_CONFIG_PATH := $(PKG_CONFIG_PATH)$(shell for keg in sqlite curl openssl@3; do \
 	printf ':%s/opt/%s/lib/pkgconfig' "$$(brew --prefix)" $$keg; done)
+SYSTEM_LIBS := -liconv
 endif
 
 CFLAGS ?= $(if $(SANITIZE),-O1,-O2) -g
@@ -24,7 +26,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sani
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -include core/util/banned.h
 COMPILE = $(CC) $(LANGUAGE) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) $(CFLAGS) -pthread
-LIBS = $(LDFLAGS) $(shell pkg-config --libs $(PACKAGES)) -lm
+LIBS = $(LDFLAGS) $(shell pkg-config --libs $(PACKAGES)) $(SYSTEM_LIBS) -lm
 
 in_layers = $(sort $(foreach layer,$(LAYERS),$(wildcard $(layer)/$1 $(layer)/*/$1 $(layer)/*/*/$1)))
 ALL_SOURCES := $(call in_layers,*.c)

@@ -3,7 +3,8 @@
 ZIG_VERSION := 0.13.0
 ZIG := build/zig/ziglang/zig
 # The libraries' headers are this machine's, without its libc.
-MACOS_HEADERS := sqlite3.h cjson pcre2.h curl yaml.h md4c.h md4c-html.h openssl microhttpd.h
+MACOS_HEADERS := sqlite3.h cjson pcre2.h curl yaml.h md4c.h md4c-html.h openssl microhttpd.h \
+	utf8proc.h
 MACOS_OBJECTS := $(patsubst %.c,build/macos/%.o,$(filter-out %_linux.c,$(ALL_SOURCES)))
 
 .PHONY: check-macos

@@ -81,7 +81,7 @@ END
 	sql_is 'SELECT DISTINCT setup FROM runs ORDER BY 1' $'1e3\ncafé\nno'
 	cp study.yaml clean
 	for convert in "printf '\\357\\273\\277'; cat" "sed 's/\$/\\r/'" "tr '\\n' '\\r'" 'iconv -f UTF-8 -t UTF-16' \
-		'iconv -f UTF-8 -t UTF-16BE' "sed 's/\$/\\r/' | iconv -f UTF-8 -t UTF-16LE"; do
+		"printf '\\376\\377'; iconv -f UTF-8 -t UTF-16BE" "sed 's/\$/\\r/' | iconv -f UTF-8 -t UTF-16"; do
 		(eval "$convert") <clean >study.yaml
 		exits 0 sweep --json
 		same "$(json .data.started)" 0

@@ -50,9 +50,11 @@ refuses_key() {
 	has "$output" $'It makes \e[7;32m7\e[m attempts\\x1b[2J'
 }
 
-@test "odd bytes and UTF-16 get the mark that clean text does" {
-	marks 'It makes 7 attempts \0 \xff\xc3 and exits 75.'
-	same "$(json .data.grade)" right
+@test "a reply in UTF-16 gets the mark that UTF-8 does, and one in a code page is refused" {
+	write_key retry
+	printf 'Well.\nIt doesn\222t make 7 attempts.\n' >windows.md
+	exits 2 mark --key keys/retry.yaml windows.md
+	has "$stderr" 'windows.md:2: byte 0x92 is not UTF-8 text; save the file as UTF-8'
 	printf 'It makes 7 attempts — and exits 75.\r\n' | iconv -f UTF-8 -t UTF-16 >wide.md
 	iconv -f UTF-8 -t UTF-16 keys/retry.yaml >wide.yaml
 	exits 0 mark --key wide.yaml wide.md --json

@@ -83,7 +83,7 @@ static int print_text(struct cli *cli, const cJSON *runs, enum export_format for
 		json_add_text(cli->data, "format", export_formats[format]);
 		json_add_text(cli->data, "text", text.data);
 	} else if (rc == 0 && isatty(STDOUT_FILENO)) {
-		text_decode(&text); /* CSV's line ends would be spelt out */
+		text_unify_lines(&text); /* CSV's line ends would be spelt out */
 		log_out("%s", text.data);
 	} else if (rc == 0) {
 		fwrite(text.data, 1, text.len, stdout);

@@ -13,14 +13,12 @@ static const struct option options[] = {
 /* Offsets count the file's own bytes, unless it is UTF-16. */
 static int read_reply(const char *path, struct buf *reply, struct err *err)
 {
-	int rc = text_same(path, "-")
-			 ? fs_read_fd(STDIN_FILENO, "standard input", REPLY_MAX_BYTES, reply, err)
-			 : fs_read(path, REPLY_MAX_BYTES, reply, err);
+	bool piped = text_same(path, "-");
+	const char *name = piped ? "standard input" : path_shown(path);
+	int rc = piped ? fs_read_fd(STDIN_FILENO, name, REPLY_MAX_BYTES, reply, err)
+		       : fs_read(path, REPLY_MAX_BYTES, reply, err);
 
-	if (rc == 0 && text_valid_len(reply->data, reply->len) < reply->len &&
-	    memchr(reply->data, 0, reply->len))
-		text_decode(reply);
-	return rc;
+	return rc < 0 ? -1 : text_to_utf8(reply, name, err);
 }
 
 static int mark_reply(struct cli *cli, const struct key *key, const struct buf *reply,

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/util/text.h"
+
 #define MAX_WALK_DEPTH 32
 
 #ifdef __APPLE__
@@ -43,6 +45,13 @@ int fs_read(const char *path, size_t max, struct buf *out, struct err *err)
 	rc = fs_read_fd(fd, path_shown(path), max, out, err);
 	close(fd);
 	return rc;
+}
+
+int fs_read_text(const char *path, size_t max, struct buf *out, struct err *err)
+{
+	if (fs_read(path, max, out, err) < 0)
+		return -1;
+	return text_decode(out, path_shown(path), err);
 }
 
 int fs_write_fd(int fd, const void *data, size_t len)
@@ -167,7 +176,9 @@ static int remove_at(int parent, const char *name)
 		return errno == ENOENT ? 0 : -1;
 	if (!S_ISDIR(info.st_mode))
 		return unlinkat(parent, name, 0);
-	fchmodat(parent, name, 0700, 0); /* some tools leave folders read-only */
+	/* Some tools leave folders read-only. Another user's folder may be removable as it is. */
+	if (fchmodat(parent, name, 0700, 0) < 0 && errno != EPERM)
+		return -1;
 	fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (fd < 0)
 		return -1;

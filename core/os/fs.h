@@ -14,6 +14,9 @@
 int fs_read(const char *path, size_t max, struct buf *out, struct err *err);
 int fs_read_fd(int fd, const char *name, size_t max, struct buf *out, struct err *err);
 
+/* Fills an empty buffer with a file that a person wrote, as text_decode reads it. */
+int fs_read_text(const char *path, size_t max, struct buf *out, struct err *err);
+
 /* Replaces a file whole or not at all, and makes its folder if need be. */
 int fs_write(const char *path, const void *data, size_t len, struct err *err);
 int fs_write_mode(const char *path, const void *data, size_t len, mode_t mode, struct err *err);

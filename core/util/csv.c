@@ -1,11 +1,11 @@
 /* Splits a file into rows and finds its header. core/util/csv_cell.c reads and writes the cells. */
 #include "core/util/csv.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/os/fs.h"
-#include "core/util/csv_cell.h"
 #include "core/util/text.h"
 
 #define MAX_TITLE_ROWS 100
@@ -29,29 +29,37 @@ void(csv_fail)(const struct csv_row *row, struct err *err, const char *format, .
 	err_wrap(err, "%s:%d", row->csv->name, row->line);
 }
 
-/* Excel's plain "CSV" on Windows. It differs from Latin-1 only from 0x80 to 0x9F. Whatever is
- * valid UTF-8 stays, as where two files were joined. */
-static void from_windows_1252(struct buf *text)
+static const char *skip_punctuation(const char *name)
 {
-	static const uint16_t high[32] = {
-		0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
-		0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
-		0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-		0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178,
-	};
-	struct buf out = BUF_INIT;
+	while (*name && (unsigned char)*name < 0x80 && !isalnum((unsigned char)*name))
+		name++;
+	return name;
+}
 
-	for (size_t at = 0, size; at < text->len; at += size) {
-		unsigned char byte = (unsigned char)text->data[at];
-		uint32_t code;
-
-		size = text_char(text->data + at, text->len - at, &code);
-		if (size == 1)
-			code = byte >= 0x80 && byte < 0xA0 ? high[byte - 0x80] : byte;
-		text_add_char(&out, code);
+bool csv_same_name(const char *a, const char *b)
+{
+	if (!*skip_punctuation(a))
+		return false;
+	for (;; a++, b++) {
+		a = skip_punctuation(a);
+		b = skip_punctuation(b);
+		if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
+			return !*a && !*b;
 	}
-	buf_release(text);
-	*text = out;
+}
+
+size_t csv_column(const struct csv *csv, const char *column)
+{
+	size_t at = 0;
+
+	while (at < csv->header.count && !csv_same_name(csv->header.cells[at], column))
+		at++;
+	return at;
+}
+
+bool csv_has(const struct csv *csv, const char *column)
+{
+	return csv_column(csv, column) < csv->header.count;
 }
 
 static int decode(struct csv *csv, struct buf *text, struct err *err)
@@ -60,14 +68,8 @@ static int decode(struct csv *csv, struct buf *text, struct err *err)
 
 	if (text_starts(text->data, "PK\3\4") || text_starts(text->data, "\xD0\xCF\x11\xE0"))
 		return csv_fail(&place, err, "this is a workbook; save its sheet as CSV");
-	text_decode(text);
-	if (strlen(text->data) < text->len) {
-		for (const char *at = text->data; *at; at++)
-			place.line += *at == '\n';
-		return csv_fail(&place, err, "this is not text: it holds a NUL byte");
-	}
-	if (text_valid_len(text->data, text->len) < text->len)
-		from_windows_1252(text);
+	if (text_decode(text, csv->name, err) < 0)
+		return -1;
 	/* DOS ends a file with Ctrl-Z. */
 	if (text_ends(text->data, "\x1A"))
 		buf_set_len(text, text->len - 1);
@@ -78,7 +80,7 @@ static size_t space_at(const char *text)
 {
 	if (text_starts(text, NO_BREAK_SPACE))
 		return 2;
-	return *text == ' ' || *text == '\t' || *text == '\n';
+	return *text && strchr(" \t\n", *text) ? 1 : 0;
 }
 
 static const char *keep_trimmed(struct arena *arena, const struct buf *cell)
@@ -104,8 +106,10 @@ static int scan_quoted(struct scanner *scan, struct err *err)
 	for (scan->at++; *scan->at != '"' || scan->at[1] == '"'; scan->at++) {
 		if (!*scan->at)
 			return csv_fail(&place, err, "a quote opens here and never closes");
-		scan->line += *scan->at == '\n';
-		scan->at += *scan->at == '"';
+		if (*scan->at == '\n')
+			scan->line++;
+		if (*scan->at == '"')
+			scan->at++; /* the first of a pair */
 		buf_addc(&scan->cell, *scan->at);
 	}
 	scan->at += 1 + strspn(scan->at + 1, " ");
@@ -139,19 +143,26 @@ static int scan_row(struct scanner *scan, struct csv_row *row, struct err *err)
 	int rc;
 
 	*row = (struct csv_row){ scan->csv, scan->line };
-	while ((rc = scan_cell(scan, err)) == 0) {
-		const char *cell = keep_trimmed(arena, &scan->cell);
+	for (;;) {
+		const char *cell;
 
+		rc = scan_cell(scan, err);
+		if (rc < 0)
+			break;
+		cell = keep_trimmed(arena, &scan->cell);
 		*PUSH(cells, count) = cell;
 		if (*cell)
 			row->count = count;
-		if (!*scan->at || *scan->at++ == '\n')
+		if (*scan->at != scan->csv->separator)
 			break;
+		scan->at++;
 		if (count == MAX_COLUMNS) {
 			rc = csv_fail(row, err, "a row may have at most %d cells", MAX_COLUMNS);
 			break;
 		}
 	}
+	if (*scan->at == '\n')
+		scan->at++;
 	scan->line++;
 	if (row->count)
 		row->cells = (const char **)arena_memdup(arena, cells, row->count * sizeof(*cells));
@@ -245,7 +256,7 @@ static int scan_body(struct scanner *scan, struct err *err)
 		if (!row.count || repeats_header(&row, &csv->header))
 			continue;
 		for (size_t i = 0; i < row.count; i++)
-			csv_note_decimal_mark(csv, row.cells[i]);
+			decimal_marks_note(&csv->marks, row.cells[i]);
 		*PUSH(csv->rows, csv->count) = row;
 	}
 	return 0;

@@ -1,9 +1,9 @@
 /* csv.h: tables as spreadsheets save them, and as spreadsheets can safely open them.
  *
- * The reader takes commas, semicolons, tabs or bars; UTF-8, UTF-16 or Windows-1252; any line
- * ends; titles above the header; empty rows and columns; and columns in any order. A column's name
- * is compared by its letters and digits alone, without case, so "Cost (USD)" is cost_usd. Every
- * error is ERR_INPUT and starts with FILE:LINE. */
+ * The reader takes commas, semicolons, tabs or bars; whatever text_decode reads; titles above the
+ * header; empty rows and columns; and columns in any order. A column's name is compared by its
+ * letters and digits alone, without case, so "Cost (USD)" is cost_usd. Every error is ERR_INPUT
+ * and starts with FILE:LINE. */
 #ifndef CORE_UTIL_CSV_H
 #define CORE_UTIL_CSV_H
 
@@ -11,6 +11,7 @@
 
 #include "core/util/arena.h"
 #include "core/util/buf.h"
+#include "core/util/number.h"
 
 #define CSV_MAX_BYTES ((size_t)256 << 20)
 
@@ -25,7 +26,7 @@ struct csv_row {
 struct csv {
 	const char *name; /* the file, as named in messages */
 	char separator;
-	bool decimal_comma, decimal_point; /* some cell can only be read so */
+	struct decimal_marks marks;
 	struct csv_row header;
 	struct csv_row *rows; /* those below the header that hold anything */
 	size_t count;
@@ -42,14 +43,16 @@ void csv_release(struct csv *csv);
 bool csv_same_name(const char *a, const char *b);
 bool csv_has(const struct csv *csv, const char *column);
 
+/* The column's place from 0, or the header's count if there is no such column. */
+size_t csv_column(const struct csv *csv, const char *column);
+
 /* A cell, without the apostrophe that csv_add_text may have added; "" if there is no such one. */
 const char *csv_text(const struct csv_row *row, const char *column);
 
 /* True for an empty cell, and for NA, N/A, null, NaN or a dash. */
 bool csv_blank(const struct csv_row *row, const char *column);
 
-/* NAN for a blank cell. Takes a decimal comma, thousands separators, $ and %, and refuses a
- * number such as 1,234 unless the rest of the file shows how to read it. */
+/* As number_read reads it, or NAN for a blank cell. */
 int csv_number(const struct csv_row *row, const char *column, double *value, struct err *err);
 
 /* 1 for yes, y, true, x or 1; 0 for no, n, false or 0; -1 for a blank cell. */

@@ -60,10 +60,8 @@ cJSON *json_load(const char *path)
 	cJSON *value = NULL;
 	struct err ignored;
 
-	if (fs_read(path, 64 * MIB, &text, &ignored) == 0) {
-		text_decode(&text);
+	if (fs_read(path, 64 * MIB, &text, &ignored) == 0)
 		value = json_parse(text.data, text.len);
-	}
 	buf_release(&text);
 	return value;
 }

@@ -2,60 +2,53 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <iconv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <utf8proc.h>
 
-static bool is_surrogate(uint32_t code)
-{
-	return code >= 0xD800 && code <= 0xDFFF;
-}
+#define UTF8_BOM "\xEF\xBB\xBF"
+#define UTF8_MAX_BYTES 4
+#define COMPARED_BYTES 40 /* of a word, by text_nearest */
 
 size_t text_char(const char *text, size_t len, uint32_t *code)
 {
-	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	const unsigned char *bytes = (const unsigned char *)text;
-	size_t size = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-	uint32_t value = bytes[0] & (0x7Fu >> size);
+	utf8proc_int32_t decoded;
+	utf8proc_ssize_t size =
+		utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)len, &decoded);
 
-	*code = bytes[0] < 0x80 ? bytes[0] : TEXT_REPLACEMENT;
-	if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || size > len)
+	if (size <= 0) {
+		*code = TEXT_REPLACEMENT;
 		return 1;
-	for (size_t i = 1; i < size; i++) {
-		if ((bytes[i] & 0xC0) != 0x80)
-			return 1;
-		value = value << 6 | (bytes[i] & 0x3F);
 	}
-	if (value < least[size] || value > 0x10FFFF || is_surrogate(value))
-		return 1;
-	*code = value;
-	return size;
+	*code = (uint32_t)decoded;
+	return (size_t)size;
 }
 
 void text_add_char(struct buf *out, uint32_t code)
 {
-	static const unsigned lead[] = { 0, 0xC0, 0xE0, 0xF0 };
-	int more;
+	utf8proc_uint8_t bytes[UTF8_MAX_BYTES];
 
-	if (code > 0x10FFFF || is_surrogate(code))
+	if (!utf8proc_codepoint_valid((utf8proc_int32_t)code))
 		code = TEXT_REPLACEMENT;
-	more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-	buf_addc(out, (int)(lead[more] | code >> 6 * more));
-	while (more--)
-		buf_addc(out, (int)(0x80 | (code >> 6 * more & 0x3F)));
+	buf_add(out, bytes, (size_t)utf8proc_encode_char((utf8proc_int32_t)code, bytes));
 }
 
 size_t text_valid_len(const char *text, size_t len)
 {
 	size_t at = 0;
 
-	while (at < len) {
+	while (at < len && text[at]) {
 		uint32_t code;
 		size_t size = 1;
 
-		if ((signed char)text[at] <= 0 &&
-		    (size = text_char(text + at, len - at, &code)) == 1)
-			break;
+		if (!isascii(text[at])) {
+			size = text_char(text + at, len - at, &code);
+			if (size == 1)
+				break;
+		}
 		at += size;
 	}
 	return at;
@@ -84,60 +77,76 @@ void text_clean(struct buf *out, const char *text, size_t len)
 	}
 }
 
-/* Which byte of a UTF-16 unit is the high one, or -1 if this is not UTF-16. Without a BOM, the
- * sign is that most of the first units have a zero in the same half, and next to none the other. */
-static int utf16_high_byte(const unsigned char *bytes, size_t len)
+void text_unify_lines(struct buf *text)
 {
-	size_t zeros[2] = { 0, 0 }, units = len / 2 < 64 ? len / 2 : 64;
+	size_t at = 0, kept = 0;
 
-	if (len >= 2 && bytes[0] + bytes[1] == 0xFF + 0xFE)
-		return bytes[0] == 0xFF;
-	if (len % 2 || units < 2)
-		return -1;
-	for (size_t i = 0; i < units * 2; i++)
-		zeros[i % 2] += bytes[i] == 0;
-	for (int high = 0; high < 2; high++)
-		if (zeros[high] * 4 > units * 3 && zeros[!high] * 8 < units)
-			return high;
-	return -1;
-}
-
-static void from_utf16(struct buf *text, int high)
-{
-	const unsigned char *bytes = (const unsigned char *)text->data;
-	struct buf out = BUF_INIT;
-
-	for (size_t i = 0; i + 1 < text->len; i += 2) {
-		uint32_t code = (uint32_t)bytes[i + high] << 8 | bytes[i + !high];
-
-		if ((code & 0xFC00) == 0xD800 && i + 3 < text->len &&
-		    (bytes[i + 2 + high] & 0xFC) == 0xDC) {
-			i += 2;
-			code = 0x10000 + ((code & 0x3FF) << 10 | (bytes[i + high] & 3u) << 8 |
-					  bytes[i + !high]);
-		}
-		text_add_char(&out, code);
-	}
-	buf_release(text);
-	*text = out;
-}
-
-void text_decode(struct buf *text)
-{
-	int high = utf16_high_byte((const unsigned char *)text->data, text->len);
-	size_t kept = 0;
-
-	if (high >= 0)
-		from_utf16(text, high);
-	while (text_starts(text->data, "\xEF\xBB\xBF"))
-		buf_drop(text, 3);
-	for (size_t i = 0; i < text->len; i++) {
-		if (text->data[i] != '\r')
-			text->data[kept++] = text->data[i];
-		else if (text->data[i + 1] != '\n')
+	while (text_starts(text->data + at, UTF8_BOM))
+		at += strlen(UTF8_BOM);
+	for (; at < text->len; at++) {
+		if (text->data[at] != '\r')
+			text->data[kept++] = text->data[at];
+		else if (text->data[at + 1] != '\n')
 			text->data[kept++] = '\n';
 	}
 	buf_set_len(text, kept);
+}
+
+int text_line_at(const char *text, size_t offset)
+{
+	int line = 1;
+
+	for (size_t i = 0; i < offset; i++)
+		if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+			line++;
+	return line;
+}
+
+/* Replaces the text with as much of it as converts. */
+static int convert_utf16(struct buf *text, const char *name, struct err *err)
+{
+	iconv_t converter = iconv_open("UTF-8", "UTF-16");
+	struct buf out = BUF_INIT;
+	size_t unread = text->len, room = 2 * text->len;
+	char *from = text->data, *to;
+
+	if ((intptr_t)converter == -1)
+		return err_sys(err, "cannot convert %s from UTF-16", name);
+	to = buf_reserve(&out, room);
+	iconv(converter, &from, &unread, &to, &room);
+	iconv_close(converter);
+	buf_set_len(&out, (size_t)(to - out.data));
+	buf_release(text);
+	*text = out;
+	if (unread)
+		return err_set(err, ERR_INPUT,
+			       "%s:%d: this is not valid UTF-16; save the file as UTF-8", name,
+			       text_line_at(text->data, text->len));
+	return 0;
+}
+
+int text_to_utf8(struct buf *text, const char *name, struct err *err)
+{
+	bool utf16 = text_starts(text->data, "\xFF\xFE") || text_starts(text->data, "\xFE\xFF");
+	size_t valid;
+
+	if (utf16 && convert_utf16(text, name, err) < 0)
+		return -1;
+	valid = text_valid_len(text->data, text->len);
+	if (valid == text->len)
+		return 0;
+	return err_set(err, ERR_INPUT,
+		       "%s:%d: byte 0x%02X is not UTF-8 text; save the file as UTF-8 (in a "
+		       "spreadsheet, as \"CSV UTF-8\")",
+		       name, text_line_at(text->data, valid), (unsigned char)text->data[valid]);
+}
+
+int text_decode(struct buf *text, const char *name, struct err *err)
+{
+	if (text_to_utf8(text, name, err) < 0)
+		return -1;
+	text_unify_lines(text);
+	return 0;
 }
 
 void text_safe(struct buf *out, const char *text, size_t len)
@@ -155,21 +164,6 @@ void text_safe(struct buf *out, const char *text, size_t len)
 	}
 }
 
-static size_t char_width(uint32_t code)
-{
-	static const uint32_t ranges[][3] = {
-		{ 0x0300, 0x036F, 0 },   { 0x1100, 0x115F, 2 }, { 0x200B, 0x200F, 0 },
-		{ 0x2E80, 0xA4CF, 2 },   { 0xAC00, 0xD7A3, 2 }, { 0xF900, 0xFAFF, 2 },
-		{ 0xFE00, 0xFE0F, 0 },   { 0xFF00, 0xFF60, 2 }, { 0x1F300, 0x1FAFF, 2 },
-		{ 0x20000, 0x3FFFD, 2 },
-	};
-
-	for (size_t i = 0; i < COUNT(ranges) && code >= ranges[i][0]; i++)
-		if (code <= ranges[i][1])
-			return ranges[i][2];
-	return 1;
-}
-
 /* The bytes of `text` that fit in `columns`, and in *width the columns that they take. */
 static size_t fit(const char *text, size_t columns, size_t *width)
 {
@@ -178,10 +172,11 @@ static size_t fit(const char *text, size_t columns, size_t *width)
 	for (*width = 0; at < len;) {
 		uint32_t code;
 		size_t size = text_char(text + at, len - at, &code);
+		size_t char_width = (size_t)utf8proc_charwidth((utf8proc_int32_t)code);
 
-		if (*width + char_width(code) > columns)
+		if (*width + char_width > columns)
 			break;
-		*width += char_width(code);
+		*width += char_width;
 		at += size;
 	}
 	return at;
@@ -231,27 +226,29 @@ void text_shell_word(struct buf *out, const char *word)
 	buf_addc(out, '\'');
 }
 
-/* Edit distance over the first bytes, ignoring case; swapping two neighbours is one edit. */
+static size_t smaller(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Edit distance, ignoring case; swapping two neighbours is one edit. */
 static size_t distance(const char *a, const char *b)
 {
-	enum {
-		MAX = 40
-	};
-	size_t cost[MAX + 1][MAX + 1], rows = strnlen(a, MAX), columns = strnlen(b, MAX);
+	size_t cost[COMPARED_BYTES + 1][COMPARED_BYTES + 1];
+	size_t rows = strnlen(a, COMPARED_BYTES), columns = strnlen(b, COMPARED_BYTES);
 
 	for (size_t i = 0; i <= rows; i++) {
 		for (size_t j = 0; j <= columns; j++) {
 			size_t best = i + j;
 
 			if (i && j) {
-				best = cost[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) !=
-							     tolower((unsigned char)b[j - 1]));
-				best = cost[i - 1][j] < best ? cost[i - 1][j] + 1 : best;
-				best = cost[i][j - 1] < best ? cost[i][j - 1] + 1 : best;
+				best = cost[i - 1][j - 1];
+				if (strncasecmp(a + i - 1, b + j - 1, 1) != 0)
+					best++;
+				best = smaller(best, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
 			}
-			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] &&
-			    cost[i - 2][j - 2] < best)
-				best = cost[i - 2][j - 2] + 1;
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				best = smaller(best, cost[i - 2][j - 2] + 1);
 			cost[i][j] = best;
 		}
 	}

@@ -1,4 +1,8 @@
-/* text.h: Unicode text from people and agents, and how to show it. Nothing here uses the locale. */
+/* text.h: UTF-8 text: reading it, showing it safely, and comparing it.
+ *
+ * Text has two sources. A file that a person wrote goes through text_decode, which refuses what it
+ * cannot read for certain. An agent's output must never stop a run or a report, so it goes through
+ * text_clean, which replaces what is invalid. Nothing here depends on the locale. */
 #ifndef CORE_UTIL_TEXT_H
 #define CORE_UTIL_TEXT_H
 
@@ -23,9 +27,18 @@ size_t text_cut(const char *text, size_t len, size_t max);
 /* Appends valid UTF-8: NULs and invalid bytes become TEXT_REPLACEMENT. */
 void text_clean(struct buf *out, const char *text, size_t len);
 
-/* Turns a file's bytes, in place, into UTF-8 with no BOM and with LF line ends. It reads UTF-16 of
- * either order, with or without a BOM. Other bytes stay; check them with text_valid_len. */
-void text_decode(struct buf *text);
+/* Removes a byte order mark, and makes every line end a line feed. */
+void text_unify_lines(struct buf *text);
+
+/* The line, from 1, that holds the byte at `offset`. */
+int text_line_at(const char *text, size_t offset);
+
+/* Leaves UTF-8 as it is, and converts UTF-16 that starts with a byte order mark. Anything else is
+ * ERR_INPUT, with the file's `name`, the line and how to save it. */
+int text_to_utf8(struct buf *text, const char *name, struct err *err);
+
+/* text_to_utf8, then text_unify_lines. fs_read_text does this for a path. */
+int text_decode(struct buf *text, const char *name, struct err *err);
 
 /* Appends text that cannot steer a terminal: control and direction characters are spelt out, as in
  * \x1b. Line feeds and tabs stay. */

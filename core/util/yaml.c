@@ -34,15 +34,6 @@ struct loader {
 	struct weight total;
 };
 
-static int line_at(const struct buf *text, size_t offset)
-{
-	int line = 1;
-
-	for (size_t i = 0; i < offset && i < text->len; i++)
-		line += text->data[i] == '\n';
-	return line;
-}
-
 /* The usual reason, when a word processor or a habit has touched the line. */
 static const char *syntax_hint(const struct buf *text, int line)
 {
@@ -74,7 +65,7 @@ static int advance(struct loader *l, struct err *err)
 		return 0;
 	}
 	l->here.line = parser->error == YAML_READER_ERROR
-			       ? line_at(&l->text, parser->problem_offset)
+			       ? text_line_at(l->text.data, parser->problem_offset)
 			       : (int)parser->problem_mark.line + 1;
 	hint = syntax_hint(&l->text, l->here.line);
 	if (!*hint && l->here.line > 1)
@@ -233,14 +224,8 @@ static int skip(struct loader *l, int events, struct err *err)
 
 static int read_document(struct loader *l, struct yaml *root, struct err *err)
 {
-	size_t valid = text_valid_len(l->text.data, l->text.len);
-
-	if (valid < l->text.len) {
-		l->here.line = line_at(&l->text, valid);
-		return yaml_fail(&l->here, err,
-				 "byte 0x%02X is not UTF-8 text; save the file as UTF-8",
-				 (unsigned char)l->text.data[valid]);
-	}
+	if (text_decode(&l->text, l->here.file, err) < 0)
+		return -1;
 	yaml_parser_set_input_string(&l->parser, (unsigned char *)l->text.data, l->text.len);
 	if (skip(l, 2, err) < 0)
 		return -1;
@@ -265,7 +250,6 @@ const struct yaml *yaml_parse(struct arena *arena, const char *name, const char 
 	l.here.dir = arena_take(arena, path_real(dir));
 	free(dir);
 	buf_add(&l.text, bytes, len);
-	text_decode(&l.text);
 	if (!yaml_parser_initialize(&l.parser))
 		mem_need(NULL);
 	rc = read_document(&l, root, err);

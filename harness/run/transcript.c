@@ -222,7 +222,7 @@ static bool has_answer(const struct transcript *t)
 void transcript_conclude(struct transcript *t)
 {
 	close_reply(t);
-	text_decode(&t->best);
+	text_unify_lines(&t->best);
 	while (t->best.len && isspace((unsigned char)t->best.data[t->best.len - 1]))
 		buf_set_len(&t->best, t->best.len - 1);
 	if (t->outcome == OUTCOME_ANSWERED && !has_answer(t)) {

@@ -97,8 +97,7 @@ cJSON *batch_load_json(const char *path, struct err *err)
 	struct buf text = BUF_INIT;
 	cJSON *json = NULL;
 
-	if (fs_read(path, 64 * MIB, &text, err) == 0) {
-		text_decode(&text);
+	if (fs_read_text(path, 64 * MIB, &text, err) == 0) {
 		json = json_parse(text.data, text.len);
 		if (!json)
 			err_set(err, ERR_INPUT, "%s: this is not valid JSON", path_shown(path));

@@ -10,13 +10,10 @@ static int read_text(struct arena *arena, const char *file, struct template_sour
 		     struct err *err)
 {
 	struct buf text = BUF_INIT;
-	int rc = fs_read(file, SOURCE_MAX_BYTES, &text, err);
+	int rc = fs_read_text(file, SOURCE_MAX_BYTES, &text, err);
 
-	text_decode(&text);
 	out->name = arena_strdup(arena, path_shown(file));
 	out->text = arena_memdup(arena, text.data, text.len);
-	if (rc == 0 && text_valid_len(text.data, text.len) < text.len)
-		rc = err_set(err, ERR_INPUT, "%s is not UTF-8 text", out->name);
 	buf_release(&text);
 	return rc;
 }

@@ -39,7 +39,7 @@ TEST(test_csv__every_dialect_reads_alike)
 			     ", Zoë\xC2\xA0, $0.50,,\n,name,cost_usd\n";
 	const char *const *files = LIST(
 		"name,cost_usd\nZoë,0.5", "\xEF\xBB\xBFName;Cost (USD)\r\nZoë;0,5\r\n",
-		"cost_usd\tNAME\r.5\t\"Zoë\"\r", "sep=|\nname|cost-usd\nZo\xEB|5E-1\n\x1A", untidy);
+		"cost_usd\tNAME\r.5\t\"Zoë\"\r", "sep=|\nname|cost-usd\nZoë|5E-1\n\x1A", untidy);
 
 	for (; *files; files++) {
 		assert_true(first_cost(*files) == 0.5);
@@ -97,6 +97,7 @@ TEST(test_csv__faults_name_line_and_cause)
 	assert_refused("name,cost_usd\na,1\n\"b,2\n", "x.csv:3: a quote opens here");
 	assert_refused("name,cost_usd\n\"a\"b,1\n", "x.csv:2: text follows a closing quote");
 	assert_refused("name,cost_usd\na,0,5\n", "x.csv:2: this row has 3 cells and the header 2");
+	assert_refused("name,cost_usd\nZo\xEB,1", "x.csv:2: byte 0xEB is not UTF-8");
 	assert_refused("PK\3\4", "save its sheet as CSV");
 }
 

@@ -26,10 +26,40 @@ TEST(test_text__utf16_reads_with_surrogates_and_crlf)
 	static const char bytes[] = "\xFF\xFE"
 				    "a\0\r\0\n\0\x3D\xD8\x00\xDE";
 	struct buf text = BUF_INIT;
+	struct err err;
 
 	buf_add(&text, bytes, sizeof(bytes) - 1);
-	text_decode(&text);
+	assert_ok(text_decode(&text, "x", &err), err);
 	expect(&text, "a\n😀");
+}
+
+static void expect_refusal(const char *bytes, size_t len, const char *message)
+{
+	struct buf text = BUF_INIT;
+	struct err err;
+
+	buf_add(&text, bytes, len);
+	assert_int_equal(text_decode(&text, "x", &err), -1);
+	assert_int_equal(err.code, ERR_INPUT);
+	assert_contains(err.msg, message);
+	assert_contains(err.msg, "save the file as UTF-8");
+	buf_release(&text);
+}
+
+TEST(test_text__no_encoding_is_guessed)
+{
+	expect_refusal("a\r\nb\rcaf\x8E", 9, "x:3: byte 0x8E");     /* Mac Roman */
+	expect_refusal("a\0b\0c\0", 6, "x:1: byte 0x00");           /* UTF-16 without its mark */
+	expect_refusal("\xFF\xFE\0\0z\0\0\0", 8, "x:1: byte 0x00"); /* UTF-32 */
+	expect_refusal("\xFE\xFF\0\n\xD8\x3D\0z", 8, "x:2: this is not valid UTF-16");
+	expect_refusal("\xFF\xFEz\0z", 5, "x:1: this is not valid UTF-16");
+}
+
+TEST(test_text__width_is_what_a_terminal_shows)
+{
+	assert_int_equal(text_width("✅"), 2);
+	assert_int_equal(text_width("e\u0301"), 1);
+	assert_int_equal(text_width("日本"), 4);
 }
 
 TEST(test_text__safe_spells_out_what_steers_a_terminal)

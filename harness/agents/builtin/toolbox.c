@@ -28,9 +28,8 @@ struct server {
 static int read_skill(const char *folder, struct buf *out, struct err *err)
 {
 	char *path = path_join(folder, "SKILL.md");
-	int rc = fs_read(path, YAML_MAX_BYTES, out, err);
+	int rc = fs_read_text(path, YAML_MAX_BYTES, out, err);
 
-	text_decode(out);
 	free(path);
 	return rc;
 }
