@@ -16,7 +16,9 @@
 int workspace_open(struct workspace *workspace, const struct study *study, struct db *db,
 		   bool unconfined, struct err *err)
 {
-	*workspace = (struct workspace){ study, db, unconfined, .lock = -1 };
+	*workspace = (struct workspace){
+		.study = study, .db = db, .unconfined = unconfined, .lock = -1
+	};
 	workspace->setups =
 		arena_alloc(&workspace->arena, study->setup_count, sizeof(*workspace->setups));
 	workspace->fingerprints =
@@ -38,8 +40,7 @@ void workspace_release(struct workspace *workspace)
 	arena_release(&workspace->arena);
 }
 
-/* Without the lock, as in a folder that cannot be written, the work itself will say what is wrong.
- */
+/* Goes on without the lock if the folder cannot be written, as the work itself will say so. */
 static int lock(struct workspace *workspace, struct err *err)
 {
 	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
@@ -50,9 +51,10 @@ static int lock(struct workspace *workspace, struct err *err)
 	path = path_join(workspace->study->runs_dir, "prepare.lock");
 	workspace->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	free(path);
-	for (int tries = 0; workspace->lock >= 0 && fcntl(workspace->lock, F_SETLK, &whole) < 0 &&
-			    (errno == EAGAIN || errno == EACCES);
-	     tries++) {
+	for (int tries = 0; workspace->lock >= 0; tries++) {
+		if (fcntl(workspace->lock, F_SETLK, &whole) == 0 ||
+		    (errno != EAGAIN && errno != EACCES))
+			break;
 		if (tries == 20)
 			log_note("Waiting for another reastudy, which is building or preparing "
 				 "here");
@@ -130,10 +132,8 @@ const char *workspace_fingerprint(struct workspace *workspace, const struct ques
 				  const struct setup *setup, struct err *err)
 {
 	const struct study *study = workspace->study;
-	const char **known =
-		&workspace
-			 ->fingerprints[(size_t)(question - study->questions) * study->setup_count +
-					(size_t)(setup - study->setups)];
+	size_t row = (size_t)(question - study->questions) * study->setup_count;
+	const char **known = &workspace->fingerprints[row + (size_t)(setup - study->setups)];
 	const struct binary *binary;
 	struct buf inputs = BUF_INIT;
 	const struct prepared_setup *prepared;
@@ -141,8 +141,9 @@ const char *workspace_fingerprint(struct workspace *workspace, const struct ques
 
 	if (*known)
 		return *known;
-	if (!(binary = workspace_binary(workspace, question, setup, err)) ||
-	    !(prepared = workspace_described(workspace, setup, err)))
+	binary = workspace_binary(workspace, question, setup, err);
+	prepared = binary ? workspace_described(workspace, setup, err) : NULL;
+	if (!prepared)
 		return NULL;
 	fingerprint_run_inputs(prepared, question, &binary->sha256, &inputs);
 	hash = hash_bytes(inputs.data, inputs.len);
@@ -162,13 +163,14 @@ int workspace_job(struct workspace *workspace, const struct question *question,
 	*job = (struct job){ .question = question,
 			     .repeat = repeat,
 			     .feedback = workspace->feedback };
-	if (!binary || !(job->prepared = workspace_resolved(workspace, setup, err)) ||
-	    !(job->fingerprint = workspace_fingerprint(workspace, question, setup, err)))
+	job->prepared = binary ? workspace_resolved(workspace, setup, err) : NULL;
+	if (!job->prepared)
 		return -1;
+	job->fingerprint = workspace_fingerprint(workspace, question, setup, err);
 	job->tier = targets_tier(workspace->targets, question);
 	job->target = binary->path;
 	job->stamp = fs_stamp(binary->path);
-	return 0;
+	return job->fingerprint ? 0 : -1;
 }
 
 const struct question *workspace_sample(struct workspace *workspace, struct err *err)

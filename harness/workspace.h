@@ -1,5 +1,8 @@
-/* workspace.h: a study with its store, targets and set-ups at hand. Each part is made on first use.
- */
+/* workspace.h: what a command needs to run a study: its store, its targets and its set-ups.
+ *
+ * A target is built, and a set-up prepared, when it is first asked for, so a command needs only the
+ * compilers, variables and programs that it uses. Call workspace_open, ask for things, and end with
+ * workspace_release. A function that returns a pointer returns NULL on failure. */
 #ifndef HARNESS_WORKSPACE_H
 #define HARNESS_WORKSPACE_H
 
@@ -14,10 +17,10 @@ struct workspace {
 	struct targets *targets;
 	cJSON *pack; /* pack.json if this folder is a pack, else NULL */
 	feedback_fn *feedback;
-	bool accept_version;            /* of an agent's CLI, if that has changed */
+	bool accept_version;            /* the user accepts a new version of an agent's CLI */
 	struct prepared_setup **setups; /* by set-up */
 	const char **fingerprints;      /* by question, then set-up */
-	int lock;
+	int lock;                       /* a descriptor, or -1 */
 	struct arena arena;
 };
 
@@ -30,8 +33,7 @@ void workspace_release(struct workspace *workspace);
  * call that may do either waits for a lock, which this gives back. */
 void workspace_unlock(struct workspace *workspace);
 
-/* The set-up's prepared set-up, at whatever stage it has reached; and the same, described or ready.
- */
+/* A set-up at whatever stage it has reached, after setup_describe, and after setup_resolve. */
 struct prepared_setup *workspace_setup(struct workspace *workspace, const struct setup *setup);
 struct prepared_setup *workspace_described(struct workspace *workspace, const struct setup *setup,
 					   struct err *err);
@@ -45,8 +47,8 @@ const struct binary *workspace_binary(struct workspace *workspace, const struct 
 int workspace_build(struct workspace *workspace, const struct question *question,
 		    const char **left_out, struct err *err);
 
-/* The fingerprint that a run would have now, with its shape stored. The question is not left out.
- */
+/* The fingerprint that a run would have now, whose inputs this stores. The question must not be one
+ * that is left out. */
 const char *workspace_fingerprint(struct workspace *workspace, const struct question *question,
 				  const struct setup *setup, struct err *err);
 

@@ -51,9 +51,13 @@ static int hash_file(const char *path, struct hash *out, struct err *err)
 	char block[65536];
 	ssize_t got = -1;
 
-	while (fd >= 0 && (got = read(fd, block, sizeof(block))) != 0 &&
-	       (got > 0 || errno == EINTR))
-		EVP_DigestUpdate(state, block, got > 0 ? (size_t)got : 0);
+	while (fd >= 0) {
+		got = read(fd, block, sizeof(block));
+		if (got > 0)
+			EVP_DigestUpdate(state, block, (size_t)got);
+		else if (got == 0 || errno != EINTR)
+			break;
+	}
 	if (got < 0)
 		rc = err_sys(err, "cannot read %s", path_shown(path));
 	fs_close(&fd);

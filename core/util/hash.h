@@ -1,4 +1,4 @@
-/* hash.h: SHA-256, as 64 lower-case hex digits. */
+/* hash.h: the SHA-256 of bytes, a file or a folder, as 64 lower-case hex digits. */
 #ifndef CORE_UTIL_HASH_H
 #define CORE_UTIL_HASH_H
 

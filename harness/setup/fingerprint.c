@@ -13,7 +13,7 @@
 #define VALUE_COLUMNS 48
 
 /* The length of ":PORT" at `c`, where it follows a URL's host or a loopback name. */
-static size_t port_at(const char *text, const char *c)
+static size_t port_length(const char *text, const char *c)
 {
 	const char *host = c;
 
@@ -27,23 +27,31 @@ static size_t port_at(const char *text, const char *c)
 	return 0;
 }
 
-/* With a space it may as well be a script for a shell. */
+/* A text with a space or a separator may be a shell script, unless such a file exists. */
 static bool is_host_path(const char *text)
 {
 	return text[0] == '/' && !path_within(text, "/task") &&
 	       (!strpbrk(text, " \t\n;|") || fs_exists(text));
 }
 
-static void add_neutral(cJSON *parent, const char *name, const char *text)
+/* Adds a text without what differs from one machine to the next: its paths and ports. */
+static void add_portable(cJSON *parent, const char *name, const char *text)
 {
 	struct buf out = BUF_INIT;
 
-	if (text && is_host_path(text))
-		buf_adds(&out, "(a path)");
-	else
-		for (const char *c = text; c && *c; c += port_at(text, c) ? port_at(text, c) : 1)
-			buf_add(&out, c, !port_at(text, c));
-	json_add_text(parent, name, text ? out.data : NULL);
+	if (!text || is_host_path(text)) {
+		json_add_text(parent, name, text ? "(a path)" : NULL);
+		return;
+	}
+	for (const char *c = text; *c;) {
+		size_t port = port_length(text, c);
+
+		if (port)
+			c += port;
+		else
+			buf_addc(&out, *c++);
+	}
+	json_add_text(parent, name, out.data);
 	buf_release(&out);
 }
 
@@ -52,7 +60,7 @@ static void add_texts(cJSON *parent, const char *name, const struct texts *texts
 	cJSON *list = json_add_array(parent, name);
 
 	for (size_t i = 0; i < texts->n; i++)
-		add_neutral(list, NULL, texts->v[i]);
+		add_portable(list, NULL, texts->v[i]);
 }
 
 /* By name, so that reordering the file changes nothing. */
@@ -65,12 +73,12 @@ static void add_pairs(cJSON *parent, const char *name, const struct yaml *pairs)
 		strvec_push(&names, pairs->items[i].name);
 	strvec_sort(&names);
 	for (const char **key = names.v; *key; key++) {
-		bool port = text_same(*key, "PORT") || text_ends(*key, "_PORT");
-
-		add_neutral(object, *key,
-			    secrets_is_secret_name(*key) ? "(a secret)"
-			    : port                       ? "(a port)"
-							 : yaml_get(pairs, *key)->text);
+		if (secrets_is_secret_name(*key))
+			json_add_text(object, *key, "(a secret)");
+		else if (text_same(*key, "PORT") || text_ends(*key, "_PORT"))
+			json_add_text(object, *key, "(a port)");
+		else
+			add_portable(object, *key, yaml_get(pairs, *key)->text);
 	}
 	strvec_release(&names);
 }
@@ -83,33 +91,38 @@ static int hash_source(struct prepared_setup *prepared, const char *path, struct
 	return hash_path(path, hash, err);
 }
 
+/* Adds a word of a command. One that names a file stands as the file's name and digest. */
 static int add_word(struct prepared_setup *prepared, cJSON *list, const struct texts *argv,
 		    size_t at, struct err *err)
 {
-	const char *text = argv->v[at];
+	const char *text = argv->v[at], *dir = argv->node->dir;
+	bool has_packages = prepared->tool_versions && *prepared->tool_versions;
 	struct buf word = BUF_INIT;
 	struct hash hash;
 	char *file = NULL;
 	int rc = 0;
 
 	/* A program on the PATH is the machine's, and so is what a variable names. */
-	if (!strstr(text, "${") && (rc = setup_expand(prepared, argv->node, text, &word, err)) == 0)
-		file = mounts_locate(word.data, argv->node->dir, false);
-	if (text_same(argv->node->name, "prepare") && prepare_names_folder(text, argv->node->dir))
-		file = path_join(argv->node->dir, text);
-	buf_set_len(&word, 0);
-	if (!file) {
-		add_neutral(list, NULL,
-			    at && text_same(argv->v[at - 1], "--port") ? "(a port)" : text);
-	} else if (text_starts(text, "{tools}") && prepared->tool_versions &&
-		   *prepared->tool_versions) {
+	if (text_same(argv->node->name, "prepare") && prepare_names_folder(text, dir)) {
+		file = path_join(dir, text);
+	} else if (!strstr(text, "${")) {
+		rc = setup_expand(prepared, argv->node, text, &word, err);
+		file = rc == 0 ? mounts_locate(word.data, dir, false) : NULL;
+	}
+	if (!file && at > 0 && text_same(argv->v[at - 1], "--port")) {
+		json_add_text(list, NULL, "(a port)");
+	} else if (!file) {
+		add_portable(list, NULL, text);
+	} else if (text_starts(text, "{tools}") && has_packages) {
 		json_add_text(list, NULL, text); /* its bytes may hold the folder's path */
 	} else if (text[0] == '/' && sandbox_is_system(file) &&
 		   !path_within(file, prepared->study->dir)) {
 		json_add_text(list, NULL, path_base(text));
-	} else if ((rc = hash_source(prepared, file, &hash, err)) == 0) {
-		buf_addf(&word, "%s %.16s", path_base(text), hash.hex);
-		json_add_text(list, NULL, word.data);
+	} else {
+		rc = hash_source(prepared, file, &hash, err);
+		json_add_text(
+			list, NULL,
+			arena_format(&prepared->arena, "%s %.16s", path_base(text), hash.hex));
 	}
 	free(file);
 	buf_release(&word);
@@ -137,7 +150,7 @@ static int add_agent(struct prepared_setup *prepared, cJSON *object, struct err 
 	if (agent->tools.v)
 		json_add_list(object, "tools", agent->tools.v);
 	json_add_bool(object, "tool_search", agent->tool_search);
-	add_neutral(object, "base_url", agent->base_url);
+	add_portable(object, "base_url", agent->base_url);
 	add_pairs(object, "env", agent->env);
 	json_add_text(object, "output", agent->output);
 	json_add_bool(object, "control", agent->control);
@@ -151,7 +164,7 @@ static int add_agent(struct prepared_setup *prepared, cJSON *object, struct err 
 	}
 	/* A known CLI counts by its version, which is recorded apart. */
 	return add_argv(prepared, object, "command", &agent->command,
-			prepared->kind->program != NULL, err);
+			prepared->kind->program ? 1 : 0, err);
 }
 
 static int add_servers(struct prepared_setup *prepared, cJSON *object, struct err *err)
@@ -160,7 +173,7 @@ static int add_servers(struct prepared_setup *prepared, cJSON *object, struct er
 		const struct mcp_server *server = &prepared->setup->servers[i];
 		cJSON *item = json_add_object(object, server->name);
 
-		add_neutral(item, "url", server->url);
+		add_portable(item, "url", server->url);
 		add_pairs(item, "env", server->env);
 		add_pairs(item, "headers", server->headers);
 		json_add_number(item, "tools", (double)server->tools);
@@ -270,27 +283,30 @@ static void print_value(struct buf *out, const cJSON *value)
 static void add_difference(const char *place, const cJSON *before, const cJSON *now,
 			   struct strvec *lines)
 {
-	struct buf values[2] = { BUF_INIT, BUF_INIT }, line = BUF_INIT;
-	size_t same = 0;
+	struct buf old = BUF_INIT, new = BUF_INIT, line = BUF_INIT;
+	size_t same = 0, skip = 0;
 
-	print_value(&values[0], before);
-	print_value(&values[1], now);
-	while (values[0].data[same] && values[0].data[same] == values[1].data[same])
+	print_value(&old, before);
+	print_value(&new, now);
+	while (old.data[same] && old.data[same] == new.data[same])
 		same++;
-	same = same < VALUE_COLUMNS / 2 ? 0 : text_cut(values[0].data, values[0].len, same - 16);
-	buf_adds(&line, *place ? place : "it");
-	for (int i = 0; i < 2; i++) {
-		buf_addf(&line, "%s%s", i ? " and is now " : " was ", same ? "..." : "");
-		text_brief(&line, values[i].data + same, VALUE_COLUMNS);
-		buf_release(&values[i]);
-	}
+	if (same >= VALUE_COLUMNS / 2)
+		skip = text_cut(old.data, old.len, same - VALUE_COLUMNS / 3);
+	buf_addf(&line, "%s was %s", *place ? place : "it", skip ? "..." : "");
+	text_brief(&line, old.data + skip, VALUE_COLUMNS);
+	buf_addf(&line, " and is now %s", skip ? "..." : "");
+	text_brief(&line, new.data + skip, VALUE_COLUMNS);
 	strvec_push_new(lines, line.data);
 	buf_release(&line);
+	buf_release(&new);
+	buf_release(&old);
 }
 
+/* `place` is where the two values stand in the inputs, such as "agent.model". */
 static void compare(const char *place, const cJSON *before, const cJSON *now, struct strvec *lines)
 {
-	const cJSON *sides[] = { before, now }, *item;
+	struct strvec names = STRVEC_INIT;
+	const cJSON *item;
 
 	if (cJSON_Compare(before, now, true))
 		return;
@@ -298,16 +314,17 @@ static void compare(const char *place, const cJSON *before, const cJSON *now, st
 		add_difference(place, before, now, lines);
 		return;
 	}
-	for (int side = 0; side < 2; side++) {
-		cJSON_ArrayForEach (item, sides[side]) {
-			char *inner = xformat("%s%s%s", place, *place ? "." : "", item->string);
+	cJSON_ArrayForEach (item, before)
+		strvec_push(&names, item->string);
+	cJSON_ArrayForEach (item, now)
+		strvec_push_new(&names, item->string);
+	for (const char **name = names.v; *name; name++) {
+		char *inner = xformat("%s%s%s", place, *place ? "." : "", *name);
 
-			if (!side || !json_get(before, item->string))
-				compare(inner, json_get(before, item->string),
-					json_get(now, item->string), lines);
-			free(inner);
-		}
+		compare(inner, json_get(before, *name), json_get(now, *name), lines);
+		free(inner);
 	}
+	strvec_release(&names);
 }
 
 void fingerprint_differences(const char *before, const char *now, struct strvec *lines)

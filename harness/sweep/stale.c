@@ -26,7 +26,7 @@ static int explain(struct workspace *workspace, const struct run *run, struct db
 {
 	struct buf before = BUF_INIT, after = BUF_INIT;
 	struct strvec found = STRVEC_INIT;
-	int rc = 1;
+	int rc = 0;
 
 	if (read_inputs(source, run->fingerprint, &before, err) < 0 ||
 	    read_inputs(workspace->db, now, &after, err) < 0)
@@ -45,7 +45,7 @@ static int explain(struct workspace *workspace, const struct run *run, struct db
 	return rc;
 }
 
-/* Returns 1 if it is, and adds the differences to `lines`. */
+/* Returns 1 if the run is stale, with the differences added to `lines`; else 0, or -1. */
 static int is_stale(struct workspace *workspace, const struct run *run, struct db *source,
 		    struct strvec *lines, struct err *err)
 {
@@ -70,8 +70,9 @@ static int is_stale(struct workspace *workspace, const struct run *run, struct d
 	now = workspace_fingerprint(workspace, question, setup, err);
 	if (!now)
 		return -1;
-	return text_same(now, run->fingerprint) ? 0
-						: explain(workspace, run, source, now, lines, err);
+	if (text_same(now, run->fingerprint))
+		return 0;
+	return explain(workspace, run, source, now, lines, err) < 0 ? -1 : 1;
 }
 
 static int check_split(const struct study *study, const struct run *run, struct err *err)

@@ -1,5 +1,7 @@
-/* stale.h: keeps runs that do not belong together from being pooled. Every way by which runs
- * enter a store (a sweep, a shard, a pack, a merge) asks here first. */
+/* stale.h: keeps runs that were made under different conditions from being pooled.
+ *
+ * A counted run is stale if the study as it stands would give its cell another fingerprint. Every
+ * way by which runs enter a store (a sweep, a shard, a pack, a merge) asks here first. */
 #ifndef HARNESS_SWEEP_STALE_H
 #define HARNESS_SWEEP_STALE_H
 
@@ -23,9 +25,9 @@ int stale_find(struct workspace *workspace, struct db *source, const struct runs
 /* ERR_REFUSED, with the differences, if a store has stale development runs. */
 int stale_refuse(struct workspace *workspace, struct db *store, struct err *err);
 
-/* ERR_REFUSED if a run's CLI is not of the version that `store` last had, unless that change has
- * been accepted there or in `other` (which may be NULL), or is now: that is noted in workspace->db.
- */
+/* ERR_REFUSED if a run's CLI has another version than the last one in `store`. The change passes if
+ * it was accepted in `store` or `other` (which may be NULL), or with workspace->accept_version,
+ * which is then noted in the workspace's store. */
 int stale_check_cli_version(struct workspace *workspace, struct db *store, struct db *other,
 			    const struct run *run, struct err *err);
 
