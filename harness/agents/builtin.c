@@ -1,4 +1,4 @@
-/* The built-in agent. This starts it; harness/api/ is what runs in the sandbox. */
+/* The built-in agent. This starts it; the folder builtin/ holds what runs in the sandbox. */
 #include <math.h>
 #include <stdlib.h>
 

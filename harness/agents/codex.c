@@ -152,9 +152,10 @@ static int configure(struct launch *launch, struct err *err)
 /* A call is taken to end its reply, so the turns are the calls and the final reply. */
 static void add_step(struct transcript *t, struct step step)
 {
+	bool is_new = !t->turns || t->answer.last.calls;
 	char reply[32];
 
-	snprintf(reply, sizeof(reply), "reply-%zu", t->turns + (!t->turns || t->reply_calls));
+	snprintf(reply, sizeof(reply), "reply-%zu", is_new ? t->turns + 1 : t->turns);
 	step.message = reply;
 	transcript_step(t, step);
 }
@@ -265,19 +266,19 @@ static void read_event(struct transcript *t, const cJSON *event)
 	const char *type = json_text_or(event, "type", "");
 	const char *message = json_text_or(event, "message", "");
 
-	t->began |= text_starts(type, "turn.");
-	if (text_same(type, "item.started") || text_same(type, "item.completed")) {
+	if (text_same(type, "turn.started")) {
+		transcript_begin(t);
+	} else if (text_same(type, "item.started") || text_same(type, "item.completed")) {
 		read_item(t, json_get(event, "item"), text_same(type, "item.completed"));
 	} else if (text_same(type, "error") && text_starts(message, "Reconnecting")) {
-		t->retrying = true;
-		transcript_flag(t, "retried", "%s; the run's time has the wait", message);
+		transcript_retry(t, message);
 	} else if (text_same(type, "turn.completed")) {
 		read_usage(&t->end, json_get(event, "usage"));
 		transcript_set_outcome(t, OUTCOME_ANSWERED, "answered");
-		t->finished = true;
+		transcript_result(t);
 	} else if (text_same(type, "turn.failed")) {
 		read_failure(t, json_text_or(json_get(event, "error"), "message", "it failed"));
-		t->finished = true;
+		transcript_result(t);
 	}
 }
 

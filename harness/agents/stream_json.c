@@ -44,7 +44,8 @@ static void check_server(struct transcript *t, const cJSON *init, const struct m
 		listed |= json_is(item, "name", server->name);
 	buf_addf(&prefix, "mcp__%s__", server->name);
 	cJSON_ArrayForEach (item, json_get(init, "tools"))
-		tools += cJSON_IsString(item) && text_starts(item->valuestring, prefix.data);
+		if (cJSON_IsString(item) && text_starts(item->valuestring, prefix.data))
+			tools++;
 	if (!listed)
 		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
 				       "the agent lacks the MCP server '%s'", server->name);
@@ -81,26 +82,25 @@ static void check_init(struct transcript *t, const cJSON *init)
 				       model, t->prepared->agent.model);
 }
 
+/* A later init event starts a turn that a background task caused, and offers nothing new. */
 static void read_init(struct transcript *t, const cJSON *init)
 {
-	cJSON *offered = cJSON_CreateObject();
+	cJSON *offered;
 	const cJSON *item;
 
-	/* A second one starts the turn that a background task caused. */
-	t->notified = t->offered.len > 0;
-	t->finished = false;
-	t->began = true;
+	transcript_begin(t);
+	if (t->offered.len)
+		return;
+	offered = mem_need(cJSON_CreateObject());
 	for (const char *const *name = LIST("tools", "skills", "mcp_servers"); *name; name++) {
 		cJSON *list = json_add_array(offered, *name);
 
 		cJSON_ArrayForEach (item, json_get(init, *name))
 			json_add_text(list, NULL, json_text_or(item, "name", item->valuestring));
 	}
-	if (!t->notified) {
-		json_print(&t->offered, offered);
-		buf_adds(&t->model, json_text_or(init, "model", ""));
-		check_init(t, init);
-	}
+	json_print(&t->offered, offered);
+	buf_adds(&t->model, json_text_or(init, "model", ""));
+	check_init(t, init);
 	cJSON_Delete(offered);
 }
 
@@ -109,10 +109,7 @@ static void read_system(struct transcript *t, const cJSON *event)
 	if (json_is(event, "subtype", "init")) {
 		read_init(t, event);
 	} else if (json_is(event, "subtype", "api_retry")) {
-		t->retrying = true;
-		transcript_flag(t, "retried",
-				"the agent retried a request (%s); its time has the wait",
-				json_text_or(event, "error", "unknown"));
+		transcript_retry(t, json_text_or(event, "error", "unknown"));
 	} else if (json_is(event, "subtype", "hook_started")) {
 		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
 				       "a hook that is not the study's ran: %s",
@@ -190,11 +187,10 @@ static void read_user(struct transcript *t, const cJSON *event)
 	const char *parent = json_text(event, "parent_tool_use_id");
 	const cJSON *block;
 
-	/* After a reply that an output limit or a cut stream broke off, the CLI asks for the rest.
-	 */
+	/* After an output limit or a cut stream, the CLI asks for the rest of the reply. */
 	if (!parent)
-		t->continuing =
-			json_true(event, "isSynthetic") && !json_get(event, "refused_message_id");
+		transcript_cut_off(t, json_true(event, "isSynthetic") &&
+					      !json_get(event, "refused_message_id"));
 	cJSON_ArrayForEach (block, json_get(json_get(event, "message"), "content")) {
 		bool is_result = json_is(block, "type", "tool_result");
 		struct buf text = BUF_INIT;
@@ -251,7 +247,8 @@ static void read_failure(struct transcript *t, const cJSON *result)
 	else if (!outcome && (status > 0 || json_is(result, "subtype", "success") ||
 			      json_is(result, "terminal_reason", "api_error")))
 		outcome = OUTCOME_PROVIDER_ERROR;
-	t->final_reply = json_is(result, "stop_reason", "end_turn") && !t->reply_calls;
+	if (json_is(result, "stop_reason", "end_turn"))
+		transcript_final_reply(t);
 	transcript_set_outcome(
 		t, outcome ? outcome : OUTCOME_CRASHED, "%s",
 		json_text_or(result, "result",
@@ -264,8 +261,7 @@ static void read_result(struct transcript *t, const cJSON *result)
 	const char *text = json_text_or(result, "result", "");
 
 	read_usage(t, result);
-	t->began = t->finished = t->notified = true;
-	t->retrying = false;
+	transcript_result(t);
 	if (json_true(result, "is_error") || strcmp(subtype, "success") != 0 ||
 	    json_is(result, "stop_reason", "refusal")) {
 		read_failure(t, result);
@@ -274,7 +270,7 @@ static void read_result(struct transcript *t, const cJSON *result)
 			t, OUTCOME_SETUP_BROKEN,
 			"the prompt never reached the model; was it read as a command?");
 	} else {
-		if (!t->reply.len && !t->best.len)
+		if (!t->answer.last.text.len && !t->answer.best.len)
 			transcript_plain(t, text, strlen(text));
 		transcript_set_outcome(t, OUTCOME_ANSWERED, "answered");
 	}

@@ -2,9 +2,9 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "core/util/strvec.h"
 #include "core/util/text.h"
@@ -55,19 +55,35 @@ bool place_parse(struct place *place, const char *text, size_t len, int default_
 	return is_host(host);
 }
 
-const char *place_parse_url(struct place *place, const char *url)
+/* Appends one part of a URL after `prefix`, if the URL has that part. */
+static void add_part(struct buf *out, CURLU *url, const char *prefix, CURLUPart part)
 {
-	bool secure = strncasecmp(url, "https://", 8) == 0;
-	const char *start, *end;
+	char *text = NULL;
 
-	if (!secure && strncasecmp(url, "http://", 7) != 0)
-		return NULL;
-	start = url + (secure ? 8 : 7);
-	end = start + strcspn(start, "/?#");
-	for (const char *at = start; at < end; at++)
-		if (*at == '@')
-			start = at + 1;
-	return place_parse(place, start, (size_t)(end - start), secure ? 443 : 80) ? end : NULL;
+	if (curl_url_get(url, part, &text, CURLU_DEFAULT_PORT) == CURLUE_OK)
+		buf_addf(out, "%s%s", prefix, text);
+	curl_free(text);
+}
+
+bool place_parse_url(struct place *place, const char *text, struct buf *path)
+{
+	CURLU *url = mem_need(curl_url());
+	struct buf scheme = BUF_INIT, host = BUF_INIT;
+	bool good = curl_url_set(url, CURLUPART_URL, text, CURLU_PATH_AS_IS) == CURLUE_OK;
+
+	add_part(&scheme, url, "", CURLUPART_SCHEME);
+	add_part(&host, url, "", CURLUPART_HOST);
+	add_part(&host, url, ":", CURLUPART_PORT);
+	if (path) {
+		add_part(path, url, "", CURLUPART_PATH);
+		add_part(path, url, "?", CURLUPART_QUERY);
+	}
+	good = good && list_has(LIST("http", "https"), scheme.data) &&
+	       place_parse(place, host.data, host.len, 0);
+	buf_release(&host);
+	buf_release(&scheme);
+	curl_url_cleanup(url);
+	return good;
 }
 
 /* The names that programs in the sandbox connect to directly, and not through the proxy. */
@@ -162,7 +178,7 @@ int relay_policy_allow_url(struct relay_policy *policy, const char *url, struct 
 {
 	struct place rule;
 
-	if (!place_parse_url(&rule, url))
+	if (!place_parse_url(&rule, url, NULL))
 		return err_set(err, ERR_INPUT, "'%.200s' is not an http or https URL", url);
 	return add_rule(policy, &rule, err);
 }

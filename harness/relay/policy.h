@@ -1,9 +1,11 @@
-/* policy.h: what the relay admits, and by which way it gets there. */
+/* policy.h: which hosts and ports the relay lets a sandbox reach, and whether it connects to them
+ * directly or through the user's own proxy. Only the relay's files need this header. */
 #ifndef HARNESS_RELAY_POLICY_H
 #define HARNESS_RELAY_POLICY_H
 
 #include <stdbool.h>
 
+#include "core/util/buf.h"
 #include "harness/relay/relay.h"
 
 struct place {
@@ -21,8 +23,8 @@ enum admission {
 /* Reads HOST or HOST:PORT from `len` bytes. */
 bool place_parse(struct place *place, const char *text, size_t len, int default_port);
 
-/* Reads an http or https URL, and returns what follows its host and port, or NULL. */
-const char *place_parse_url(struct place *place, const char *url);
+/* Reads an http or https URL. Unless `path` is NULL, it gains the URL's path and query. */
+bool place_parse_url(struct place *place, const char *url, struct buf *path);
 
 struct relay_policy *policy_copy(const struct relay_policy *policy);
 enum admission policy_admits(const struct relay_policy *policy, const struct place *place);

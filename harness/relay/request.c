@@ -37,7 +37,6 @@ static bool read_first_line(struct request *request, char *line)
 {
 	size_t len = strspn(line, TOKEN);
 	char *target = line + len + 1, *end;
-	const char *path;
 
 	if (!len || line[len] != ' ')
 		return false;
@@ -49,11 +48,8 @@ static bool read_first_line(struct request *request, char *line)
 	request->tunnel = text_same(request->method.data, "CONNECT");
 	if (request->tunnel)
 		return place_parse(&request->place, target, strlen(target), 443);
-	path = place_parse_url(&request->place, target);
-	if (!path || strncasecmp(target, "http:", 5) != 0)
-		return false;
-	buf_addf(&request->path, "%s%s", *path == '/' ? "" : "/", path);
-	return true;
+	return strncasecmp(target, "http:", 5) == 0 &&
+	       place_parse_url(&request->place, target, &request->path);
 }
 
 static bool is_header(const char *line, const char *name)

@@ -7,30 +7,9 @@
 #define HARNESS_RUN_LIVE_RUN_H
 
 #include <poll.h>
-#include <stdint.h>
 
 #include "core/store/store.h"
-#include "harness/setup/prepared_setup.h"
-
-#define LIVE_RUN_MAX_FILE ((size_t)1 << 20)
-
-/* Judges a submitted file, which is NULL if there is none. If it needs repair, appends what the
- * agent may be told; otherwise nothing. */
-typedef int feedback_fn(const struct study *study, const struct question *question,
-			const char *target, const struct buf *file, struct buf *feedback,
-			struct err *err);
-
-struct job {
-	const struct prepared_setup *prepared;
-	const struct question *question;
-	const char *tier;
-	const char *target;      /* the file; may be NULL */
-	const char *fingerprint; /* of a stored shape; may be NULL */
-	uint64_t stamp;          /* fs_stamp of the target when that was taken, or 0 */
-	int repeat;
-	feedback_fn *feedback; /* for a question with repair rounds */
-	long long run;         /* 0 until the runner sets it to its counted run */
-};
+#include "harness/run/job.h"
 
 /* How a run ended. Its texts last until live_run_free. */
 struct run_result {

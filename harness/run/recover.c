@@ -4,6 +4,7 @@
 
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/run/finish.h"
 
 static int replay(struct db *db, const struct agent_kind *kind, struct transcript *t,
 		  struct err *err)
@@ -11,7 +12,7 @@ static int replay(struct db *db, const struct agent_kind *kind, struct transcrip
 	struct rows rows = db_query(db, "messages/list", ARGS(DB_INT("run", t->run)));
 
 	while (rows_next(&rows)) {
-		bool was_finished = t->finished;
+		bool was_finished = t->phase == PHASE_FINISHED;
 		size_t len;
 		const char *line = rows_blob(&rows, "line", &len);
 
@@ -35,13 +36,13 @@ static int recover(struct db *db, const struct rows *run, struct err *err)
 	/* A submitted file is lost with its sandbox, and then so is the answer. */
 	if (rows_text(run, "submit")) {
 		transcript_release(&t);
-		t.finished = false;
+		t.phase = PHASE_WORKING;
 	}
-	if (!t.finished || rows_int(run, "stopped")) {
+	if (t.phase != PHASE_FINISHED || rows_int(run, "stopped")) {
 		t.outcome = OUTCOME_NONE;
 		transcript_set_outcome(&t, OUTCOME_INTERRUPTED, "the harness died during the run");
 	}
-	transcript_conclude(&t);
+	finish_transcript(&t);
 	t.end.used_tool = rows_int(run, "used_tool");
 	t.end.ended_at = rows_real(run, "started_at") + t.end.seconds;
 	if (rc == 0)

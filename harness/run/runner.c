@@ -34,26 +34,26 @@ struct loop {
 	struct err stop; /* once it has a code, nothing more starts */
 };
 
-static void hold(struct loop *l, double until)
+static void hold(struct loop *loop, double until)
 {
-	l->hold_until = fmax(l->hold_until, until);
+	loop->hold_until = fmax(loop->hold_until, until);
 }
 
-static void meet_usage_limit(struct loop *l, const struct run_result *result)
+static void meet_usage_limit(struct loop *loop, const struct run_result *result)
 {
 	double now = clock_now(), resets = result->resets_at;
 	/* A limit that outlasts its own reset time is not asked again at once. */
-	double least = fmin(pow(2, l->limits_in_a_row++), BLIND_WAIT_SECONDS);
+	double least = fmin(pow(2, loop->limits_in_a_row++), BLIND_WAIT_SECONDS);
 	double until = isnan(resets) ? now + BLIND_WAIT_SECONDS : fmax(resets + 1, now + least);
 
-	if (l->runner->options.wait) {
-		if (until > l->hold_until + 1)
+	if (loop->runner->options.wait) {
+		if (until > loop->hold_until + 1)
 			log_note("The usage limit is reached; waiting until %s (%s)",
 				 clock_utc(until).text, clock_duration(until - now).text);
-		hold(l, until);
-	} else if (!l->stop.code) {
-		l->runner->resets_at = fmax(resets, 0);
-		err_set(&l->stop, ERR_PAUSED,
+		hold(loop, until);
+	} else if (!loop->stop.code) {
+		loop->runner->resets_at = fmax(resets, 0);
+		err_set(&loop->stop, ERR_PAUSED,
 			"the usage limit is reached; it resets at %s%s%s. No cell is lost; --wait "
 			"sleeps until then and goes on",
 			clock_utc(resets).text, resets > now ? ", in " : "",
@@ -61,28 +61,29 @@ static void meet_usage_limit(struct loop *l, const struct run_result *result)
 	}
 }
 
-static void meet_failure(struct loop *l, struct task *task, const struct run_result *result)
+static void meet_failure(struct loop *loop, struct task *task, const struct run_result *result)
 {
 	const char *setup = task->job->prepared->setup->name, *detail = result->end.detail;
 	const char *endpoint = task->job->prepared->agent.base_url; /* as written, with no secret */
 	enum outcome outcome = result->end.outcome;
 
 	if (outcome == OUTCOME_USAGE_LIMIT) {
-		meet_usage_limit(l, result);
-	} else if (l->stop.code) {
+		meet_usage_limit(loop, result);
+	} else if (loop->stop.code) {
 		return;
 	} else if (outcome == OUTCOME_AUTH_FAILED) {
 		const char *name = task->job->prepared->secrets.credential_name;
 
-		err_set(&l->stop, ERR_MISSING, "the login failed in run %lld: %s. Check %s",
+		err_set(&loop->stop, ERR_MISSING, "the login failed in run %lld: %s. Check %s",
 			result->run, detail, name ? name : "the agent's credential");
 	} else if (outcome == OUTCOME_SETUP_BROKEN) {
-		err_set(&l->stop, ERR_MISSING, "the set-up '%s' is broken, as run %lld shows: %s",
-			setup, result->run, detail);
+		err_set(&loop->stop, ERR_MISSING,
+			"the set-up '%s' is broken, as run %lld shows: %s", setup, result->run,
+			detail);
 	} else if (outcome == OUTCOME_HARNESS_ERROR ||
-		   task->failures >= l->runner->options.retries ||
+		   task->failures >= loop->runner->options.retries ||
 		   (task->job->question->heldout && result->end.answer)) {
-		err_set(&l->stop, ERR_MACHINE,
+		err_set(&loop->stop, ERR_MACHINE,
 			"run %lld ended in %s, on try %d%s%s: %s. Its cell is not counted, and the "
 			"same command tries the others first",
 			result->run, outcome_name(outcome), task->failures + 1,
@@ -91,19 +92,19 @@ static void meet_failure(struct loop *l, struct task *task, const struct run_res
 		double seconds = fmin(2 * pow(3, task->failures++), LONGEST_BACKOFF_SECONDS);
 
 		log_note("Trying again in %s", clock_duration(seconds).text);
-		hold(l, clock_now() + seconds);
+		hold(loop, clock_now() + seconds);
 	}
 }
 
-static void account(struct loop *l, const struct task *task, const struct ending *end)
+static void account(struct loop *loop, const struct task *task, const struct ending *end)
 {
-	struct runner *runner = l->runner;
+	struct runner *runner = loop->runner;
 
 	if (!isnan(end->cost_usd)) {
 		runner->spent_usd += end->cost_usd;
 		runner->dearest_usd = fmax(runner->dearest_usd, end->cost_usd);
 		runner->cost_known = true;
-		l->progress.usd = runner->spent_usd;
+		loop->progress.usd = runner->spent_usd;
 	} else if (task->reserved_usd > 0 && (end->turns > 0 || outcome_counts(end->outcome))) {
 		runner->spent_usd += task->reserved_usd; /* it may have spent all that it could */
 	} else if (runner->options.max_usd && end->outcome == OUTCOME_ANSWERED &&
@@ -112,65 +113,67 @@ static void account(struct loop *l, const struct task *task, const struct ending
 			"the agent reports no cost, so --max-usd cannot cap it; set limits.usd, or "
 			"give the agent a price");
 	}
-	runner->answered += end->outcome == OUTCOME_ANSWERED;
+	if (end->outcome == OUTCOME_ANSWERED)
+		runner->answered++;
 }
 
-static void finish(struct loop *l, struct task *task)
+static void finish(struct loop *loop, struct task *task)
 {
 	const struct run_result *result = live_run_result(task->live);
 
-	account(l, task, &result->end);
+	account(loop, task, &result->end);
 	if (outcome_counts(result->end.outcome)) {
 		task->job->run = result->run;
-		l->runner->counted++;
-		l->progress.done++;
-		l->progress.worked_seconds += result->end.seconds;
-		l->limits_in_a_row = 0;
+		loop->runner->counted++;
+		loop->progress.done++;
+		loop->progress.worked_seconds += result->end.seconds;
+		loop->limits_in_a_row = 0;
 	}
-	if (!l->runner->quiet)
-		progress_ended(&l->progress, task->job, result);
+	if (!loop->runner->quiet)
+		progress_ended(&loop->progress, task->job, result);
 	if (!task->job->run)
-		meet_failure(l, task, result);
+		meet_failure(loop, task, result);
 	live_run_free(task->live);
 	task->live = NULL;
 }
 
-static double reserve_for(const struct loop *l, const struct job *job)
+static double reserve_for(const struct loop *loop, const struct job *job)
 {
 	double limit = job->prepared->limits.usd * (double)(1 + job->question->repair_rounds);
 
-	return limit > 0 ? limit : l->runner->dearest_usd;
+	return limit > 0 ? limit : loop->runner->dearest_usd;
 }
 
-/* A run starts only if the cap would hold with it, and all in flight, at their dearest. */
-static bool can_afford(struct loop *l, const struct task *task)
+/* A run starts only if the cap would hold should it and each running agent spend all they may. */
+static bool can_afford(struct loop *loop, const struct task *task)
 {
-	const struct runner *runner = l->runner;
-	double cap = runner->options.max_usd, reserve = reserve_for(l, task->job), all = reserve;
+	const struct runner *runner = loop->runner;
+	double cap = runner->options.max_usd, reserve = reserve_for(loop, task->job), all = reserve;
 
 	if (!cap)
 		return true;
-	for (size_t i = 0; i < l->progress.in_flight; i++)
-		all += l->flying[i]->reserved_usd;
-	if (l->progress.in_flight)
+	for (size_t i = 0; i < loop->progress.in_flight; i++)
+		all += loop->flying[i]->reserved_usd;
+	if (loop->progress.in_flight)
 		return (reserve > 0 || runner->answered) && runner->spent_usd + all <= cap + 1e-9;
 	if (runner->spent_usd + all <= cap + 1e-9)
 		return true;
-	err_set(&l->stop, ERR_PAUSED,
+	err_set(&loop->stop, ERR_PAUSED,
 		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)",
 		cap, runner->spent_usd, reserve,
 		task->job->prepared->limits.usd ? "limits.usd" : "the dearest so far");
-	l->stop.advice = reserve > cap ? "No run fits under that cap, so give a higher one" : NULL;
+	loop->stop.advice =
+		reserve > cap ? "No run fits under that cap, so give a higher one" : NULL;
 	return false;
 }
 
-static struct task *next_task(struct loop *l)
+static struct task *next_task(struct loop *loop)
 {
-	while (l->first < l->progress.total && l->tasks[l->first].job->run)
-		l->first++;
-	for (size_t i = l->first; i < l->progress.total; i++)
-		if (!l->tasks[i].job->run && !l->tasks[i].live)
-			return &l->tasks[i];
+	while (loop->first < loop->progress.total && loop->tasks[loop->first].job->run)
+		loop->first++;
+	for (size_t i = loop->first; i < loop->progress.total; i++)
+		if (!loop->tasks[i].job->run && !loop->tasks[i].live)
+			return &loop->tasks[i];
 	return NULL;
 }
 
@@ -180,14 +183,14 @@ static int tell_change(const struct runner *runner, struct err *err)
 }
 
 /* The fingerprint was taken once, but a sweep can last for days. */
-static bool is_unchanged(struct loop *l, const struct job *job)
+static bool is_unchanged(struct loop *loop, const struct job *job)
 {
 	const char *changed = fingerprint_changed_path(&job->prepared->fingerprint);
 
 	if (!changed && job->stamp && job->stamp != fs_stamp(job->target))
 		changed = job->target;
 	if (changed)
-		err_set(&l->stop, ERR_REFUSED,
+		err_set(&loop->stop, ERR_REFUSED,
 			"%s was changed during the sweep; the same command checks the study again",
 			path_shown(changed));
 	return !changed;
@@ -195,34 +198,42 @@ static bool is_unchanged(struct loop *l, const struct job *job)
 
 /* A long gap since the last tick is no agent's silence. It is a sleep, unless it may have gone on
  * checking a file for repair. */
-static void tick(struct loop *l)
+static void tick(struct loop *loop)
 {
-	double wall = clock_now() - l->ticked_wall, awake = clock_awake() - l->ticked_awake;
+	double wall = clock_now() - loop->ticked_wall, awake = clock_awake() - loop->ticked_awake;
 	bool repairing = false;
 
-	l->ticked_wall += wall;
-	l->ticked_awake += awake;
-	for (size_t i = 0; i < l->progress.in_flight; i++)
-		repairing |= l->flying[i]->job->question->repair_rounds > 0;
-	for (size_t i = 0; wall > SLEPT_SECONDS && i < l->progress.in_flight; i++)
-		live_run_paused(l->flying[i]->live, awake,
+	loop->ticked_wall += wall;
+	loop->ticked_awake += awake;
+	for (size_t i = 0; i < loop->progress.in_flight; i++)
+		repairing |= loop->flying[i]->job->question->repair_rounds > 0;
+	for (size_t i = 0; wall > SLEPT_SECONDS && i < loop->progress.in_flight; i++)
+		live_run_paused(loop->flying[i]->live, awake,
 				repairing && wall - awake < SLEPT_SECONDS ? 0 : wall);
 }
 
-static int launch(struct loop *l, struct err *err)
+/* The task that may start now, or NULL. */
+static struct task *startable_task(struct loop *loop)
 {
-	struct runner *runner = l->runner;
-	struct task *task;
+	struct task *task = next_task(loop);
 
-	while (!l->stop.code && !signals_interrupts() && clock_now() >= l->hold_until &&
-	       l->progress.in_flight < (size_t)l->progress.jobs && (task = next_task(l)) &&
-	       can_afford(l, task) && is_unchanged(l, task->job)) {
-		tick(l); /* so that no earlier gap is laid at this run's door */
-		task->live = live_run_new(runner->db, task->job, l->progress.jobs - 1, err);
+	if (!task || loop->stop.code || signals_interrupts() || clock_now() < loop->hold_until ||
+	    loop->progress.in_flight == (size_t)loop->progress.jobs)
+		return NULL;
+	return can_afford(loop, task) && is_unchanged(loop, task->job) ? task : NULL;
+}
+
+static int launch(struct loop *loop, struct err *err)
+{
+	struct runner *runner = loop->runner;
+
+	for (struct task *task = startable_task(loop); task; task = startable_task(loop)) {
+		tick(loop); /* so that an earlier sleep is not charged to this run */
+		task->live = live_run_new(runner->db, task->job, loop->progress.jobs - 1, err);
 		if (!task->live)
 			return -1;
-		task->reserved_usd = reserve_for(l, task->job);
-		l->flying[l->progress.in_flight++] = task;
+		task->reserved_usd = reserve_for(loop, task->job);
+		loop->flying[loop->progress.in_flight++] = task;
 		runner->started++;
 		if (tell_change(runner, err) < 0)
 			return -1;
@@ -231,79 +242,79 @@ static int launch(struct loop *l, struct err *err)
 	return 0;
 }
 
-static void wait_for_news(struct loop *l)
+static void wait_for_news(struct loop *loop)
 {
-	for (size_t i = 0; i < l->progress.in_flight; i++)
-		live_run_fds(l->flying[i]->live, &l->fds[2 * i]);
-	signals_poll(l->fds, 2 * l->progress.in_flight,
-		     l->progress.in_flight ? TICK_SECONDS : 0.25);
-	tick(l);
-	if (signals_interrupts() > l->interrupts) {
-		l->interrupts = signals_interrupts();
-		signals_check(&l->stop);
-		for (size_t i = 0; i < l->progress.in_flight; i++)
-			live_run_interrupt(l->flying[i]->live);
+	for (size_t i = 0; i < loop->progress.in_flight; i++)
+		live_run_fds(loop->flying[i]->live, &loop->fds[2 * i]);
+	signals_poll(loop->fds, 2 * loop->progress.in_flight,
+		     loop->progress.in_flight ? TICK_SECONDS : 0.25);
+	tick(loop);
+	if (signals_interrupts() > loop->interrupts) {
+		loop->interrupts = signals_interrupts();
+		signals_check(&loop->stop);
+		for (size_t i = 0; i < loop->progress.in_flight; i++)
+			live_run_interrupt(loop->flying[i]->live);
 	}
 }
 
-static int pump(struct loop *l, struct err *err)
+static int pump(struct loop *loop, struct err *err)
 {
-	for (size_t i = l->progress.in_flight; i--;) {
-		struct task *task = l->flying[i];
+	for (size_t i = loop->progress.in_flight; i--;) {
+		struct task *task = loop->flying[i];
 		int rc = live_run_pump(task->live, err);
 
 		if (rc < 0)
 			return -1;
 		if (rc > 0) {
-			l->flying[i] = l->flying[--l->progress.in_flight];
-			finish(l, task);
-			if (tell_change(l->runner, err) < 0)
+			loop->flying[i] = loop->flying[--loop->progress.in_flight];
+			finish(loop, task);
+			if (tell_change(loop->runner, err) < 0)
 				return -1;
 		}
 	}
 	return 0;
 }
 
-static int work(struct loop *l, struct err *err)
+static int work(struct loop *loop, struct err *err)
 {
 	for (;;) {
-		if (launch(l, err) < 0)
+		if (launch(loop, err) < 0)
 			return -1;
-		if (!l->progress.in_flight && (l->stop.code || !next_task(l)))
+		if (!loop->progress.in_flight && (loop->stop.code || !next_task(loop)))
 			break;
-		if (!l->runner->quiet)
-			progress_draw(&l->progress);
-		wait_for_news(l);
-		if (pump(l, err) < 0)
+		if (!loop->runner->quiet)
+			progress_draw(&loop->progress);
+		wait_for_news(loop);
+		if (pump(loop, err) < 0)
 			return -1;
 	}
-	if (!l->stop.code)
+	if (!loop->stop.code)
 		return 0;
-	*err = l->stop;
+	*err = loop->stop;
 	return -1;
 }
 
 int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err *err)
 {
 	size_t width = count < (size_t)runner->options.jobs ? count : (size_t)runner->options.jobs;
-	struct loop l = {
+	struct loop loop = {
 		.runner = runner,
-		.tasks = xcalloc(count, sizeof(*l.tasks)),
-		.flying = xcalloc(width, sizeof(*l.flying)),
-		.fds = xcalloc(2 * width + 1, sizeof(*l.fds)),
+		.tasks = xcalloc(count, sizeof(*loop.tasks)),
+		.flying = xcalloc(width, sizeof(*loop.flying)),
+		.fds = xcalloc(2 * width + 1, sizeof(*loop.fds)),
 		.progress = { .total = count, .jobs = (int)width, .usd = NAN },
 	};
 	int rc;
 
 	for (size_t i = 0; i < count; i++)
-		l.tasks[i].job = &jobs[i];
+		loop.tasks[i].job = &jobs[i];
 	signals_catch();
-	rc = work(&l, err);
-	for (size_t i = 0; i < l.progress.in_flight; i++)
-		live_run_free(l.flying[i]->live);
+	rc = work(&loop, err);
+	for (size_t i = 0; i < loop.progress.in_flight; i++)
+		live_run_free(loop.flying[i]->live);
 	log_status("");
-	free(l.fds);
-	free(l.flying);
-	free(l.tasks);
+	free(loop.fds);
+	free(loop.flying);
+	free(loop.tasks);
 	return rc;
 }

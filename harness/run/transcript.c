@@ -1,6 +1,5 @@
 #include "harness/run/transcript.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,7 +17,8 @@ void transcript_init(struct transcript *t, const struct prepared_setup *prepared
 {
 	*t = (struct transcript){ .prepared = prepared, .db = db, .run = run, .end = ENDING_INIT };
 	t->resets_at = NAN;
-	t->model = t->offered = t->detail = t->reply = t->best = BUF_INIT;
+	t->model = t->offered = t->detail = BUF_INIT;
+	t->answer = ANSWER_INIT;
 }
 
 void transcript_release(struct transcript *t)
@@ -26,41 +26,38 @@ void transcript_release(struct transcript *t)
 	buf_release(&t->model);
 	buf_release(&t->offered);
 	buf_release(&t->detail);
-	buf_release(&t->reply);
-	buf_release(&t->best);
+	answer_release(&t->answer);
 }
 
-/* Only a sign that this is the final reply; the scorer reads the footer itself. */
-static bool has_footer(const struct buf *text)
+void transcript_begin(struct transcript *t)
 {
-	static const char name[] = "\"confidence\"";
-	const char *at = memchr(text->data, '{', text->len), *end = text->data + text->len;
-
-	while (at && (at = text_find(at, (size_t)(end - at), name, strlen(name)))) {
-		at += strlen(name);
-		if (at[strspn(at, " \t")] == ':')
-			return true;
-	}
-	return false;
+	if (t->offered.len)
+		t->prompt_done = true;
+	t->phase = PHASE_WORKING;
 }
 
-static bool is_blank(const struct buf *text)
+void transcript_retry(struct transcript *t, const char *why)
 {
-	return strspn(text->data, " \t\r\n") == text->len;
+	t->phase = PHASE_RETRYING;
+	transcript_flag(t, "retried", "the agent retried a request (%s); its time has the wait",
+			why);
 }
 
-/* The answer is the last reply with the footer, or else the last that no notification caused. */
-static void close_reply(struct transcript *t)
+void transcript_result(struct transcript *t)
 {
-	bool footer = has_footer(&t->reply);
+	t->phase = PHASE_FINISHED;
+	t->prompt_done = true;
+}
 
-	if (footer || (!t->best_has_footer && !t->reply_notified && !is_blank(&t->reply))) {
-		buf_release(&t->best);
-		t->best = t->reply;
-		t->best_has_footer = footer;
-		t->reply = BUF_INIT;
-	}
-	buf_release(&t->reply);
+void transcript_cut_off(struct transcript *t, bool cut_off)
+{
+	t->answer.last.cut_off = cut_off;
+}
+
+void transcript_final_reply(struct transcript *t)
+{
+	if (!t->answer.last.calls)
+		t->final_id = t->reply_id;
 }
 
 static void check_model(struct transcript *t, const char *model)
@@ -80,19 +77,11 @@ static void count_turn(struct transcript *t, const struct step *step, uint64_t i
 		if (t->recent[i] == id)
 			return;
 	t->recent[t->turns++ % TRANSCRIPT_RECENT] = id;
-	t->own_turns += !step->parent;
-	if (step->model && !step->parent)
+	if (step->parent)
+		return;
+	t->own_turns++;
+	if (step->model)
 		check_model(t, step->model);
-}
-
-static void add_to_reply(struct transcript *t, const char *bytes, size_t len)
-{
-	if (t->reply.len + len > TRANSCRIPT_MAX_ANSWER) {
-		t->overflowed = true;
-		buf_release(&t->reply);
-	}
-	if (!t->overflowed)
-		buf_add(&t->reply, bytes, len);
 }
 
 static bool is_over_turns(const struct transcript *t)
@@ -101,35 +90,32 @@ static bool is_over_turns(const struct transcript *t)
 	       t->own_turns > (size_t)t->prepared->limits.turns;
 }
 
+/* A hash of the message's id. A step without one is a reply of its own. */
+static uint64_t reply_id_of(const struct transcript *t, const struct step *step)
+{
+	if (step->message)
+		return rng_seeded(0, step->message).state;
+	return rng_seeded(t->turns + 1, "").state;
+}
+
 static void follow_reply(struct transcript *t, const struct step *step)
 {
-	uint64_t id =
-		rng_seeded(step->message ? 0 : t->turns + 1, step->message ? step->message : "")
-			.state;
+	uint64_t id = reply_id_of(t, step);
 
-	t->began = true;
-	t->finished = t->retrying = false;
+	t->phase = PHASE_WORKING;
 	t->end.scripted |= step->message && text_starts(step->message, SCRIPTED_ID_PREFIX);
 	count_turn(t, step, id);
 	if (is_over_turns(t))
 		transcript_set_outcome(t, OUTCOME_TURN_LIMIT, "it took more than limits.turns");
 	if (step->parent || is_over_turns(t))
 		return;
-	if (id != t->reply_id) {
-		t->continuing &= !t->reply_calls;
-		if (!t->continuing)
-			close_reply(t);
-		t->reply_id = id;
-		t->reply_calls = t->overflowed = false;
-		t->reply_notified = t->notified;
-	}
-	t->reply_calls |= text_same(step->kind, "call");
-	if (text_same(step->kind, "text") && step->text) {
-		if (!t->continuing)
-			buf_separate(&t->reply, "\n");
-		add_to_reply(t, step->text, strlen(step->text));
-		t->continuing = false;
-	}
+	if (id != t->reply_id)
+		answer_begin_reply(&t->answer, t->prompt_done);
+	t->reply_id = id;
+	if (text_same(step->kind, "call"))
+		t->answer.last.calls = true;
+	if (text_same(step->kind, "text") && step->text)
+		answer_add_block(&t->answer, step->text);
 }
 
 static bool can_store(const struct transcript *t)
@@ -162,7 +148,7 @@ void transcript_step(struct transcript *t, struct step step)
 
 void transcript_plain(struct transcript *t, const char *bytes, size_t len)
 {
-	add_to_reply(t, bytes, len);
+	answer_add_bytes(&t->answer, bytes, len);
 }
 
 static void format_detail(struct buf *out, const char *format, va_list args) PRINTF(2, 0);
@@ -194,7 +180,7 @@ void transcript_flag(struct transcript *t, const char *kind, const char *format,
 static bool overrules(const struct transcript *t, enum outcome outcome)
 {
 	if (t->outcome == OUTCOME_ANSWERED && outcome != OUTCOME_SETUP_BROKEN)
-		return !t->best_has_footer && !has_footer(&t->reply);
+		return !answer_has_footer(&t->answer);
 	return !t->outcome || (outcome == OUTCOME_SETUP_BROKEN && t->outcome != outcome);
 }
 
@@ -208,39 +194,4 @@ void transcript_set_outcome(struct transcript *t, enum outcome outcome, const ch
 	va_start(args, format);
 	format_detail(&t->detail, format, args);
 	va_end(args);
-}
-
-/* What was said on the way to a failure is no answer, unless it is plainly the final reply. */
-static bool has_answer(const struct transcript *t)
-{
-	if (is_blank(&t->best) || t->overflowed || t->outcome == OUTCOME_REFUSED ||
-	    t->outcome == OUTCOME_NO_ANSWER)
-		return false;
-	return t->outcome == OUTCOME_ANSWERED || t->best_has_footer || t->final_reply;
-}
-
-void transcript_conclude(struct transcript *t)
-{
-	close_reply(t);
-	text_unify_lines(&t->best);
-	while (t->best.len && isspace((unsigned char)t->best.data[t->best.len - 1]))
-		buf_set_len(&t->best, t->best.len - 1);
-	if (t->outcome == OUTCOME_ANSWERED && !has_answer(t)) {
-		t->outcome = OUTCOME_NONE;
-		if (t->overflowed)
-			transcript_set_outcome(t, OUTCOME_NO_ANSWER,
-					       "the reply is over the limit of %zu MiB",
-					       TRANSCRIPT_MAX_ANSWER >> 20);
-		else
-			transcript_set_outcome(t, OUTCOME_NO_ANSWER, "the reply is empty");
-	}
-	if (has_answer(t))
-		text_clean(&t->reply, t->best.data, t->best.len);
-	buf_release(&t->best);
-	t->end.outcome = t->outcome;
-	t->end.answer = t->reply.len ? t->reply.data : NULL;
-	t->end.detail = t->outcome == OUTCOME_ANSWERED ? NULL : t->detail.data;
-	t->end.offered = t->offered.len ? t->offered.data : NULL;
-	if (t->turns)
-		t->end.turns = (double)t->turns;
 }

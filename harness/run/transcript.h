@@ -1,20 +1,26 @@
-/* transcript.h: what an agent said and did, whatever its kind.
+/* transcript.h: what an agent said and did, in the same form for every kind of agent.
  *
- * An agent's adapter reads its events and reports them here. The transcript stores the steps,
- * counts the turns and keeps what may become the answer; transcript_conclude then settles the
- * ending. Nothing else is held, so memory does not grow with the length of a run. */
+ * An adapter reads its agent's events and reports them through the functions here. The transcript
+ * stores the steps, counts the turns and keeps what may become the answer. When the agent has gone,
+ * finish.h turns it into the run's ending. */
 #ifndef HARNESS_RUN_TRANSCRIPT_H
 #define HARNESS_RUN_TRANSCRIPT_H
 
 #include <stdint.h>
 
 #include "core/store/store.h"
-#include "core/util/buf.h"
+#include "harness/run/answer.h"
 
-#define TRANSCRIPT_MAX_ANSWER ((size_t)12 << 20)
 #define TRANSCRIPT_RECENT 32
 
 struct prepared_setup;
+
+enum phase {
+	PHASE_STARTING, /* the agent has shown no sign of work yet */
+	PHASE_WORKING,
+	PHASE_RETRYING, /* it waits to repeat a request that the provider failed */
+	PHASE_FINISHED, /* it has given its result, and has nothing more to do */
+};
 
 struct transcript {
 	const struct prepared_setup *prepared; /* NULL where stored messages are only read again */
@@ -22,35 +28,40 @@ struct transcript {
 	long long run;
 	double at_ms; /* of the line being read */
 
-	/* An adapter sets these directly. In `end`: cost, tokens and `scripted`, and `turns` only
-	 * as a fallback for an agent that shows no replies. */
-	struct ending end;
-	bool began;       /* the agent got as far as starting its work */
-	bool finished;    /* it has given its result and has nothing more to do */
-	bool retrying;    /* it is waiting for the provider after an error */
-	bool notified;    /* its replies now answer a background notification */
-	bool continuing;  /* its next reply is the rest of the last one */
-	bool final_reply; /* the model ended its last reply by itself, though a limit then struck */
-	double resets_at; /* when a usage limit ends, or NAN */
-	struct buf model; /* the model that is expected to reply, once known */
+	/* What the agent reports of itself. Its adapter fills these in. */
+	struct ending end;  /* cost, tokens and `scripted`; `turns` if it shows no replies */
+	double resets_at;   /* when a usage limit ends, or NAN */
+	struct buf model;   /* the model that is expected to reply, once known */
 	struct buf offered; /* as ending.offered */
 
-	/* Kept by the functions below. */
+	/* Changed only by the functions below. */
+	enum phase phase;
+	bool prompt_done; /* further replies answer a background notification, not the prompt */
 	enum outcome outcome;
 	struct buf detail;
-	size_t turns, own_turns; /* replies: all, and those not of a subagent */
-	uint64_t recent[TRANSCRIPT_RECENT];
-	uint64_t reply_id;
-	struct buf reply; /* the last top-level reply, */
-	bool reply_calls, reply_notified;
-	struct buf best; /* and the best answer before it */
-	bool best_has_footer, overflowed;
+	size_t turns, own_turns;            /* replies: all, and those not of a subagent */
+	uint64_t recent[TRANSCRIPT_RECENT]; /* the ids of the latest replies */
+	uint64_t reply_id;                  /* of the last one that is not a subagent's */
+	uint64_t final_id;                  /* of one that the model itself ended its turn with */
+	struct answer answer;
 	struct err failure; /* the first failure of the store */
 };
 
 void transcript_init(struct transcript *t, const struct prepared_setup *prepared, struct db *db,
 		     long long run);
 void transcript_release(struct transcript *t);
+
+/* The agent begins work, waits to retry a request, or gives its result. If it begins a second time,
+ * a background notification has woken it. */
+void transcript_begin(struct transcript *t);
+void transcript_retry(struct transcript *t, const char *why);
+void transcript_result(struct transcript *t);
+
+/* Says whether the last reply was cut off, so that the next one is the rest of it. */
+void transcript_cut_off(struct transcript *t, bool cut_off);
+
+/* The model ended its turn with its last reply, which is thus an answer even if a limit struck. */
+void transcript_final_reply(struct transcript *t);
 
 /* Reports a step; at_ms and `watched` are filled in. Steps of one reply share `message`. A tool of
  * an MCP server is named mcp__SERVER__TOOL. */
@@ -62,12 +73,9 @@ void transcript_plain(struct transcript *t, const char *bytes, size_t len);
 void transcript_flag(struct transcript *t, const char *kind, const char *format, ...) PRINTF(3, 4);
 
 /* Says how the run ended; OUTCOME_ANSWERED becomes OUTCOME_NO_ANSWER if there is none. The first
- * verdict stands, but for two cases: OUTCOME_SETUP_BROKEN overrules any other and ends the run at
+ * outcome stands, but for two cases: OUTCOME_SETUP_BROKEN overrules any other and ends the run at
  * once, and a failure overrules an answer that lacks the footer. */
 void transcript_set_outcome(struct transcript *t, enum outcome outcome, const char *format, ...)
 	PRINTF(3, 4);
-
-/* Completes t->end, whose texts last as long as the transcript. It needs a verdict. */
-void transcript_conclude(struct transcript *t);
 
 #endif

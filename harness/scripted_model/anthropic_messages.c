@@ -10,7 +10,7 @@
 
 static void read_deferred(struct conversation *conversation, const char *text)
 {
-	while ((text = strstr(text, DEFERRED_HEADING))) {
+	for (text = strstr(text, DEFERRED_HEADING); text; text = strstr(text, DEFERRED_HEADING)) {
 		text += strcspn(text, "\n");
 		while (*text == '\n') {
 			size_t len = strcspn(++text, " <\n");

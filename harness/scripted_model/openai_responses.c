@@ -14,10 +14,9 @@ static void read_functions(struct conversation *conversation, const char *descri
 	const char *heading = "\n### `";
 
 	conversation->code_mode = true;
-	while ((description = strstr(description, heading))) {
-		description += strlen(heading);
-		strvec_take(&conversation->tools,
-			    xmemdup(description, strcspn(description, "`\n")));
+	for (const char *at = strstr(description, heading); at; at = strstr(at, heading)) {
+		at += strlen(heading);
+		strvec_take(&conversation->tools, xmemdup(at, strcspn(at, "`\n")));
 	}
 }
 
@@ -49,8 +48,11 @@ static void read_tools(struct conversation *conversation, const cJSON *tools)
 static void read_deferred(struct conversation *conversation)
 {
 	const char *text = strstr(conversation->system.data, "Deferred tool namespaces:");
+	const char *item = "\n- " MCP_PREFIX;
 
-	while (text && (text = strstr(text, "\n- " MCP_PREFIX))) {
+	if (!text)
+		return;
+	for (text = strstr(text, item); text; text = strstr(text, item)) {
 		text += strlen("\n- ");
 		strvec_pushf(conversation->code_mode ? &conversation->tools
 						     : &conversation->deferred,

@@ -51,11 +51,11 @@ static bool offers(const struct conversation *conversation, const char *tool)
 static bool lists_skill(const struct buf *text, const char *skill)
 {
 	char *item = xformat("\n- %s", skill);
-	const char *at = text->data;
+	const char *at = strstr(text->data, item);
 	size_t len = strlen(item);
 
-	while ((at = strstr(at, item)) && !strchr(":\n", at[len]))
-		at += len;
+	while (at && !strchr(":\n", at[len]))
+		at = strstr(at + len, item);
 	free(item);
 	return at != NULL;
 }
@@ -196,14 +196,15 @@ static void fill_slots(struct model_reply *reply, const struct script_reply *ste
 	struct strvec slots = STRVEC_INIT;
 	struct err ignored; /* the slots then stay as they are, for all to see */
 
+	if (conversation->last_results && *last)
+		last++; /* the line feed after the earlier results */
 	if (step->capture)
 		expand_capture(&slots, step->capture, &conversation->results, &ignored);
 	expand_json(reply->calls, slots.v);
 	list_offered(&tools, conversation);
-	strvec_push_all(&slots,
-			LIST("result", last + (conversation->last_results && *last), "results",
-			     conversation->results.data, "tools", tools.data, "prompt",
-			     conversation->prompt.data, "system", conversation->system.data));
+	strvec_push_all(&slots, LIST("result", last, "results", conversation->results.data, "tools",
+				     tools.data, "prompt", conversation->prompt.data, "system",
+				     conversation->system.data));
 	if (step->say) {
 		expand_slots(&text, step->say, slots.v);
 		reply->text = buf_detach(&text);

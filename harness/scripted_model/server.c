@@ -187,7 +187,10 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 	(void)version;
 	if (!exchange) {
 		*state = exchange = xmalloc(sizeof(*exchange));
-		*exchange = (struct exchange){ server, connection, BUF_INIT, false, RESPONSE_INIT };
+		*exchange = (struct exchange){ .server = server,
+					       .connection = connection,
+					       .request = BUF_INIT,
+					       .answer = RESPONSE_INIT };
 		return MHD_YES;
 	}
 	if (*size) {

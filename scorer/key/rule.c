@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/reply/typography.h"
 #include "core/util/text.h"
 #include "scorer/reply/ascii.h"
 

@@ -7,7 +7,7 @@
 #ifndef SCORER_REPLY_REPLY_H
 #define SCORER_REPLY_REPLY_H
 
-#include "scorer/reply/footer.h"
+#include "core/reply/footer.h"
 #include "scorer/reply/source_map.h"
 
 #define REPLY_MAX_BYTES ((size_t)64 << 20)

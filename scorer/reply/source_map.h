@@ -46,7 +46,4 @@ void source_map_copy_prose(struct source_map *map, const char *source, size_t st
 struct span source_map_origin(const struct source_map *map, struct span span);
 struct span source_map_locate(const struct source_map *map, struct span origin);
 
-/* What a typographic minus, times, quote or space reads as; NULL for any other character. */
-const char *typography_plain(uint32_t code);
-
 #endif

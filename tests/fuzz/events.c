@@ -3,6 +3,7 @@
 
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/run/finish.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -23,9 +24,9 @@ static void read_as(const struct agent *agent, const char *rest, const char *end
 	}
 	if (!t.outcome)
 		transcript_set_outcome(&t, OUTCOME_ANSWERED, "answered");
-	transcript_conclude(&t);
+	finish_transcript(&t);
 	if (!t.end.outcome || (t.end.outcome == OUTCOME_ANSWERED && !t.end.answer) ||
-	    text_valid_len(t.reply.data, t.reply.len) != t.reply.len)
+	    text_valid_len(t.answer.best.data, t.answer.best.len) != t.answer.best.len)
 		BUG("a run ended as %s with a bad answer", outcome_name(t.end.outcome));
 	transcript_release(&t);
 }

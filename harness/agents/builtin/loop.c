@@ -166,12 +166,15 @@ static void run_calls(struct loop *loop)
 static void converse(struct loop *loop)
 {
 	cJSON *prompt = json_add_object(json_add_array(add_message(loop, "user"), "content"), NULL);
-	cJSON *reply;
 
 	json_add_text(prompt, "type", "text");
 	json_add_text(prompt, "text", json_text(loop->config, "prompt"));
 	tell_start(loop);
-	while ((reply = service_ask(&loop->conversation, loop->key.data, &loop->halt))) {
+	for (;;) {
+		cJSON *reply = service_ask(&loop->conversation, loop->key.data, &loop->halt);
+
+		if (!reply)
+			break;
 		take_reply(loop, reply);
 		if (!goes_on(loop))
 			break;
@@ -194,7 +197,7 @@ static int read_key(struct loop *loop, struct err *err)
 
 int api_run(const cJSON *config, struct err *err)
 {
-	struct loop loop = { config, BUF_INIT, .tokens = { NAN, NAN, NAN, NAN } };
+	struct loop loop = { .config = config, .key = BUF_INIT, .tokens = { NAN, NAN, NAN, NAN } };
 	int rc = -1;
 
 	for (const char *const *name = LIST("url", "model", "prompt"); *name; name++)

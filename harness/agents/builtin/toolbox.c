@@ -120,7 +120,9 @@ int toolbox_open(struct toolbox *box, const cJSON *config, struct err *err)
 	const struct yaml *words = yaml_parse(&arena, WORDS, text, strlen(text), err);
 	int rc;
 
-	*box = (struct toolbox){ config, mem_need(cJSON_CreateArray()), BUF_INIT };
+	*box = (struct toolbox){ .config = config,
+				 .tools = mem_need(cJSON_CreateArray()),
+				 .system = BUF_INIT };
 	rc = words ? fill(box, words, err) : -1;
 	arena_release(&arena);
 	return rc;

@@ -1,4 +1,4 @@
-/* wire.h: a model's API. The agent keeps its conversation in the shapes of the Messages API, and a
+/* wire.h: a model's API. The agent keeps its conversation in the form of the Messages API, and a
  * wire translates them. */
 #ifndef HARNESS_AGENTS_BUILTIN_WIRE_H
 #define HARNESS_AGENTS_BUILTIN_WIRE_H

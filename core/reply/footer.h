@@ -1,6 +1,9 @@
-/* footer.h: the last JSON object with a `confidence` in a reply. */
-#ifndef SCORER_REPLY_FOOTER_H
-#define SCORER_REPLY_FOOTER_H
+/* footer.h: the line of JSON with which an agent is asked to end its answer.
+ *
+ * The footer is the last JSON object in a reply that has the member `confidence`. The harness looks
+ * for it to tell which reply is the answer, and the scorer reads its members. */
+#ifndef CORE_REPLY_FOOTER_H
+#define CORE_REPLY_FOOTER_H
 
 #include "core/util/json.h"
 #include "core/util/pattern.h"
@@ -11,6 +14,9 @@ struct footer {
 	const cJSON *unknowns; /* could_not_determine: a list, a string or NULL */
 	cJSON *json;
 };
+
+/* True if the text has a footer, even one that is too malformed for footer_read. */
+bool footer_is_present(const char *text, size_t len);
 
 void footer_read(struct footer *footer, const char *text, size_t len);
 void footer_release(struct footer *footer);
