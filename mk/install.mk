@@ -14,7 +14,7 @@ install: $(PROGRAM) uninstall
 	umask 022; mkdir -p "$(ROOT)/bin" "$(ROOT)/share/reastudy" "$(ROOT)/share/doc/reastudy"
 	install -m 755 $(PROGRAM) "$(ROOT)/bin/reastudy"
 	cp -R $(DATA) "$(ROOT)/share/reastudy"
-	cp -R README.md NOTES.md LICENSE docs "$(ROOT)/share/doc/reastudy"
+	cp -R README.md CHANGELOG.md NOTES.md LICENSE docs "$(ROOT)/share/doc/reastudy"
 	chmod -R a+rX "$(ROOT)/share/reastudy" "$(ROOT)/share/doc/reastudy"
 	set -e; umask 022; for manual in $(MANUALS); do \
 		file="$(ROOT)/share/$${manual#*:}"; \
