@@ -51,7 +51,9 @@ void cli_list(const struct cli *cli, const char *name, struct strvec *values)
 			size_t len = strcspn(rest, ",");
 
 			strvec_take(values, xmemdup(rest, len));
-			rest += len + (rest[len] == ',');
+			rest += len;
+			if (*rest == ',')
+				rest++;
 		}
 	}
 }
@@ -74,9 +76,9 @@ int cli_study(struct cli *cli, struct err *err)
 		return err_set(err, ERR_INPUT,
 			       "there is no study.yaml here; name a study with --study FILE, or "
 			       "start one with `reastudy init DIR`");
-	path = !given             ? xstrdup("study.yaml")
-	       : fs_is_dir(given) ? path_join(given, "study.yaml")
-				  : xstrdup(given);
+	if (!given)
+		given = "study.yaml";
+	path = fs_is_dir(given) ? path_join(given, "study.yaml") : xstrdup(given);
 	cli->study = study_load(path, err);
 	free(path);
 	return cli->study ? 0 : -1;

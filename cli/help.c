@@ -28,7 +28,8 @@ static void print_program(void)
 		if (strcmp(row->stage, "hidden") == 0)
 			continue;
 		if (!text_same(stage, row->stage))
-			log_out("\n%s\n", stage = row->stage);
+			log_out("\n%s\n", row->stage);
+		stage = row->stage;
 		log_out("  %-15s ", row->command->name);
 		log_wrap(row->command->summary, 18, 18);
 	}

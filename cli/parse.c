@@ -34,7 +34,8 @@ static int unknown_command(const char *word, const char *next, struct err *err)
 
 		if (strcmp(row->stage, "hidden") != 0)
 			strvec_push(&names, name);
-		is_group |= text_starts(name, word) && name[strlen(word)] == ' ';
+		if (text_starts(name, word) && name[strlen(word)] == ' ')
+			is_group = true;
 	}
 	err_set(err, ERR_INPUT,
 		"unknown command '%s'; did you mean '%s'? `reastudy --help` lists them all",
@@ -125,7 +126,7 @@ static int take_option(struct cli *cli, char **words, struct err *err)
 	if (value && option->type != OPTION_LIST && cli_flag(cli, option->name))
 		return err_set(err, ERR_INPUT, "--%s is given twice", option->name);
 	*PUSH(cli->given, cli->given_count) = (struct given){ option, value };
-	return 1 + apart;
+	return apart ? 2 : 1;
 }
 
 static int check_operands(const struct cli *cli, struct err *err)
@@ -137,7 +138,8 @@ static int check_operands(const struct cli *cli, struct err *err)
 	for (const char *c = form; *c; c++) {
 		if (c == form || c[-1] == ' ') {
 			most++;
-			least += *c != '[';
+			if (*c != '[')
+				least++;
 		}
 	}
 	if (cli->operands.n < least)
@@ -157,7 +159,8 @@ int cli_parse(struct cli *cli, char **argv, struct err *err)
 	*cli = (struct cli){ .operands = STRVEC_INIT, .data = cJSON_CreateObject(), .argv = argv };
 	/* Known first, so that an error in any other argument is reported as JSON. */
 	for (char **word = argv + 1; *word && strcmp(*word, "--") != 0; word++)
-		cli->json |= strcmp(*word, "--json") == 0;
+		if (strcmp(*word, "--json") == 0)
+			cli->json = true;
 	for (char **word = argv + 1; *word;) {
 		int taken = 1;
 

@@ -70,7 +70,7 @@ setup() {
 		run -1 grep -r "$secret" public
 	done
 	exits 2 export --into private --public
-	has "$stderr" "new or empty folder"
+	has "$stderr" "private is not empty"
 	exits 2 export --public --format atif
 }
 

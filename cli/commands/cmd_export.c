@@ -36,19 +36,6 @@ static int choose_format(const struct cli *cli, enum export_format *format, stru
 	return 0;
 }
 
-/* Files of an earlier, private export must not pass for part of a public one. */
-static int check_empty(const char *dir, struct err *err)
-{
-	struct strvec names = STRVEC_INIT;
-	int rc = fs_exists(dir) ? fs_list(dir, &names, err) : 0;
-
-	if (rc == 0 && (names.n || !*dir))
-		rc = err_set(err, ERR_INPUT,
-			     "--into needs a new or empty folder, and '%s' is not one", dir);
-	strvec_release(&names);
-	return rc;
-}
-
 static int write_files(struct cli *cli, const cJSON *runs, enum export_format format,
 		       struct err *err)
 {
@@ -57,7 +44,8 @@ static int write_files(struct cli *cli, const cJSON *runs, enum export_format fo
 	enum export_format end = is_public ? EXPORT_ATIF : EXPORT_COUNT;
 	struct strvec paths = STRVEC_INIT;
 	size_t count = (size_t)cJSON_GetArraySize(runs);
-	int rc = check_empty(dir, err);
+	/* Files of an earlier, private export must not pass for part of a public one. */
+	int rc = fs_need_empty(dir, err);
 
 	for (enum export_format each = EXPORT_CSV; rc == 0 && each < end; each++)
 		if (format == each || format == EXPORT_COUNT)

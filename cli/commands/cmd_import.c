@@ -39,10 +39,12 @@ static void print_counts(struct cli *cli, const struct import_counts *counts, co
 
 static int run(struct cli *cli, struct err *err)
 {
-	struct import_request request = { cli->operands.v[0], cli_text(cli, "into"),
-					  cli_flag(cli, "name") ? cli_text(cli, "name")
-								: "imported",
-					  cli_text(cli, "baseline") };
+	struct import_request request = {
+		.source = cli->operands.v[0],
+		.dir = cli_text(cli, "into"),
+		.name = cli_flag(cli, "name") ? cli_text(cli, "name") : "imported",
+		.baseline = cli_text(cli, "baseline"),
+	};
 	struct import_counts counts;
 	char *path;
 

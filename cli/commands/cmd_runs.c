@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "cli/shared/run_json.h"
+#include "core/store/run_json.h"
 #include "core/util/table.h"
 
 static const struct option options[] = {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "cli/shared/run_json.h"
+#include "core/store/run_json.h"
 #include "core/util/text.h"
 #include "scorer/store/marks.h"
 

@@ -157,9 +157,7 @@ int fs_copy(const char *from, const char *to, struct err *err)
 
 static const char *next_name(DIR *dir)
 {
-	const struct dirent *entry;
-
-	while ((entry = readdir(dir)))
+	for (const struct dirent *entry = readdir(dir); entry; entry = readdir(dir))
 		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
 			return entry->d_name;
 	return NULL;
@@ -167,7 +165,6 @@ static const char *next_name(DIR *dir)
 
 static int remove_at(int parent, const char *name)
 {
-	const char *child;
 	struct stat info;
 	DIR *dir;
 	int fd;
@@ -183,7 +180,7 @@ static int remove_at(int parent, const char *name)
 	if (fd < 0)
 		return -1;
 	dir = mem_need(fdopendir(fd));
-	while ((child = next_name(dir)))
+	for (const char *child = next_name(dir); child; child = next_name(dir))
 		remove_at(fd, child);
 	closedir(dir);
 	return unlinkat(parent, name, AT_REMOVEDIR);
@@ -197,11 +194,10 @@ int fs_remove(const char *path)
 int fs_list(const char *dir, struct strvec *names, struct err *err)
 {
 	DIR *stream = opendir(dir);
-	const char *name;
 
 	if (!stream)
 		return err_sys(err, "cannot list %s", path_shown(dir));
-	while ((name = next_name(stream)))
+	for (const char *name = next_name(stream); name; name = next_name(stream))
 		strvec_push(names, name);
 	closedir(stream);
 	strvec_sort(names);
@@ -242,11 +238,10 @@ uint64_t fs_stamp(const char *path)
 	struct err ignored;
 	uint64_t stamp = 1;
 
-	if (stat(path, &info) == 0 && !S_ISDIR(info.st_mode))
-		return ((uint64_t)info.st_mtim.tv_sec * 1000000007 +
-			(uint64_t)info.st_mtim.tv_nsec) *
-			       31 +
-		       (uint64_t)info.st_size;
+	if (stat(path, &info) == 0 && !S_ISDIR(info.st_mode)) {
+		stamp = (uint64_t)info.st_mtim.tv_sec * 1000000007 + (uint64_t)info.st_mtim.tv_nsec;
+		return stamp * 31 + (uint64_t)info.st_size;
+	}
 	fs_walk(path, &files, &ignored);
 	for (size_t i = 0; i < files.n; i++) {
 		char *file = path_join(path, files.v[i]);

@@ -1,4 +1,7 @@
-/* fs.h: files, folders and paths. Every `char *` returned is the caller's to free. */
+/* fs.h: reading, writing and listing files and folders, and working with their paths.
+ *
+ * An error names the path as the user would type it. Every `char *` returned is the caller's to
+ * free. */
 #ifndef CORE_OS_FS_H
 #define CORE_OS_FS_H
 

@@ -37,7 +37,7 @@ const char *path_base(const char *path)
 
 char *path_real(const char *path)
 {
-	char *real = realpath(path, NULL), *dir, *real_dir;
+	char *real = realpath(path, NULL), *dir, *real_dir, *trimmed;
 
 	if (real)
 		return real;
@@ -45,14 +45,14 @@ char *path_real(const char *path)
 	if (strcmp(dir, path) == 0)
 		return dir;
 	real_dir = path_real(dir);
-	real = xstrdup(path);
-	while (text_ends(real, "/"))
-		real[strlen(real) - 1] = '\0';
-	free(dir);
-	dir = path_join(real_dir, path_base(real));
+	trimmed = xstrdup(path);
+	while (text_ends(trimmed, "/"))
+		trimmed[strlen(trimmed) - 1] = '\0';
+	real = path_join(real_dir, path_base(trimmed));
+	free(trimmed);
 	free(real_dir);
-	free(real);
-	return dir;
+	free(dir);
+	return real;
 }
 
 bool path_within(const char *path, const char *dir)
@@ -91,7 +91,9 @@ char *path_which(const char *name, const char *search)
 		if (len && is_program(path))
 			return path;
 		free(path);
-		search += len + (search[len] == ':');
+		search += len;
+		if (*search == ':')
+			search++;
 	}
 	return NULL;
 }

@@ -1,9 +1,18 @@
-#include "cli/shared/run_json.h"
+#include "core/store/run_json.h"
 
 #include <math.h>
 
 #include "core/util/clock.h"
 #include "core/util/json.h"
+
+void run_json_cell(const struct run *run, cJSON *object)
+{
+	json_add_text(object, "question", run->question);
+	json_add_text(object, "setup", run->setup);
+	json_add_text(object, "split", split_name(run->heldout));
+	json_add_number(object, "repeat", run->repeat);
+	json_add_text(object, "outcome", outcome_name(run->end.outcome));
+}
 
 int run_json(struct db *db, const struct run *run, cJSON *object, struct err *err)
 {
@@ -11,11 +20,9 @@ int run_json(struct db *db, const struct run *run, cJSON *object, struct err *er
 	struct clock_text started = clock_utc(run->started_at);
 
 	json_add_number(object, "id", (double)run->id);
-	json_add_text(object, "question", run->question);
-	json_add_text(object, "setup", run->setup);
-	json_add_text(object, "split", split_name(run->heldout));
-	json_add_number(object, "repeat", run->repeat);
-	json_add_text(object, "outcome", outcome_name(end->outcome));
+	json_add_text(object, "uid", run->uid);
+	run_json_cell(run, object);
+	json_add_text(object, "tier", run->tier);
 	json_add_text(object, "detail", end->detail);
 	json_add_bool(object, "counted", run->counted);
 	json_add_text(object, "aside", run->aside);
@@ -26,9 +33,12 @@ int run_json(struct db *db, const struct run *run, cJSON *object, struct err *er
 	json_add_bool(object, "cost_estimated", end->cost_estimated);
 	json_add_number(object, "input_tokens", end->input_tokens);
 	json_add_number(object, "output_tokens", end->output_tokens);
+	json_add_number(object, "cache_read_tokens", end->cache_read_tokens);
+	json_add_number(object, "cache_write_tokens", end->cache_write_tokens);
 	json_add_bool(object, "used_tool", end->used_tool);
 	json_add_number(object, "messages", (double)run->messages);
 	json_add_text(object, "source", run->source);
+	json_add_text(object, "agent", run->agent);
 	json_add_text(object, "model", run->model);
 	json_add_text(object, "cli_version", run->cli_version);
 	json_add_text(object, "sandbox", run->sandbox);

@@ -27,12 +27,15 @@ static int take_lock(const char *path, struct err *err)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 	char *dir = path_dir(path);
-	int fd = -1;
+	int fd, rc = fs_mkdir(dir, err);
 
-	if (fs_mkdir(dir, err) == 0 && (fd = open_lock(path, O_RDWR | O_CREAT)) < 0)
-		err_sys(err, "cannot lock %s", path_shown(path));
 	free(dir);
-	if (fd < 0 || fcntl(fd, F_SETLK, &lock) == 0)
+	if (rc < 0)
+		return -1;
+	fd = open_lock(path, O_RDWR | O_CREAT);
+	if (fd < 0)
+		return err_sys(err, "cannot lock %s", path_shown(path));
+	if (fcntl(fd, F_SETLK, &lock) == 0)
 		return fd;
 	if ((errno == EAGAIN || errno == EACCES) && fcntl(fd, F_GETLK, &lock) == 0)
 		err_set(err, ERR_REFUSED,
@@ -80,7 +83,7 @@ static int migrate(struct db *db, struct err *err)
 	/* Read again under the lock: another process may have got here first. */
 	if (read_version(db, &version, err) < 0)
 		return -1;
-	while (version++ < STORE_VERSION) {
+	for (version++; version <= STORE_VERSION; version++) {
 		char prefix[64];
 
 		snprintf(prefix, sizeof(prefix), "core/sql/schema/%lld-", version);
@@ -108,9 +111,9 @@ struct db *store_open(const char *path, enum store_mode mode, struct err *err)
 {
 	bool write = mode == STORE_WRITE;
 	struct db *db;
-	int lock = -1;
+	int lock = write ? take_lock(path, err) : -1;
 
-	if (write && (lock = take_lock(path, err)) < 0)
+	if (write && lock < 0)
 		return NULL;
 	db = db_open(write || fs_exists(path) ? path : ":memory:", write, err);
 	if (!db) {

@@ -56,7 +56,15 @@ struct ending {
 	const char *answer;  /* valid UTF-8. A counted run without one has the grade `failed`. */
 };
 
-#define ENDING_INIT ((struct ending){ OUTCOME_NONE, NULL, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN })
+#define ENDING_INIT                                 \
+	((struct ending){ .ended_at = NAN,          \
+			  .seconds = NAN,           \
+			  .turns = NAN,             \
+			  .cost_usd = NAN,          \
+			  .input_tokens = NAN,      \
+			  .output_tokens = NAN,     \
+			  .cache_read_tokens = NAN, \
+			  .cache_write_tokens = NAN })
 
 struct run {
 	long long id;

@@ -50,7 +50,7 @@ struct clock_text clock_duration(double seconds)
 	long whole = lround(fmin(seconds, 1e9));
 
 	if (whole < 60)
-		snprintf(out.text, sizeof(out.text), "%.*f s", whole < 10, seconds);
+		snprintf(out.text, sizeof(out.text), "%.*f s", whole < 10 ? 1 : 0, seconds);
 	else if (whole < 3600)
 		snprintf(out.text, sizeof(out.text), "%d min %d s", (int)whole / 60,
 			 (int)whole % 60);

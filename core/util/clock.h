@@ -1,4 +1,4 @@
-/* clock.h: time, in seconds. */
+/* clock.h: reading the time, and writing times and durations for people. All are in seconds. */
 #ifndef CORE_UTIL_CLOCK_H
 #define CORE_UTIL_CLOCK_H
 

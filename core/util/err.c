@@ -1,6 +1,7 @@
 #include "core/util/err.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,8 +36,8 @@ void(err_set)(struct err *err, enum err_code code, const char *format, ...)
 void(err_sys)(struct err *err, const char *format, ...)
 {
 	int cause = errno;
-	int bad_path = cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == EACCES ||
-		       cause == ELOOP || cause == ENAMETOOLONG || cause == EEXIST;
+	bool bad_path = cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == EACCES ||
+			cause == ELOOP || cause == ENAMETOOLONG || cause == EEXIST;
 	va_list args;
 
 	va_start(args, format);

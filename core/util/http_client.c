@@ -136,7 +136,7 @@ static int perform(struct transfer *transfer, struct err *err)
 
 int http_send(const struct http_request *request, struct http_response *response, struct err *err)
 {
-	struct transfer transfer = { request, response };
+	struct transfer transfer = { .request = request, .response = response };
 	struct curl_slist *headers;
 	int rc;
 
@@ -210,12 +210,18 @@ int http_download(const char *url, size_t max_bytes, struct buf *out, struct err
 
 bool http_next_event(struct buf *stream, struct buf *data)
 {
-	const char *line = stream->data, *limit = line + stream->len, *end;
+	const char *line = stream->data, *limit = line + stream->len;
 
 	buf_set_len(data, 0);
-	for (; (end = memchr(line, '\n', (size_t)(limit - line))); line = end + 1) {
-		size_t len = (size_t)(end - line) - (end > line && end[-1] == '\r');
+	for (;;) {
+		const char *end = memchr(line, '\n', (size_t)(limit - line));
+		size_t len;
 
+		if (!end)
+			return false;
+		len = (size_t)(end - line);
+		if (len && end[-1] == '\r')
+			len--;
 		if (len == 0) {
 			buf_drop(stream, (size_t)(end + 1 - stream->data));
 			return true;
@@ -226,6 +232,6 @@ bool http_next_event(struct buf *stream, struct buf *data)
 			buf_separate(data, "\n");
 			buf_add(data, line + skip, len - skip);
 		}
+		line = end + 1;
 	}
-	return false;
 }

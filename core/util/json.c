@@ -23,9 +23,10 @@ static long escape_at(const char *text)
 	return strtol(digits, NULL, 16);
 }
 
+/* Turns \u0000, and a surrogate without its partner, into \ufffd. */
 static void mend_escapes(char *text)
 {
-	while ((text = strchr(text, '\\')) && text[1]) {
+	for (text = strchr(text, '\\'); text && text[1]; text = strchr(text, '\\')) {
 		long code = escape_at(text);
 
 		if (code < 0) {

@@ -1,4 +1,5 @@
-/* json.h: cJSON without its traps. Getters take NULL, match case and never fail. */
+/* json.h: reading and building JSON, on top of cJSON. The getters take NULL, match names by case
+ * and never fail, so they can be chained; what the adders store is always valid UTF-8. */
 #ifndef CORE_UTIL_JSON_H
 #define CORE_UTIL_JSON_H
 

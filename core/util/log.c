@@ -56,7 +56,9 @@ void log_wrap(const char *text, int at, int indent)
 		}
 		log_out("%.*s", len, text);
 		at += len;
-		text += len + (text[len] == ' ');
+		text += len;
+		if (*text == ' ')
+			text++;
 	}
 	log_out("\n");
 }

@@ -1,4 +1,6 @@
-/* log.h: lines for people. Whatever the arguments hold is shown as text (text_safe). */
+/* log.h: all that the program prints for people. Results go to standard output, and notes and
+ * warnings to standard error. Everything passes through text_safe, so that no text from an agent or
+ * a file can steer the terminal. */
 #ifndef CORE_UTIL_LOG_H
 #define CORE_UTIL_LOG_H
 
@@ -15,6 +17,7 @@ bool log_has_colour(void);
 
 /* If so, sets the style of the results that follow, as SGR codes: "1;32", or "" for plain. */
 void log_style(const char *codes);
+
 /* A paragraph of results: its words from column `at`, going on below at column `indent`. */
 void log_wrap(const char *text, int at, int indent);
 

@@ -16,8 +16,10 @@ struct rng rng_seeded(uint64_t seed, const char *purpose)
 
 uint64_t rng_next(struct rng *rng)
 {
-	uint64_t z = rng->state += 0x9E3779B97F4A7C15u;
+	uint64_t z;
 
+	rng->state += 0x9E3779B97F4A7C15u;
+	z = rng->state;
 	z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9u;
 	z = (z ^ z >> 27) * 0x94D049BB133111EBu;
 	return z ^ z >> 31;

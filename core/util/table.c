@@ -28,7 +28,7 @@ struct table *table_new(const char *const *headings)
 	for (size_t i = 0; headings[i]; i++)
 		PUSH(table->columns, table->column_count)->right = headings[i][0] == '>';
 	for (size_t i = 0; i < table->column_count; i++)
-		table_cell(table, "%s", headings[i] + table->columns[i].right);
+		table_cell(table, "%s", table->columns[i].right ? headings[i] + 1 : headings[i]);
 	return table;
 }
 

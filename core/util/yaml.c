@@ -1,4 +1,4 @@
-/* Builds the tree of doc.h from libyaml's events. */
+/* Builds the tree of yaml.h from libyaml's events. */
 #include "core/util/yaml.h"
 
 #include <stdlib.h>
@@ -64,9 +64,10 @@ static int advance(struct loader *l, struct err *err)
 		l->here.line = (int)l->event.start_mark.line + 1;
 		return 0;
 	}
-	l->here.line = parser->error == YAML_READER_ERROR
-			       ? text_line_at(l->text.data, parser->problem_offset)
-			       : (int)parser->problem_mark.line + 1;
+	if (parser->error == YAML_READER_ERROR)
+		l->here.line = text_line_at(l->text.data, parser->problem_offset);
+	else
+		l->here.line = (int)parser->problem_mark.line + 1;
 	hint = syntax_hint(&l->text, l->here.line);
 	if (!*hint && l->here.line > 1)
 		hint = syntax_hint(&l->text, l->here.line - 1); /* often noticed a line late */
@@ -166,10 +167,14 @@ static int read_items(struct loader *l, struct yaml *node, int depth, struct err
 	struct yaml *items = NULL;
 	int rc = weigh(l, (struct weight){ .nodes = 1, .depth = depth }, err);
 
-	while (rc == 0 && (rc = advance(l, err)) == 0 && l->event.type != YAML_MAPPING_END_EVENT &&
-	       l->event.type != YAML_SEQUENCE_END_EVENT) {
-		struct yaml *item = PUSH(items, node->count);
+	while (rc == 0) {
+		struct yaml *item;
 
+		rc = advance(l, err);
+		if (rc < 0 || l->event.type == YAML_MAPPING_END_EVENT ||
+		    l->event.type == YAML_SEQUENCE_END_EVENT)
+			break;
+		item = PUSH(items, node->count);
 		rc = node->type == YAML_MAP ? read_member(l, item, depth, err)
 					    : read_node(l, item, depth, err);
 	}
@@ -188,18 +193,24 @@ static int read_node(struct loader *l, struct yaml *node, int depth, struct err 
 	const yaml_event_t *event = &l->event;
 	struct weight before = l->total;
 	const char *anchor;
+	int rc;
 
 	*node = l->here;
+	node->type = YAML_SCALAR;
 	if (event->type == YAML_ALIAS_EVENT)
 		return read_alias(l, node, depth, err);
-	node->type = event->type == YAML_SCALAR_EVENT          ? YAML_SCALAR
-		     : event->type == YAML_MAPPING_START_EVENT ? YAML_MAP
-							       : YAML_LIST;
+	if (event->type == YAML_MAPPING_START_EVENT)
+		node->type = YAML_MAP;
+	else if (event->type == YAML_SEQUENCE_START_EVENT)
+		node->type = YAML_LIST;
 	/* The three kinds of event all start with their anchor. */
 	anchor = arena_strdup(l->arena, (const char *)event->data.scalar.anchor);
 	l->total.depth = depth;
-	if ((node->type == YAML_SCALAR ? read_scalar(l, node, err)
-				       : read_items(l, node, depth + 1, err)) < 0)
+	if (node->type == YAML_SCALAR)
+		rc = read_scalar(l, node, err);
+	else
+		rc = read_items(l, node, depth + 1, err);
+	if (rc < 0)
 		return -1;
 	if (anchor && l->anchor_count == MAX_ANCHORS)
 		return yaml_fail(node, err, "more anchors than the limit of %d", MAX_ANCHORS);

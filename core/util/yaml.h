@@ -31,6 +31,7 @@ struct yaml {
 	const char *name; /* of a mapping's member, else NULL */
 	const char *text; /* of a scalar: valid UTF-8 without NULs */
 	bool plain;       /* a scalar without quotes */
+	bool flow;        /* a list or mapping to be written on one line */
 	const struct yaml *items;
 	size_t count;
 };
@@ -93,8 +94,9 @@ cJSON *yaml_to_json(const struct yaml *node);
  * such as "setups.agent.command". */
 typedef const char *yaml_rewrite_fn(void *context, const char *field, const struct yaml *scalar);
 
-/* Appends the tree as YAML. */
+/* Appends a tree, or a JSON value, as YAML. `rewrite` may be NULL. */
 void yaml_write(const struct yaml *root, yaml_rewrite_fn *rewrite, void *context, struct buf *out);
+void yaml_write_json(const cJSON *value, struct buf *out);
 
 /* Sets an error at a node's line; evaluates to -1. */
 void yaml_fail(const struct yaml *node, struct err *err, const char *format, ...) PRINTF(3, 4);

@@ -1,4 +1,4 @@
-/* Takes typed values out of the tree of doc.h. */
+/* Takes typed values out of the tree of yaml.h. */
 #include "core/util/yaml.h"
 
 #include <ctype.h>
@@ -27,6 +27,15 @@ const struct yaml *yaml_get(const struct yaml *map, const char *name)
 	return NULL;
 }
 
+/* Beyond ASCII, all but the blocks of punctuation, symbols and selectors count as letters. */
+static bool is_letter_or_digit(uint32_t code)
+{
+	if (code < 0x80)
+		return isalnum((int)code);
+	return code >= 0xC0 && !(code >= 0x2000 && code <= 0x3002) &&
+	       !(code >= 0xFE00 && code <= 0xFFFF);
+}
+
 bool yaml_is_name(const char *text)
 {
 	size_t len = strlen(text);
@@ -35,9 +44,7 @@ bool yaml_is_name(const char *text)
 		uint32_t code;
 
 		size = text_char(text + at, len - at, &code);
-		if (code < 0x80 ? !isalnum((int)code) && !(at && strchr("_.+-", (int)code))
-				: code < 0xC0 || (code >= 0x2000 && code <= 0x3002) ||
-					  (code >= 0xFE00 && code <= 0xFFFF))
+		if (!is_letter_or_digit(code) && !(at && strchr("_.+-", text[at])))
 			return false;
 	}
 	return len > 0 && len <= 64;
@@ -109,7 +116,7 @@ static int read_bool(const struct yaml *node, bool *out, struct err *err)
 
 	for (size_t i = 0; node->text && i < COUNT(words); i++) {
 		if (strcasecmp(node->text, words[i]) == 0) {
-			*out = i % 2;
+			*out = i % 2 == 1;
 			return 0;
 		}
 	}

@@ -1,9 +1,9 @@
-/* Writes the tree of doc.h out again. */
+/* Writes a tree of yaml.h, or a JSON value, as YAML. */
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
-#include "core/util/buf.h"
+#include "core/util/json.h"
 #include "core/util/yaml.h"
 
 struct writer {
@@ -14,10 +14,12 @@ struct writer {
 
 static int add_scalar(struct writer *w, const char *text, bool plain)
 {
-	yaml_scalar_style_t style = plain                ? YAML_PLAIN_SCALAR_STYLE
-				    : strchr(text, '\n') ? YAML_LITERAL_SCALAR_STYLE
-							 : YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+	yaml_scalar_style_t style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 
+	if (plain)
+		style = YAML_PLAIN_SCALAR_STYLE;
+	else if (strchr(text, '\n'))
+		style = YAML_LITERAL_SCALAR_STYLE;
 	return yaml_document_add_scalar(&w->document, NULL, (const yaml_char_t *)text, -1, style);
 }
 
@@ -28,13 +30,18 @@ static int add_node(struct writer *w, const char *field, const struct yaml *node
 	int id;
 
 	if (node->type == YAML_SCALAR) {
-		const char *text = w->rewrite(w->context, field, node);
+		const char *text = w->rewrite ? w->rewrite(w->context, field, node) : node->text;
 
 		return text ? add_scalar(w, text, node->plain) : 0;
 	}
-	id = node->type == YAML_MAP
-		     ? yaml_document_add_mapping(document, NULL, YAML_ANY_MAPPING_STYLE)
-		     : yaml_document_add_sequence(document, NULL, YAML_ANY_SEQUENCE_STYLE);
+	if (node->type == YAML_MAP)
+		id = yaml_document_add_mapping(document, NULL,
+					       node->flow ? YAML_FLOW_MAPPING_STYLE
+							  : YAML_ANY_MAPPING_STYLE);
+	else
+		id = yaml_document_add_sequence(document, NULL,
+						node->flow ? YAML_FLOW_SEQUENCE_STYLE
+							   : YAML_ANY_SEQUENCE_STYLE);
 	for (const struct yaml *item = node->items; item < node->items + node->count; item++) {
 		const char *name = node->type == YAML_MAP ? item->name : "";
 		char *inner = xformat("%s%s%s", field, *field && *name ? "." : "", name);
@@ -71,4 +78,38 @@ void yaml_write(const struct yaml *root, yaml_rewrite_fn *rewrite, void *context
 	if (!yaml_emitter_dump(&emitter, &w.document) || !yaml_emitter_close(&emitter))
 		BUG("cannot write YAML: %s", emitter.problem);
 	yaml_emitter_delete(&emitter);
+}
+
+static void from_json(struct arena *arena, const cJSON *value, struct yaml *node)
+{
+	struct yaml *items = arena_alloc(arena, (size_t)cJSON_GetArraySize(value), sizeof(*items));
+	struct buf printed = BUF_INIT;
+
+	*node = (struct yaml){ .type = YAML_SCALAR, .name = value->string, .items = items };
+	if (cJSON_IsObject(value) || cJSON_IsArray(value)) {
+		node->type = cJSON_IsObject(value) ? YAML_MAP : YAML_LIST;
+		node->flow = true;
+		for (const cJSON *item = value->child; item; item = item->next) {
+			from_json(arena, item, &items[node->count++]);
+			if (item->child)
+				node->flow = false;
+		}
+	} else if (cJSON_IsString(value)) {
+		node->text = value->valuestring;
+	} else {
+		json_print(&printed, value);
+		node->text = arena_take(arena, buf_detach(&printed));
+		node->plain = true;
+	}
+}
+
+void yaml_write_json(const cJSON *value, struct buf *out)
+{
+	struct arena arena = ARENA_INIT;
+	struct yaml root;
+
+	from_json(&arena, value, &root);
+	root.flow = false;
+	yaml_write(&root, NULL, NULL, out);
+	arena_release(&arena);
 }

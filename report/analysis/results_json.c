@@ -1,6 +1,7 @@
 /* The analysis as the `data` of `results --json`. docs/results.md lists the members. */
 #include <math.h>
 
+#include "core/store/run_json.h"
 #include "core/util/json.h"
 #include "report/analysis/analysis.h"
 
@@ -227,11 +228,7 @@ static cJSON *add_run(cJSON *list, const struct run *run)
 	cJSON *object = json_add_object(list, NULL);
 
 	json_add_number(object, "run", (double)run->id);
-	json_add_text(object, "question", run->question);
-	json_add_text(object, "setup", run->setup);
-	json_add_text(object, "split", split_name(run->heldout));
-	json_add_number(object, "repeat", run->repeat);
-	json_add_text(object, "outcome", outcome_name(run->end.outcome));
+	run_json_cell(run, object);
 	return object;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/os/fs.h"
+#include "core/store/run_json.h"
 #include "core/util/csv.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
@@ -24,36 +25,67 @@ const char *const export_columns[] = {
 
 static const char *const private_columns[] = { "host", "detail", "answer", NULL };
 
-static int finish_run(struct db *db, cJSON *run, bool is_public, struct err *err)
+static void rename_member(cJSON *object, const char *from, const char *to)
 {
-	const char *const *yes_or_no =
-		LIST("counted", "cost_estimated", "used_tool", "named_unknown");
-	struct rows rows =
-		db_query(db, "export/tools", ARGS(DB_INT("run", json_number(run, "run"))));
-	cJSON *tools = json_add_object(run, "tools");
+	json_add(object, to, cJSON_DetachItemFromObjectCaseSensitive(object, from));
+}
 
-	for (; *yes_or_no; yes_or_no++)
-		if (cJSON_IsNumber(json_get(run, *yes_or_no)))
-			cJSON_ReplaceItemInObjectCaseSensitive(
-				run, *yes_or_no,
-				cJSON_CreateBool(json_number(run, *yes_or_no) != 0));
-	for (const char *const *column = private_columns; is_public && *column; column++)
-		cJSON_DeleteItemFromObjectCaseSensitive(run, *column);
+static int add_grades(struct db *db, long long run, cJSON *object, struct err *err)
+{
+	const char *const *texts = LIST("grade", "reviewed_grade", "first_grade", "current_grade",
+					"model_labelled_grade", "flags");
+	struct rows rows = db_query(db, "export/grades", ARGS(DB_INT("run", run)));
+
+	if (rows_next(&rows)) {
+		for (; *texts; texts++)
+			json_add_text(object, *texts, rows_text(&rows, *texts));
+		json_add_number(object, "confidence", rows_real(&rows, "confidence"));
+		json_add_number(object, "overclaims", rows_real(&rows, "overclaims"));
+		if (rows_text(&rows, "named_unknown"))
+			json_add_bool(object, "named_unknown", rows_int(&rows, "named_unknown"));
+		else
+			json_add_text(object, "named_unknown", NULL);
+	}
+	return rows_end(&rows, err);
+}
+
+static int add_tools(struct db *db, long long run, cJSON *tools, struct err *err)
+{
+	struct rows rows = db_query(db, "export/tools", ARGS(DB_INT("run", run)));
+
 	while (rows_next(&rows))
 		json_add_number(tools, rows_text(&rows, "tool"), rows_real(&rows, "calls"));
 	return rows_end(&rows, err);
 }
 
+static int add_run(struct db *db, const struct run *run, bool is_public, cJSON *object,
+		   struct err *err)
+{
+	if (run_json(db, run, object, err) < 0)
+		return -1;
+	rename_member(object, "id", "run");
+	rename_member(object, "aside_reason", "set_aside");
+	rename_member(object, "aside", "set_aside_kind");
+	cJSON_DeleteItemFromObjectCaseSensitive(object, "flags"); /* only their kinds are given */
+	for (const char *const *column = private_columns; is_public && *column; column++)
+		cJSON_DeleteItemFromObjectCaseSensitive(object, *column);
+	if (add_grades(db, run->id, object, err) < 0)
+		return -1;
+	return add_tools(db, run->id, json_add_object(object, "tools"), err);
+}
+
 cJSON *export_runs(struct db *db, bool is_public, struct err *err)
 {
-	cJSON *runs = cJSON_CreateArray();
-	int rc = db_json(db, "export/runs", NULL, runs, err);
+	cJSON *list = cJSON_CreateArray();
+	struct runs runs = { 0 };
+	int rc = store_runs(db, &runs, err);
 
-	for (cJSON *run = runs->child; rc == 0 && run; run = run->next)
-		rc = finish_run(db, run, is_public, err);
+	for (size_t i = 0; rc == 0 && i < runs.n; i++)
+		rc = add_run(db, &runs.v[i], is_public, json_add_object(list, NULL), err);
+	runs_release(&runs);
 	if (rc == 0)
-		return runs;
-	cJSON_Delete(runs);
+		return list;
+	cJSON_Delete(list);
 	return NULL;
 }
 

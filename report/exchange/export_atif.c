@@ -57,8 +57,9 @@ static void append_text(cJSON *step, const char *name, const char *text)
 
 static void start_step(struct trajectory *trajectory, const char *source, const cJSON *row)
 {
-	cJSON *step = trajectory->step = json_add_object(trajectory->steps, NULL);
+	cJSON *step = json_add_object(trajectory->steps, NULL);
 
+	trajectory->step = step;
 	json_add_count(step, "step_id", ++trajectory->step_count);
 	json_add_text(step, "source", source);
 	add_if_known(step, "timestamp", json_text(row, "time"));

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "core/os/fs.h"
-#include "core/study/slots.h"
 #include "core/util/embed.h"
 #include "core/util/text.h"
 #include "report/exchange/import_batch.h"
@@ -27,36 +26,40 @@ static const char *below(struct batch *batch, const char *dir, const char *name)
 static int write_study_file(const struct batch *batch, const char *name, const char *path,
 			    struct err *err)
 {
-	struct buf setups = BUF_INIT, questions = BUF_INIT, quoted = BUF_INIT, text = BUF_INIT;
+	cJSON *study = mem_need(cJSON_CreateObject()), *setups, *questions, *rules;
+	struct buf text = BUF_INIT;
 	int rc;
 
+	json_add_text(study, "name", name);
+	json_add_text(study, "prompt", "The prompt did not come with the imported runs.");
+	setups = json_add_array(study, "setups");
 	for (size_t i = 0; i < batch->setup_count; i++)
-		buf_addf(&setups, "  - name: \"%s\"\n", batch->setups[i]->run.setup);
+		json_add_text(json_add_object(setups, NULL), "name", batch->setups[i]->run.setup);
+	questions = json_add_array(study, "questions");
 	for (size_t i = 0; i < batch->question_count; i++) {
 		const struct run *run = &batch->questions[i]->run;
+		cJSON *question = json_add_object(questions, NULL);
 
-		buf_addf(&questions, "  - {id: \"%s\", split: %s", run->question,
-			 split_name(run->heldout));
-		if (run->tier) {
-			buf_adds(&questions, ", tier: ");
-			batch_quote(&questions, run->tier);
-		}
-		buf_adds(&questions, "}\n");
+		json_add_text(question, "id", run->question);
+		json_add_text(question, "split", split_name(run->heldout));
+		if (run->tier)
+			json_add_text(question, "tier", run->tier);
 	}
-	batch_quote(&quoted, name);
-	expand_slots(&text, embed_text("report/exchange/imported-study.yaml"),
-		     LIST("name", quoted.data, "setups", setups.data, "questions", questions.data));
+	rules = json_add_object(study, "rules");
+	json_add_number(rules, "direction_share", 0.8);
+	json_add_number(rules, "accuracy_gap", 2);
+	buf_adds(&text, embed_text("report/exchange/imported-study.yaml"));
+	yaml_write_json(study, &text);
 	rc = fs_write(path, text.data, text.len, err);
-	buf_release(&setups);
-	buf_release(&questions);
-	buf_release(&quoted);
 	buf_release(&text);
+	cJSON_Delete(study);
 	return rc;
 }
 
 static int add_text(struct db *db, long long run, const char *text, struct err *err)
 {
-	return store_add_step(db, run, &(struct step){ "text", NAN, .text = text }, err);
+	return store_add_step(db, run, &(struct step){ .kind = "text", .at_ms = NAN, .text = text },
+			      err);
 }
 
 /* Only the counts of the calls are known, so they come first, without arguments or results. */
@@ -65,7 +68,9 @@ static int add_steps(struct db *db, const struct batch_run *run, struct err *err
 	const char *answer = run->run.end.answer;
 
 	for (const struct batch_call *call = run->calls; call; call = call->next) {
-		struct step step = { "call", NAN, .tool = call->tool,
+		struct step step = { .kind = "call",
+				     .at_ms = NAN,
+				     .tool = call->tool,
 				     .watched = text_starts(call->tool, "mcp__") };
 
 		for (size_t i = 0; i < call->count; i++)
@@ -202,8 +207,8 @@ static struct import_counts count(const struct batch *batch)
 			counts.set_aside++;
 		else if (!outcome_counts(run->run.end.outcome))
 			counts.uncounted++;
-		else
-			counts.marked_again += run->given.grade == GRADE_NONE;
+		else if (run->given.grade == GRADE_NONE)
+			counts.marked_again++;
 	}
 	return counts;
 }

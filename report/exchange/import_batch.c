@@ -53,7 +53,8 @@ int batch_add_calls(struct batch *batch, struct batch_run *run, const char *tool
 	*end = arena_alloc(&batch->arena, 1, sizeof(**end));
 	**end = (struct batch_call){ arena_strdup(&batch->arena, tool), NULL, (size_t)count };
 	run->call_count += (size_t)count;
-	run->run.end.used_tool |= text_starts(tool, "mcp__");
+	if (text_starts(tool, "mcp__"))
+		run->run.end.used_tool = true;
 	return 0;
 }
 
@@ -104,26 +105,6 @@ cJSON *batch_load_json(const char *path, struct err *err)
 	}
 	buf_release(&text);
 	return json;
-}
-
-void batch_quote(struct buf *out, const char *text)
-{
-	size_t len = strlen(text);
-
-	buf_addc(out, '"');
-	for (size_t at = 0; at < len;) {
-		uint32_t code;
-
-		at += text_char(text + at, len - at, &code);
-		if (code == '"' || code == '\\')
-			buf_addf(out, "\\%c", (int)code);
-		else if (code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x2028 ||
-			 code == 0x2029 || code == 0xFEFF || code == 0xFFFE || code == 0xFFFF)
-			buf_addf(out, "\\u%04X", code);
-		else
-			text_add_char(out, code);
-	}
-	buf_addc(out, '"');
 }
 
 static int check_name(const struct batch_run *run, const char *what, const char *name,
@@ -181,8 +162,10 @@ static int find_questions(struct batch *batch, const struct batch_run **order, s
 	for (size_t i = 0; i < batch->run_count; i++) {
 		const struct run *run = &order[i]->run;
 
-		if (!first || strcasecmp(run->question, first->run.question) != 0)
-			first = *PUSH(batch->questions, batch->question_count) = order[i];
+		if (!first || strcasecmp(run->question, first->run.question) != 0) {
+			first = order[i];
+			*PUSH(batch->questions, batch->question_count) = first;
+		}
 		if (check_name(order[i], "question", run->question, first->run.question, err) < 0)
 			return -1;
 		if (run->heldout != first->run.heldout || !text_same(run->tier, first->run.tier))

@@ -73,7 +73,4 @@ double batch_read_time(const char *text);
 /* The caller frees it. The error names the file. */
 cJSON *batch_load_json(const char *path, struct err *err);
 
-/* Appends a text as a quoted YAML scalar. */
-void batch_quote(struct buf *out, const char *text);
-
 #endif

@@ -82,7 +82,9 @@ static int read_tools(struct batch *batch, const struct csv_row *row, struct bat
 		buf_trim(&item);
 		if (item.len)
 			rc = read_tool(batch, run, &item, err);
-		rest += len + (rest[len] != '\0');
+		rest += len;
+		if (*rest)
+			rest++;
 	}
 	buf_release(&item);
 	return rc;
@@ -98,12 +100,12 @@ static int read_yes_or_no(const struct csv_row *row, struct batch_run *run, stru
 	    csv_yes(row, "cost_estimated", &estimated, err) < 0 ||
 	    csv_yes(row, "counted", &counted, err) < 0)
 		return -1;
-	if (counted == !counts)
+	if ((counted == 1 && !counts) || (counted == 0 && counts))
 		return csv_fail(
 			row, err,
 			"'counted' disagrees with 'outcome' and 'set_aside', which decide it");
-	run->given.unknowns = named >= 0;
-	run->given.unknowns_named = named == 1;
+	run->given.unknowns = named >= 0 ? 1 : 0;
+	run->given.unknowns_named = named == 1 ? 1 : 0;
 	run->run.end.cost_estimated = estimated == 1;
 	if (used >= 0)
 		run->run.end.used_tool = used == 1;
@@ -121,13 +123,13 @@ static int read_outcome(const struct csv_row *row, struct batch_run *run, struct
 {
 	const char *text = csv_text(row, "outcome");
 	enum outcome *outcome = &run->run.end.outcome;
-	bool failed = run->given.grade == GRADE_FAILED;
 
-	*outcome = !csv_blank(row, "outcome") ? outcome_named(text)
-		   : failed                   ? OUTCOME_NO_ANSWER
-					      : OUTCOME_ANSWERED;
-	if (text_same(text, outcome_name(OUTCOME_NONE)))
-		*outcome = OUTCOME_INTERRUPTED;
+	if (csv_blank(row, "outcome"))
+		*outcome = run->given.grade == GRADE_FAILED ? OUTCOME_NO_ANSWER : OUTCOME_ANSWERED;
+	else if (text_same(text, outcome_name(OUTCOME_NONE)))
+		*outcome = OUTCOME_INTERRUPTED; /* it was exported while it ran */
+	else
+		*outcome = outcome_named(text);
 	if (*outcome == OUTCOME_NONE)
 		return err_set(err, ERR_INPUT,
 			       "'outcome' must be one such as answered or time_limit, not '%.60s'",

@@ -15,9 +15,12 @@
 static void add_from_python(struct buf *out, const char *at)
 {
 	while (*at) {
-		size_t digits = text_starts(at, "\\u") ? 4 : text_starts(at, "\\U") ? 8 : 0;
-		size_t len = *at == '\\' && at[1] ? 2 : 1;
+		size_t len = *at == '\\' && at[1] ? 2 : 1, digits = 0;
 
+		if (text_starts(at, "\\u"))
+			digits = 4;
+		else if (text_starts(at, "\\U"))
+			digits = 8;
 		if (digits && strspn(at + 2, DIGITS "abcdefABCDEF") >= digits) {
 			buf_addf(out, "\\x{%.*s}", (int)digits, at + 2);
 			len += digits;
@@ -32,21 +35,20 @@ static void add_from_python(struct buf *out, const char *at)
 	}
 }
 
-static int add_pattern(struct buf *list, const char *python, struct err *err)
+static int add_pattern(cJSON *list, const char *python, struct err *err)
 {
 	struct buf pattern = BUF_INIT;
 	int rc;
 
 	add_from_python(&pattern, python);
 	rc = pattern_test(pattern.data, PATTERN_CASELESS, "", 0, err);
-	buf_separate(list, ", ");
-	batch_quote(list, pattern.data);
+	json_add_text(list, NULL, pattern.data);
 	buf_release(&pattern);
 	return rc < 0 ? -1 : 0;
 }
 
 /* Takes a pattern, an object with `any_of`, or a list of those. */
-static int add_patterns(struct buf *list, const cJSON *item, struct err *err)
+static int add_patterns(cJSON *list, const cJSON *item, struct err *err)
 {
 	const cJSON *each;
 
@@ -62,69 +64,77 @@ static int add_patterns(struct buf *list, const cJSON *item, struct err *err)
 	return 0;
 }
 
-static int add_entry(struct buf *key, const cJSON *entry, const char *id, struct err *err)
+static int add_entry(cJSON *converted, const cJSON *entry, const char *id, struct err *err)
 {
-	struct buf list = BUF_INIT;
-	int rc = add_patterns(&list, entry, err);
+	cJSON *patterns;
+	int rc;
 
-	if (rc == 0 && !list.len)
+	json_add_text(converted, "id", id);
+	json_add_text(converted, "says", json_text_or(entry, "id", id));
+	patterns = json_add_array(converted, "anywhere");
+	rc = add_patterns(patterns, entry, err);
+	if (rc == 0 && !patterns->child)
 		rc = err_set(err, ERR_INPUT, "it has no pattern");
-	buf_addf(key, "  - id: \"%s\"\n    says: ", id);
-	batch_quote(key, json_text_or(entry, "id", id));
-	buf_addf(key, "\n    anywhere: [%s]\n", list.data);
-	buf_release(&list);
 	return rc < 0 ? err_wrap(err, "%s", id) : 0;
 }
 
-static int add_entries(struct buf *key, const char *heading, const cJSON *target,
-		       const char *member, struct err *err)
+static int add_entries(cJSON *key, const char *heading, const cJSON *target, const char *member,
+		       struct err *err)
 {
 	const cJSON *entries = json_get(target, member);
 	struct strvec ids = STRVEC_INIT;
+	cJSON *list;
 	int rc = 0;
 
 	if (entries && !cJSON_IsArray(entries) && !cJSON_IsNull(entries))
 		return err_set(err, ERR_INPUT, "'%s' must be a list", member);
-	if (cJSON_GetArraySize(entries))
-		buf_addf(key, "%s:\n", heading);
-	for (const cJSON *entry = entries ? entries->child : NULL; entry && !rc;
-	     entry = entry->next) {
+	if (!entries || !entries->child)
+		return 0;
+	list = json_add_array(key, heading);
+	for (const cJSON *entry = entries->child; rc == 0 && entry; entry = entry->next) {
 		const char *id = json_text_or(entry, "id", "");
 
 		if (yaml_is_name(id) && !list_has(ids.v, id))
 			strvec_push(&ids, id);
 		else
 			strvec_pushf(&ids, "%s-%zu", member, ids.n + 1);
-		rc = add_entry(key, entry, ids.v[ids.n - 1], err);
+		rc = add_entry(json_add_object(list, NULL), entry, ids.v[ids.n - 1], err);
 	}
 	strvec_release(&ids);
 	return rc;
 }
 
-/* All the patterns describe one unknown, named in the reply or in its footer. */
-static int add_unknown(struct buf *key, const cJSON *target, struct err *err)
+/* Adds a rule that searches `where`, unless `source` has no pattern. */
+static int add_rule(cJSON *rules, const char *where, const cJSON *source, struct err *err)
 {
-	struct buf reply = BUF_INIT, footer = BUF_INIT;
-	int rc = add_patterns(&reply, json_get(target, "unknowns"), err);
+	cJSON *rule = json_add_object(rules, NULL), *patterns = json_add_array(rule, where);
+	int rc = add_patterns(patterns, source, err);
 
-	if (rc == 0)
-		rc = add_patterns(&footer, json_get(target, "unknowns_footer"), err);
-	if (reply.len || footer.len)
-		buf_adds(key, "unknowns:\n  - id: unknown\n    any:\n");
-	if (reply.len)
-		buf_addf(key, "      - anywhere: [%s]\n", reply.data);
-	if (footer.len)
-		buf_addf(key, "      - footer: [%s]\n", footer.data);
-	buf_release(&reply);
-	buf_release(&footer);
+	if (!patterns->child)
+		cJSON_Delete(cJSON_DetachItemViaPointer(rules, rule));
 	return rc;
 }
 
-static int convert(struct buf *key, const cJSON *target, struct err *err)
+/* All the patterns describe one unknown, named in the reply or in its footer. */
+static int add_unknown(cJSON *key, const cJSON *target, struct err *err)
+{
+	cJSON *unknown = json_add_object(json_add_array(key, "unknowns"), NULL), *rules;
+
+	json_add_text(unknown, "id", "unknown");
+	rules = json_add_array(unknown, "any");
+	if (add_rule(rules, "anywhere", json_get(target, "unknowns"), err) < 0 ||
+	    add_rule(rules, "footer", json_get(target, "unknowns_footer"), err) < 0)
+		return -1;
+	if (!rules->child)
+		cJSON_DeleteItemFromObjectCaseSensitive(key, "unknowns");
+	return 0;
+}
+
+static int convert(cJSON *key, const cJSON *target, struct err *err)
 {
 	if (!cJSON_GetArraySize(json_get(target, "required")))
 		return err_set(err, ERR_INPUT, "'required' lists no fact");
-	buf_adds(key, "format: 1\n");
+	json_add_number(key, "format", 1);
 	if (add_entries(key, "facts", target, "required", err) < 0 ||
 	    add_entries(key, "overclaims", target, "forbidden", err) < 0)
 		return -1;
@@ -134,12 +144,18 @@ static int convert(struct buf *key, const cJSON *target, struct err *err)
 static int add_key(struct batch *batch, const char *place, const cJSON *target, bool current,
 		   struct err *err)
 {
+	cJSON *key = mem_need(cJSON_CreateObject());
 	struct buf text = BUF_INIT;
-	int rc = convert(&text, target, err);
+	int rc = convert(key, target, err);
 
-	*PUSH(batch->keys, batch->key_count) =
-		(struct batch_key){ place, arena_strdup(&batch->arena, target->string),
-				    arena_take(&batch->arena, buf_detach(&text)), current };
+	yaml_write_json(key, &text);
+	cJSON_Delete(key);
+	*PUSH(batch->keys, batch->key_count) = (struct batch_key){
+		.place = place,
+		.question = arena_strdup(&batch->arena, target->string),
+		.text = arena_take(&batch->arena, buf_detach(&text)),
+		.current = current,
+	};
 	return rc < 0 ? err_wrap(err, "%s: %s", place, target->string) : 0;
 }
 

@@ -80,7 +80,8 @@ static const char **read_names(struct batch *batch, const cJSON *list)
 	cJSON_ArrayForEach (item, list) {
 		*next = cJSON_IsString(item) ? arena_strdup(&batch->arena, item->valuestring)
 					     : keep(batch, item, "name");
-		next += *next != NULL;
+		if (*next)
+			next++;
 	}
 	return names;
 }
@@ -236,7 +237,7 @@ static int read_list(struct batch *batch, const char *dir, const char *file, con
 static int check_splits(struct batch *batch, const char *dir, struct err *err)
 {
 	const char *path = arena_take(&batch->arena, path_join(dir, "targets/split.json"));
-	const char **lists[2];
+	const char **dev, **heldout;
 	cJSON *json;
 
 	if (!fs_exists(path))
@@ -244,11 +245,11 @@ static int check_splits(struct batch *batch, const char *dir, struct err *err)
 	json = batch_load_json(path, err);
 	if (!json)
 		return -1;
-	for (size_t i = 0; i < COUNT(lists); i++)
-		lists[i] = read_names(batch, json_get(json, split_name(i)));
+	dev = read_names(batch, json_get(json, "dev"));
+	heldout = read_names(batch, json_get(json, "heldout"));
 	cJSON_Delete(json);
 	for (const struct batch_run *run = batch->runs; run < batch->runs + batch->run_count; run++)
-		if (list_has(lists[!run->run.heldout], run->run.question))
+		if (list_has(run->run.heldout ? dev : heldout, run->run.question))
 			return err_set(err, ERR_INPUT, "%s: the split is %s, but %s lists %s as %s",
 				       run->place, split_name(run->run.heldout), path_shown(path),
 				       run->run.question, split_name(!run->run.heldout));

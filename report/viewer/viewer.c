@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/store/run_json.h"
 #include "core/util/text.h"
 #include "report/paper/palette.h"
 #include "report/template/escape.h"
@@ -209,12 +210,8 @@ static int add_run(struct viewer *viewer, const struct run *run, cJSON *json, st
 	const char *answer = run->end.answer, *no_grade = run->counted ? "unmarked" : "uncounted";
 
 	json_add_number(json, "id", (double)run->id);
-	json_add_text(json, "question", run->question);
-	json_add_text(json, "setup", run->setup);
-	json_add_text(json, "split", split_name(run->heldout));
+	run_json_cell(run, json);
 	json_add_text(json, "tier", question && question->tier ? question->tier : run->tier);
-	json_add_number(json, "repeat", run->repeat);
-	json_add_text(json, "outcome", outcome_name(run->end.outcome));
 	json_add_text(json, "grade", mark.grade ? grade_name(mark.grade) : no_grade);
 	json_add_bool(json, "scored", analysis_scored(viewer->analysis, run->id) != NULL);
 	json_add_number(json, "seconds", run->end.seconds);
