@@ -1,21 +1,38 @@
 #include "harness/judge_runs.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "core/util/text.h"
 
 struct judge_runner {
 	struct setup setup;
 	struct prepared_setup *prepared;
+	bool resolved; /* its program and login were found */
 	struct runner runner;
 	struct runs last;
 };
 
+/* A judge with a command of its own may have inherited `control`, and is none. */
+static bool is_the_control(const struct study *study)
+{
+	return study->judge.control && text_same(study->judge.kind, "command") &&
+	       study->judge.command.node == study->agent.command.node;
+}
+
 struct judge_runner *judge_runner_open(const struct study *study, struct runner_options options,
 				       bool unconfined, struct err *err)
 {
-	struct judge_runner *judge = xcalloc(1, sizeof(*judge));
-	struct agent *agent = &judge->setup.agent;
+	struct judge_runner *judge;
+	struct agent *agent;
 
+	if (is_the_control(study)) {
+		err_set(err, ERR_MISSING,
+			"a control agent cannot judge; name one that uses a model under "
+			"'judge' in the study file");
+		return NULL;
+	}
+	judge = xcalloc(1, sizeof(*judge));
+	agent = &judge->setup.agent;
 	judge->setup = (struct setup){
 		.name = "judge", .agent = study->judge, .limits = study->limits, .node = study->root
 	};
@@ -24,10 +41,6 @@ struct judge_runner *judge_runner_open(const struct study *study, struct runner_
 	agent->tool_search = false;
 	judge->runner = (struct runner){ .options = options, .quiet = true };
 	judge->prepared = setup_new(study, &judge->setup, unconfined);
-	if (setup_resolve(judge->prepared, err) < 0) {
-		judge_runner_close(judge);
-		return NULL;
-	}
 	return judge;
 }
 
@@ -49,10 +62,11 @@ const struct ending *judge_runner_ask(struct judge_runner *judge, const char *pr
 	int rc = -1;
 
 	runs_release(&judge->last);
-	if (strlen(prompt) > JUDGE_MAX_PROMPT)
-		err_set(err, ERR_INPUT, "the prompt is over the limit of %d bytes",
-			JUDGE_MAX_PROMPT);
-	else if ((runner->db = store_scratch(err)) && runner_run(runner, &job, 1, err) == 0)
+	if (!judge->resolved && setup_resolve(judge->prepared, err) < 0)
+		return NULL;
+	judge->resolved = true;
+	runner->db = store_scratch(err);
+	if (runner->db && runner_run(runner, &job, 1, err) == 0)
 		rc = store_run(runner->db, job.run, &judge->last, err);
 	db_close(runner->db);
 	runner->db = NULL;

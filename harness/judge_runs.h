@@ -9,7 +9,8 @@
 
 struct judge_runner;
 
-/* Checks the agent's program and login. `options.max_usd` caps all its questions together. */
+/* `options.max_usd` caps all its questions together. The agent's program and login are sought at
+ * the first question, so that a finished job needs neither. */
 struct judge_runner *judge_runner_open(const struct study *study, struct runner_options options,
 				       bool unconfined, struct err *err);
 void judge_runner_close(struct judge_runner *judge); /* NULL is harmless */

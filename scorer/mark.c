@@ -2,7 +2,6 @@
 
 #include "core/util/json.h"
 #include "core/util/text.h"
-#include "scorer/key/key.h"
 
 static const char *const grade_names[] = { NULL, "failed", "wrong", "partial", "right" };
 static const char *const role_names[] = { "fact", "overclaim", "unknown" };
@@ -33,6 +32,13 @@ const char *role_name(enum role role)
 	return role_names[role];
 }
 
+const char *role_list_name(enum role role)
+{
+	static const char *const names[] = { "facts", "overclaims", "unknowns" };
+
+	return names[role];
+}
+
 enum role role_named(const char *name)
 {
 	enum role role = 0;
@@ -49,15 +55,27 @@ void mark_tally(struct mark *mark)
 	mark->doubtful = false;
 	for (size_t i = 0; i < mark->finding_count; i++) {
 		all[mark->findings[i].role]++;
-		found[mark->findings[i].role] += mark->findings[i].found;
-		mark->doubtful = mark->doubtful || mark->findings[i].doubtful;
+		if (is_found(&mark->findings[i]))
+			found[mark->findings[i].role]++;
+		if (mark->findings[i].doubtful)
+			mark->doubtful = true;
 	}
 	mark->facts = all[ROLE_FACT];
 	mark->facts_found = found[ROLE_FACT];
 	mark->unknowns = all[ROLE_UNKNOWN];
 	mark->unknowns_named = found[ROLE_UNKNOWN];
 	mark->overclaims = found[ROLE_OVERCLAIM];
-	mark->grade = grade_of(mark->facts, mark->facts_found, mark->overclaims);
+	mark->grade = mark_pending(mark)
+			      ? GRADE_NONE
+			      : grade_of(mark->facts, mark->facts_found, mark->overclaims);
+}
+
+const struct finding *mark_pending(const struct mark *mark)
+{
+	for (size_t i = 0; i < mark->finding_count; i++)
+		if (mark->findings[i].decision == DECISION_PENDING)
+			return &mark->findings[i];
+	return NULL;
 }
 
 const struct finding *mark_finding(const struct mark *mark, enum role role, const char *id)
@@ -84,7 +102,7 @@ cJSON *finding_json(const struct finding *finding, const char *reply)
 	if (!finding)
 		return object;
 	json_add_text(object, "id", finding->id);
-	json_add_bool(object, "found", finding->found);
+	json_add_bool(object, "found", is_found(finding));
 	json_add_bool(object, "doubtful", finding->doubtful);
 	json_add_text(object, "note", finding->note);
 	if (!reply || !finding->statement.end) {

@@ -1,4 +1,8 @@
-/* mark.h: the grade of one reply under one key, with its evidence. */
+/* mark.h: the result of marking one answer under one key.
+ *
+ * A key lists entries: facts to state, overclaims to avoid and unknowns to name. A mark has one
+ * finding for each, with its evidence, and a grade that follows from them. marking.h makes marks,
+ * and store/marks.h keeps them. */
 #ifndef SCORER_MARK_H
 #define SCORER_MARK_H
 
@@ -33,16 +37,30 @@ enum grade grade_of(size_t facts, size_t found, size_t overclaims);
 const char *role_name(enum role role);
 enum role role_named(const char *name);
 
+/* "facts", "overclaims" or "unknowns": a role's list, in a key and in JSON. */
+const char *role_list_name(enum role role);
+
+enum decision {
+	DECISION_MISSED,
+	DECISION_FOUND,
+	DECISION_PENDING, /* it cannot be decided yet; the note says what it waits for */
+};
+
 /* What was decided about one entry of a key. */
 struct finding {
 	enum role role;
 	const char *id;
-	bool found, doubtful;
+	enum decision decision;
+	bool doubtful;    /* a person should read it */
 	const char *note; /* or NULL: why it is doubtful, or why the nearest miss did not count */
-	/* Bytes of the reply: the evidence or, if not found, the nearest miss. Empty for neither.
-	 */
+	/* Bytes of the reply: the evidence, or else the nearest miss, or else empty. */
 	struct span words, statement;
 };
+
+static inline bool is_found(const struct finding *finding)
+{
+	return finding->decision == DECISION_FOUND;
+}
 
 struct mark {
 	long long id; /* in the store, or 0 */
@@ -53,7 +71,7 @@ struct mark {
 	size_t unknowns;       /* in the key */
 	size_t unknowns_named; /* of those */
 	size_t overclaims;     /* made */
-	bool doubtful;         /* a finding is */
+	bool doubtful;         /* some finding is doubtful */
 	const char *summary;   /* of an answer that was run, not read; else NULL */
 
 	/* A mark that was imported as given has no key. */
@@ -64,8 +82,11 @@ struct mark {
 	size_t finding_count;
 };
 
-/* Fills in the counts and the grade from the findings. */
+/* Fills in the counts and the grade from the findings. If one is pending, there is no grade. */
 void mark_tally(struct mark *mark);
+
+/* The first finding that is pending, or NULL. */
+const struct finding *mark_pending(const struct mark *mark);
 
 /* NULL if the mark's key has no such entry. */
 const struct finding *mark_finding(const struct mark *mark, enum role role, const char *id);
@@ -75,15 +96,5 @@ cJSON *finding_json(const struct finding *finding, const char *reply);
 
 /* Adds grade, confidence, facts[], overclaims[] and unknowns[] to an object. */
 void mark_json(cJSON *object, const struct mark *mark, const char *reply);
-
-/* Prints the reply with its evidence highlighted, then each finding and nearest miss. */
-void mark_print(const struct mark *mark, const char *reply, size_t len);
-
-/* The parts of that. */
-void mark_print_reply(const struct mark *mark, const char *reply, size_t len);
-void finding_print(const struct finding *finding, const char *reply);
-
-/* "found" or "missed" for a fact, "made" or "avoided" for an overclaim, and so on. */
-const char *finding_verdict(enum role role, bool found);
 
 #endif

@@ -1,5 +1,4 @@
-/* Shows a mark to a person. Evidence is coloured on a terminal, and underlined with ^ elsewhere. */
-#include "scorer/mark.h"
+#include "scorer/mark_print.h"
 
 #include <math.h>
 
@@ -11,7 +10,7 @@
 
 static const char *colour_of(const struct finding *finding)
 {
-	if (!finding->found)
+	if (!is_found(finding))
 		return "4;33";
 	return finding->role == ROLE_OVERCLAIM ? "7;31" : "7;32";
 }
@@ -20,7 +19,7 @@ static const char *colour_of(const struct finding *finding)
 static bool is_shown(const struct finding *finding)
 {
 	return finding->words.end &&
-	       (finding->found || finding->doubtful || finding->role != ROLE_OVERCLAIM);
+	       (is_found(finding) || finding->doubtful || finding->role != ROLE_OVERCLAIM);
 }
 
 static void print_text(const char *text, size_t len)
@@ -45,7 +44,7 @@ static void print_coloured(const struct mark *mark, const char *reply, struct sp
 
 			if (!is_shown(finding) || words.end <= line.start)
 				continue;
-			if (words.start <= line.start && !(inside && inside->found))
+			if (words.start <= line.start && !(inside && is_found(inside)))
 				inside = finding;
 			stop = edge < stop ? edge : stop;
 		}
@@ -93,9 +92,9 @@ static void print_underlined(const struct mark *mark, const char *reply, struct 
 		add_columns(&under, reply + line.start, words.start - line.start, ' ');
 		add_columns(&under, reply + words.start,
 			    (words.end < line.end ? words.end : line.end) - words.start,
-			    finding->found ? '^' : '~');
+			    is_found(finding) ? '^' : '~');
 		log_out("%s %s%s\n", under.data, finding->id,
-			finding->found ? "" : " (nearest miss)");
+			is_found(finding) ? "" : " (nearest miss)");
 	}
 	buf_release(&under);
 }
@@ -109,8 +108,12 @@ void mark_print_reply(const struct mark *mark, const char *reply, size_t len)
 		struct span line = { start, feed ? (size_t)(feed - reply) : len };
 
 		start = line.end + 1;
-		line.end -= line.end > line.start && reply[line.end - 1] == '\r';
-		(coloured ? print_coloured : print_underlined)(mark, reply, line);
+		if (line.end > line.start && reply[line.end - 1] == '\r')
+			line.end--;
+		if (coloured)
+			print_coloured(mark, reply, line);
+		else
+			print_underlined(mark, reply, line);
 	}
 }
 
@@ -130,15 +133,16 @@ void finding_print(const struct finding *finding, const char *reply)
 	struct buf statement = BUF_INIT, brief = BUF_INIT;
 	bool shown = reply && is_shown(finding);
 
-	log_out("  %-9s %s %s", finding_verdict(finding->role, finding->found),
+	log_out("  %-9s %s %s", finding_verdict(finding->role, is_found(finding)),
 		role_name(finding->role), finding->id);
 	if (finding->note && (shown || !finding->words.end))
-		log_out(" (%s%s)", shown && !finding->found ? "nearest miss: " : "", finding->note);
+		log_out(" (%s%s)", shown && !is_found(finding) ? "nearest miss: " : "",
+			finding->note);
 	log_out("\n");
 	if (shown) {
 		text_clean(&statement, reply + finding->statement.start,
 			   finding->statement.end - finding->statement.start);
-		for (char *c = statement.data; (c = strpbrk(c, "\r\n"));)
+		for (char *c = strpbrk(statement.data, "\r\n"); c; c = strpbrk(c, "\r\n"))
 			*c = ' ';
 		text_brief(&brief, statement.data, STATEMENT_COLUMNS);
 		log_out("            %s\n", brief.data);

@@ -28,12 +28,12 @@ static int check_binaries(struct key_checker *checker, struct targets *targets, 
 
 		if (profile_came_before(study, i))
 			continue;
-		if (!(binary = targets_get(targets, checker->question, profile, BUILD_NEEDED, err)))
+		binary = targets_get(targets, checker->question, profile, BUILD_NEEDED, err);
+		if (!binary)
 			return -1;
 		if (!binary->path)
 			key_check_report(checker, SEVERITY_WARNING, NULL, NULL,
-					 "it was not held against its target: %s",
-					 binary->left_out);
+					 "it was not tried on its target: %s", binary->left_out);
 		else if (key_check_binary(checker, binary->path, profile, err) < 0)
 			return -1;
 	}
@@ -108,12 +108,15 @@ static int check_all(struct cli *cli, struct targets *targets, struct err *err)
 	int rc = 0;
 
 	for (size_t i = 0; rc == 0 && i < cli->study->question_count; i++) {
-		struct key_checker checker = { cli->study, &cli->study->questions[i], NULL,
-					       cli_flag(cli, "no-sandbox"), problems };
+		struct key_checker checker = { .study = cli->study,
+					       .question = &cli->study->questions[i],
+					       .unconfined = cli_flag(cli, "no-sandbox"),
+					       .problems = problems };
 
 		if (cli->operands.n && !list_has(cli->operands.v, checker.question->id))
 			continue;
-		if ((rc = check_question(cli, targets, &checker, err)) == 0)
+		rc = check_question(cli, targets, &checker, err);
+		if (rc == 0)
 			add_summary(keys, table, &checker);
 		faults += checker.faults;
 	}
@@ -150,8 +153,9 @@ static int run(struct cli *cli, struct err *err)
 	struct targets *targets = NULL;
 	int rc = -1;
 
-	if (cli_store(cli, STORE_READ, err) == 0 && cli_questions(cli, &cli->operands, err) == 0 &&
-	    (targets = targets_open(cli->study, err)))
+	if (cli_store(cli, STORE_READ, err) == 0 && cli_questions(cli, &cli->operands, err) == 0)
+		targets = targets_open(cli->study, err);
+	if (targets)
 		rc = check_all(cli, targets, err);
 	if (rc == 0)
 		rc = suggest_next(cli, err);

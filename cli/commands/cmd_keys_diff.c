@@ -3,6 +3,7 @@
 #include "core/util/table.h"
 #include "core/util/text.h"
 #include "scorer/key/versions.h"
+#include "scorer/mark_print.h"
 
 #define STATEMENT_COLUMNS 300
 
@@ -74,7 +75,8 @@ static void print_changes(cJSON *data, const cJSON *changes)
 		cJSON_ArrayForEach (entry, json_get(change, "entries"))
 			print_entry(entry);
 		count++;
-		regraded += !json_is(old, "grade", json_text(new, "grade"));
+		if (!json_is(old, "grade", json_text(new, "grade")))
+			regraded++;
 	}
 	json_add_count(data, "grades_changed", regraded);
 	if (count)

@@ -3,7 +3,8 @@
 #include "cli/cli.h"
 #include "core/os/fs.h"
 #include "core/util/text.h"
-#include "scorer/match/match.h"
+#include "scorer/mark_print.h"
+#include "scorer/marking.h"
 
 static const struct option options[] = {
 	{ "key", OPTION_TEXT, "FILE", "the key to mark by" },
@@ -25,12 +26,12 @@ static int mark_reply(struct cli *cli, const struct key *key, const struct buf *
 		      struct err *err)
 {
 	struct marker *marker = marker_new();
+	struct answer answer = answer_of_reply(marker, reply->data, reply->len);
 	struct arena arena = ARENA_INIT;
 	struct mark mark;
 	int rc = -1;
 
-	if (marker_read(marker, reply->data, reply->len, err) == 0 &&
-	    marker_mark(marker, key, &arena, &mark, err) == 0) {
+	if (mark_answer(key, &answer, &arena, &mark, err) == 0) {
 		mark_json(cli->data, &mark, reply->data);
 		if (!cli->json)
 			mark_print(&mark, reply->data, reply->len);
@@ -51,7 +52,7 @@ static int run(struct cli *cli, struct err *err)
 		return err_set(err, ERR_INPUT, "mark needs --key FILE");
 	if (!(key = key_load(cli_text(cli, "key"), err)))
 		return -1;
-	if (key->submission)
+	if (marking_runs_programs(key))
 		err_set(err, ERR_INPUT,
 			"%s marks a file by running it beside the target; `reastudy results` does "
 			"that",
@@ -68,8 +69,7 @@ const struct command cmd_mark = {
 	.operands = "REPLY",
 	.summary = "mark one reply by one key, and show the evidence",
 	.details = "REPLY is a Markdown file, or - for standard input. No study is needed, and "
-		   "nothing "
-		   "is stored. For each missed fact the nearest miss is shown.",
+		   "nothing is stored. For each missed fact the nearest miss is shown.",
 	.example = "reastudy mark --key keys/t02.yaml reply.md",
 	.options = options,
 	.run = run,

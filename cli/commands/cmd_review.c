@@ -63,9 +63,10 @@ static int read_replies(struct cli *cli, struct queue *queue, const char *reader
 			queue->unsampled);
 	if (readers_agreement(cli, "person", err) < 0)
 		return -1;
-	cli_next(cli, counts.wordings          ? "keys check"
-		      : counts.read < queue->n ? "review"
-					       : "results");
+	if (counts.wordings)
+		cli_next(cli, "keys check");
+	else
+		cli_next(cli, counts.read < queue->n ? "review" : "results");
 	return 0;
 }
 
@@ -86,10 +87,12 @@ static int run(struct cli *cli, struct err *err)
 	if (!spec.reader && !export)
 		spec.reader = login && *login ? login : "reader";
 	rc = readers_queue(cli, spec, &queue, err);
-	if (rc == 0)
-		rc = export   ? export_sheet(cli, &queue, export, err)
-		     : import ? import_sheet(cli, &queue, import, err)
-			      : read_replies(cli, &queue, spec.reader, err);
+	if (rc == 0 && export)
+		rc = export_sheet(cli, &queue, export, err);
+	else if (rc == 0 && import)
+		rc = import_sheet(cli, &queue, import, err);
+	else if (rc == 0)
+		rc = read_replies(cli, &queue, spec.reader, err);
 	queue_release(&queue);
 	return rc;
 }

@@ -29,7 +29,7 @@ static int check_question(struct key_checker *checker, struct targets *targets,
 		if (checker->faults)
 			return first_fault(checker, *profile, err);
 	}
-	if (!checker->checks && !checker->key->submission)
+	if (!checker->checks)
 		log_warn("the key of %s has no checks, so nothing shows that its builds behave "
 			 "alike",
 			 checker->question->id);

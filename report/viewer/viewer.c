@@ -191,7 +191,7 @@ static int add_findings(const struct viewer *viewer, struct mark mark, cJSON *fi
 
 		json_add_text(item, "role", role_name(finding->role));
 		json_add_text(item, "id", finding->id);
-		json_add_bool(item, "found", finding->found);
+		json_add_bool(item, "found", is_found(finding));
 		json_add_bool(item, "doubtful", finding->doubtful);
 		json_add_text(item, "note", finding->note);
 		json_add_count(item, "start", finding->words.start);

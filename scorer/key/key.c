@@ -4,14 +4,6 @@
 
 #include "core/os/fs.h"
 #include "core/targets/targets.h"
-#include "scorer/submission/submission.h"
-
-const char *role_list_name(enum role role)
-{
-	static const char *const names[] = { "facts", "overclaims", "unknowns" };
-
-	return names[role];
-}
 
 const struct entry *key_entry(const struct key *key, enum role role, const char *id)
 {
@@ -22,9 +14,16 @@ const struct entry *key_entry(const struct key *key, enum role role, const char 
 	return NULL;
 }
 
+static void add_entry(struct key *key, const struct entry *entry)
+{
+	key->entries[key->entry_count++] = *entry;
+	key->counts[entry->role]++;
+	key->has_kind[entry->kind] = true;
+}
+
 static int read_entry(struct key *key, const struct yaml *node, enum role role, struct err *err)
 {
-	struct entry entry = { role, .node = node };
+	struct entry entry = { .role = role, .node = node, .kind = ENTRY_PROSE };
 	const struct field fields[] = {
 		{ "id", FIELD_TEXT, &entry.id, true },
 		{ "says", FIELD_TEXT, &entry.says },
@@ -37,23 +36,23 @@ static int read_entry(struct key *key, const struct yaml *node, enum role role, 
 
 	if (rule_read(&key->book, node, role, fields, &entry.rule, err) < 0)
 		return -1;
-	if ((twin = key_entry(key, role, entry.id)))
+	twin = key_entry(key, role, entry.id);
+	if (twin)
 		return yaml_fail(node, err, "the %s '%.80s' is already on line %d", role_name(role),
 				 entry.id, twin->node->line);
 	if (!entry.says)
 		entry.says = entry.accept.n ? entry.accept.v[0] : entry.id;
-	key->entries[key->entry_count++] = entry;
-	key->counts[role]++;
+	add_entry(key, &entry);
 	return 0;
 }
 
 static int read_check(struct key *key, const struct yaml *node, struct err *err)
 {
-	struct check check = { .exit = -1, .node = node };
+	struct check check = { .given.node = node, .exit = -1 };
 	const struct field fields[] = {
-		{ "args", FIELD_TEXTS, &check.args },
-		{ "stdin", FIELD_TEXT, &check.input },
-		{ "env", FIELD_PAIRS, &check.env },
+		{ "args", FIELD_TEXTS, &check.given.args },
+		{ "stdin", FIELD_TEXT, &check.given.input },
+		{ "env", FIELD_PAIRS, &check.given.env },
 		{ "stdout", FIELD_TEXT, &check.out },
 		{ "stderr", FIELD_TEXT, &check.error_out },
 		{ "exit", FIELD_INTEGER, &check.exit, .max = 255 },
@@ -75,6 +74,28 @@ static int read_check(struct key *key, const struct yaml *node, struct err *err)
 static size_t length(const struct yaml *list)
 {
 	return list ? list->count : 0;
+}
+
+/* Each category of a submission is a fact. */
+static int read_submission(struct key *key, const struct yaml *section, struct err *err)
+{
+	const struct submission *submission = submission_read(&key->arena, section, err);
+
+	if (!submission)
+		return -1;
+	key->submission = submission;
+	key->entries = arena_alloc(&key->arena, submission->category_count, sizeof(*key->entries));
+	for (size_t i = 0; i < submission->category_count; i++) {
+		const struct submission_category *category = &submission->categories[i];
+
+		add_entry(key, &(struct entry){ .role = ROLE_FACT,
+						.id = category->id,
+						.says = category->id,
+						.node = section,
+						.kind = ENTRY_CATEGORY,
+						.category = category });
+	}
+	return 0;
 }
 
 static int read_key(struct key *key, const struct yaml *root, struct err *err)
@@ -105,9 +126,9 @@ static int read_key(struct key *key, const struct yaml *root, struct err *err)
 	if (!submission && !total)
 		return yaml_fail(lists[ROLE_FACT], err,
 				 "'facts' is empty, so any reply would be right");
-	if (submission && !(key->submission = submission_read(&key->arena, submission, err)))
-		return -1;
 	key->entries = arena_alloc(&key->arena, total, sizeof(*key->entries));
+	if (submission && read_submission(key, submission, err) < 0)
+		return -1;
 	key->checks = arena_alloc(&key->arena, length(checks), sizeof(*key->checks));
 	for (enum role role = 0; role < ROLE_COUNT; role++)
 		for (size_t i = 0; i < length(lists[role]); i++)

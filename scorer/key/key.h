@@ -1,32 +1,46 @@
-/* key.h: the withheld facts that a right reply states. docs/keys.md describes the file. */
+/* key.h: a question's key, which says what a right answer holds and is kept from the agent.
+ *
+ * A key is a YAML file of entries (docs/keys.md). Its version is the hash of that file. key_of
+ * finds and reads the key of a question, and marking.h marks answers by it. */
 #ifndef SCORER_KEY_KEY_H
 #define SCORER_KEY_KEY_H
 
 #include "core/util/hash.h"
 #include "scorer/key/rule.h"
+#include "scorer/key/submission_key.h"
 
 struct question;
 struct study;
+
+/* Which decider an entry goes to; see decider.h. */
+enum entry_kind {
+	ENTRY_PROSE,    /* the reply states it */
+	ENTRY_CATEGORY, /* the submitted file passes one category of cases */
+	ENTRY_KINDS
+};
 
 /* A fact, an overclaim or an unknown. */
 struct entry {
 	enum role role;
 	const char *id;
 	const char *says; /* or else the first accept wording, or the id */
+	const struct yaml *node;
+	enum entry_kind kind;
+
+	/* ENTRY_PROSE */
 	struct rule rule;
 	struct texts accept, reject;
 	struct texts secret; /* of an unknown: what must not be in the binary */
-	const struct yaml *node;
+
+	/* ENTRY_CATEGORY */
+	const struct submission_category *category;
 };
 
 /* One run of the target, and what must come of it. */
 struct check {
-	struct texts args;
-	const char *input;           /* or NULL */
-	const struct yaml *env;      /* pairs, or NULL */
+	struct target_case given;
 	const char *out, *error_out; /* patterns, or NULL */
 	long long exit;              /* or -1 for any */
-	const struct yaml *node;
 };
 
 struct key {
@@ -37,9 +51,10 @@ struct key {
 	struct entry *entries; /* facts, then overclaims, then unknowns */
 	size_t entry_count;
 	size_t counts[ROLE_COUNT];
+	bool has_kind[ENTRY_KINDS];
 	struct check *checks;
 	size_t check_count;
-	const struct submission *submission; /* in place of facts, or NULL */
+	const struct submission *submission; /* what its categories share, or NULL */
 	struct rulebook book;
 	struct arena arena;
 };
@@ -52,8 +67,5 @@ void key_free(struct key *key); /* NULL is harmless */
 
 /* NULL if there is none. */
 const struct entry *key_entry(const struct key *key, enum role role, const char *id);
-
-/* "facts", "overclaims" or "unknowns": a role's list, in a key and in JSON. */
-const char *role_list_name(enum role role);
 
 #endif

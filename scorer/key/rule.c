@@ -23,10 +23,7 @@ void rulebook_release(struct rulebook *book)
 {
 	for (size_t i = 0; i < book->pattern_count; i++)
 		pattern_free(book->patterns[i]);
-	for (size_t i = 0; i < book->sieve_count; i++)
-		sieve_free(book->sieves[i]);
 	free(book->patterns);
-	free(book->sieves);
 	free(book->values);
 	*book = (struct rulebook){ 0 };
 }
@@ -34,11 +31,14 @@ void rulebook_release(struct rulebook *book)
 static struct pattern *compile(struct rulebook *book, const char *source, unsigned flags,
 			       const struct yaml *node, struct err *err)
 {
-	struct pattern *pattern = NULL;
+	struct pattern *pattern;
 
-	if (book->pattern_count == MAX_PATTERNS)
+	if (book->pattern_count == MAX_PATTERNS) {
 		yaml_fail(node, err, "a key may hold at most %d patterns", MAX_PATTERNS);
-	else if (!(pattern = pattern_new(source, flags | PATTERN_CASELESS, err)))
+		return NULL;
+	}
+	pattern = pattern_new(source, flags | PATTERN_CASELESS, err);
+	if (!pattern)
 		yaml_blame(node, err);
 	else
 		*PUSH(book->patterns, book->pattern_count) = pattern;
@@ -58,7 +58,8 @@ static bool translate(struct buf *out, const char *source)
 		plain = typography_plain(code);
 		if (code == '\\' && source[at + 1] > 0) {
 			literal = source[at + 1] == 'Q' || (literal && source[at + 1] != 'E');
-			buf_add(out, source + at, size = 2);
+			size = 2;
+			buf_add(out, source + at, size);
 		} else if (!literal && text_starts(source + at, "{n}")) {
 			size = strlen("{n}");
 			binds = true;
@@ -77,52 +78,6 @@ static bool translate(struct buf *out, const char *source)
 	return binds;
 }
 
-static bool is_optional(const char *quantifier)
-{
-	return is_one_of(*quantifier, "*?") || text_starts(quantifier, "{0,");
-}
-
-/* It errs towards yes. Plain words, groups and simple classes cannot; nor can a gap that may be
- * empty, such as .{0,30}, since it matches just as well once the markup in it is gone. */
-static bool may_see_markup(const char *source)
-{
-	for (const char *c = source; *c; c++) {
-		bool sees;
-
-		if (*c == '\\') {
-			if (!is_one_of(*++c, "bsd.+?-/wWSD"))
-				return true;
-			sees = is_one_of(*c, "wWSD") || c[1] == '{';
-		} else if (*c == '[') {
-			size_t len = strcspn(c + 1, "[]\\");
-
-			if (len < 2 || c[1 + len] != ']')
-				return true;
-			sees = strspn(c + 1, "-+ ,:/0123456789abcdefghijklmnopqrstuvwxyz") < len;
-			c += 1 + len;
-		} else if (is_one_of(*c, "_`^$") || *c & 0x80 || text_starts(c, "  ") ||
-			   (text_starts(c, "(?") && c[2] != ':')) {
-			return true;
-		} else {
-			sees = *c == '.';
-		}
-		if (sees && !is_optional(c + 1))
-			return true;
-	}
-	return false;
-}
-
-static bool is_myopic(const char *source)
-{
-	static const char *const signs[] = { "(?!", "(?<!", "(?>", "(?(", "(?-", "(?^", "(*", "++",
-					     "*+",  "?+",   "}+",  "\\A", "\\z", "\\Z", "\\G" };
-
-	for (size_t i = 0; i < COUNT(signs); i++)
-		if (strstr(source, signs[i]))
-			return true;
-	return false;
-}
-
 /* In double quotes YAML reads \b as a backspace, and the pattern would never match. */
 static int check_source(const struct texts *texts, size_t i, struct err *err)
 {
@@ -136,36 +91,33 @@ static int check_source(const struct texts *texts, size_t i, struct err *err)
 	return 0;
 }
 
-static int read_search(struct rulebook *book, const struct texts *texts, size_t i,
-		       struct rule *rule, struct err *err)
+static int read_pattern(struct rulebook *book, const struct texts *texts, size_t i,
+			struct rule *rule, struct err *err)
 {
-	struct rule_pattern *search = &rule->patterns[i];
+	struct rule_pattern *sought = &rule->patterns[i];
 	const struct yaml *node = texts_node(texts, i);
 	bool raw = rule->kind == RULE_ANYWHERE || rule->kind == RULE_FOOTER;
 	struct buf source = BUF_INIT;
 
-	*search = (struct rule_pattern){ texts->v[i], .backquotes = strchr(texts->v[i], '`'),
-					 .sees_markup = may_see_markup(texts->v[i]),
-					 .myopic = is_myopic(texts->v[i]) };
 	if (check_source(texts, i, err) < 0)
 		return -1;
+	sought->source = texts->v[i];
 	if (raw)
-		buf_adds(&source, search->source);
+		buf_adds(&source, sought->source);
 	else
-		search->binds = translate(&source, search->source);
-	if (search->binds && rule->kind != RULE_NUMBER)
-		yaml_fail(node, err, "{n} stands for the rule's 'number', and this rule has none");
-	else if (!(search->pattern =
-			   compile(book, source.data, raw ? 0 : PATTERN_MULTILINE, node, err)) &&
-		 pattern_test(search->source, 0, "", 0, err) < 0)
-		yaml_blame(node, err); /* in the words of the key, not of the translation */
-	if (search->pattern && !search->myopic && !raw && rule->kind != RULE_NUMBER)
-		*PUSH(book->sieves, book->sieve_count) = search->sieve = sieve_new(source.data);
+		sought->binds = translate(&source, sought->source);
+	sought->pattern = compile(book, source.data, raw ? 0 : PATTERN_MULTILINE, node, err);
 	buf_release(&source);
-	return search->pattern ? 0 : -1;
+	if (sought->binds && rule->kind != RULE_NUMBER)
+		return yaml_fail(node, err,
+				 "{n} stands for the rule's 'number', and this rule has none");
+	/* Report a bad pattern as the key has it, and not as it was translated. */
+	if (!sought->pattern && pattern_test(sought->source, 0, "", 0, err) < 0)
+		return yaml_blame(node, err);
+	return sought->pattern ? 0 : -1;
 }
 
-static int read_searches(struct rulebook *book, const struct texts *texts, struct rule *rule,
+static int read_patterns(struct rulebook *book, const struct texts *texts, struct rule *rule,
 			 struct err *err)
 {
 	if (!texts->v)
@@ -176,7 +128,7 @@ static int read_searches(struct rulebook *book, const struct texts *texts, struc
 	rule->patterns = arena_alloc(book->arena, texts->n, sizeof(*rule->patterns));
 	rule->pattern_count = texts->n;
 	for (size_t i = 0; i < texts->n; i++)
-		if (read_search(book, texts, i, rule, err) < 0)
+		if (read_pattern(book, texts, i, rule, err) < 0)
 			return -1;
 	return 0;
 }
@@ -190,8 +142,7 @@ static int read_near(struct rulebook *book, const struct texts *near, struct rul
 	buf_adds(&source, WORD_EDGE "(?|");
 	for (size_t i = 0; rc == 0 && i < near->n; i++) {
 		rc = check_source(near, i, err);
-		if (rc == 0 && strpbrk(near->v[i], "()[\\*+?{") &&
-		    pattern_test(near->v[i], 0, "", 0, err) < 0)
+		if (rc == 0 && pattern_test(near->v[i], 0, "", 0, err) < 0)
 			rc = yaml_blame(texts_node(near, i), err);
 		buf_adds(&source, i ? "|(?:" : "(?:");
 		if (translate(&source, near->v[i]) && rc == 0)
@@ -200,10 +151,9 @@ static int read_near(struct rulebook *book, const struct texts *near, struct rul
 		buf_addc(&source, ')');
 	}
 	buf_adds(&source, ")" WORD_EDGE);
-	if (rc == 0 && !(rule->near = compile(book, source.data, 0, near->node, err)))
-		rc = -1;
+	rule->near = rc == 0 ? compile(book, source.data, 0, near->node, err) : NULL;
 	buf_release(&source);
-	return rc;
+	return rule->near ? 0 : -1;
 }
 
 static int read_value(struct rulebook *book, const struct draft *draft, struct rule *rule,
@@ -263,9 +213,10 @@ static int choose_kind(const struct draft *draft, enum role role, struct rule *r
 	size_t count = 0;
 
 	for (size_t kind = 0; kind < COUNT(given); kind++) {
-		count += given[kind];
-		if (given[kind])
+		if (given[kind]) {
 			rule->kind = kind;
+			count++;
+		}
 	}
 	if (!count)
 		return yaml_fail(draft->node, err, "a rule is missing: give %s",
@@ -282,6 +233,15 @@ static int choose_kind(const struct draft *draft, enum role role, struct rule *r
 	return 0;
 }
 
+static const struct texts *patterns_of(const struct draft *draft)
+{
+	if (draft->anywhere.v)
+		return &draft->anywhere;
+	if (draft->about.v)
+		return &draft->about;
+	return draft->footer.v ? &draft->footer : &draft->match;
+}
+
 static int build(struct rulebook *book, const struct draft *draft, enum role role,
 		 struct rule *rule, struct err *err)
 {
@@ -292,12 +252,7 @@ static int build(struct rulebook *book, const struct draft *draft, enum role rol
 	    (draft->number && read_value(book, draft, rule, err) < 0))
 		return -1;
 	if (!parts)
-		return read_searches(book,
-				     draft->anywhere.v ? &draft->anywhere
-				     : draft->about.v  ? &draft->about
-				     : draft->footer.v ? &draft->footer
-						       : &draft->match,
-				     rule, err);
+		return read_patterns(book, patterns_of(draft), rule, err);
 	if (!parts->count)
 		return yaml_fail(parts, err, "'%s' needs at least one rule", parts->name);
 	rule->parts = arena_alloc(book->arena, parts->count, sizeof(*rule->parts));

@@ -1,10 +1,12 @@
-/* rule.h: what a reply must hold for one entry of a key, read from YAML and compiled. */
+/* rule.h: a prose rule, which says what a reply must state for one entry of a key.
+ *
+ * rule_read takes the rule from the entry's YAML (`match`, `number`, `near` and so on) and compiles
+ * its patterns. scorer/match/ then looks for it in replies. */
 #ifndef SCORER_KEY_RULE_H
 #define SCORER_KEY_RULE_H
 
 #include "core/util/yaml.h"
 #include "scorer/mark.h"
-#include "scorer/match/sieve.h"
 #include "scorer/reply/number.h"
 
 /* Before a pattern with {n} is tried, the number is replaced by this digit, U+1D7D8. */
@@ -23,11 +25,7 @@ enum rule_kind {
 struct rule_pattern {
 	const char *source; /* as in the key */
 	struct pattern *pattern;
-	struct sieve *sieve; /* the same for ASCII text, or NULL */
-	bool binds;          /* it holds {n} */
-	bool backquotes;     /* it looks for one */
-	bool sees_markup;    /* it may match a sign of markup, or depend on one */
-	bool myopic;         /* text beyond a statement could keep it from matching there */
+	bool binds; /* it holds {n} */
 };
 
 struct rule {
@@ -45,8 +43,6 @@ struct rulebook {
 	struct arena *arena;
 	struct pattern **patterns;
 	size_t pattern_count;
-	struct sieve **sieves;
-	size_t sieve_count;
 	struct value *values; /* every number that a rule names */
 	size_t value_count;
 };

@@ -48,8 +48,11 @@ static long long fit(const struct rows *version, const char *name)
 		return rows_int(version, "current") ? 0 : rows_int(version, "change");
 	if (strlen(name) >= MIN_FINGERPRINT && text_starts(rows_text(version, "fingerprint"), name))
 		return 1;
-	return text_integer(text_same(name, "first") ? "1" : name + (*name == 'v'), &number) &&
-	       number == rows_int(version, "version");
+	if (text_same(name, "first"))
+		number = 1;
+	else if (!text_integer(*name == 'v' ? name + 1 : name, &number))
+		return 0;
+	return number == rows_int(version, "version") ? 1 : 0;
 }
 
 /* Leaves version->key NULL if there is no such version. */
@@ -76,8 +79,10 @@ static int find_version(struct db *db, const char *question, const char *name,
 			 rows_int(&rows, "version"), question);
 	}
 	rc = rows_end(&rows, err);
-	if (rc == 0 && best && !(version->key = key_parse(label, content.data, content.len, err)))
-		rc = -1;
+	if (rc == 0 && best) {
+		version->key = key_parse(label, content.data, content.len, err);
+		rc = version->key ? 0 : -1;
+	}
 	buf_release(&content);
 	return rc;
 }
@@ -113,7 +118,7 @@ static void compare(const struct rows *run, const char *question, const struct m
 	     was++) {
 		const struct finding *is = mark_finding(new, was->role, was->id);
 
-		if (!is || is->found != was->found)
+		if (!is || is_found(is) != is_found(was))
 			add_entry(entries, was, is, answer);
 	}
 	for (const struct finding *is = new->findings; is < new->findings + new->finding_count;

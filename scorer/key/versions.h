@@ -1,4 +1,5 @@
-/* versions.h: the stored versions of the keys, and what changed between them. */
+/* versions.h: the history of the keys. Every version that has marked a run is in the store, so two
+ * can be compared by the marks that they give. */
 #ifndef SCORER_KEY_VERSIONS_H
 #define SCORER_KEY_VERSIONS_H
 

@@ -1,19 +1,18 @@
-/* Puts the hunts for an entry's rules together, and turns the best place into a finding. */
+/* Puts the searches for an entry's rules together, and turns the best hit into a finding. */
 #include "scorer/match/match.h"
-
-#include <stdlib.h>
 
 #include "scorer/match/search.h"
 
 #define MAX_RAW_STATEMENT 200 /* bytes on either side of a match that is in no statement */
 
+/* What a finding says when its best hit is this close. */
 static const struct {
 	const char *note;
 	bool doubtful;
-} merits[] = {
-	[CLOSENESS_TOPIC] = { "only a 'near' word is here" },
-	[CLOSENESS_UNBOUND] = { "the number is here, but no pattern fits", true },
-	[CLOSENESS_APART] = { "no 'near' word is with it", true },
+} outcomes[] = {
+	[CLOSENESS_UNBOUND] = { "the reply has the number, but not in the key's wording", true },
+	[CLOSENESS_APART] = { "the reply has this, but does not say it of the fact's subject",
+			      true },
 	[CLOSENESS_KNOWN] = { "mentioned, but not as unknown" },
 	[CLOSENESS_OTHER] = { "another value" },
 	[CLOSENESS_CONDITION] = { "the number belongs to a condition", true },
@@ -24,37 +23,6 @@ static const struct {
 	[CLOSENESS_HEDGED] = { "hedged", true },
 	[CLOSENESS_FOUND] = { NULL },
 };
-
-struct marker *marker_new(void)
-{
-	struct marker *marker = xcalloc(1, sizeof(*marker));
-
-	reply_open(&marker->reply);
-	marker->bound = SOURCE_MAP_INIT;
-	return marker;
-}
-
-void marker_free(struct marker *marker)
-{
-	if (!marker)
-		return;
-	reply_close(&marker->reply);
-	stances_release(&marker->stances);
-	source_map_release(&marker->bound);
-	free(marker->numbers.v);
-	free(marker->scratch.v);
-	free(marker->near_words.v);
-	free(marker);
-}
-
-int marker_read(struct marker *marker, const char *text, size_t len, struct err *err)
-{
-	marker->has_numbers = false;
-	marker->near = NULL;
-	memset(marker->ascii, 0, sizeof(marker->ascii));
-	stances_reset(&marker->stances, &marker->reply);
-	return reply_read(&marker->reply, text, len, err);
-}
 
 static bool holds(const struct hit *hit)
 {
@@ -93,8 +61,8 @@ static int try_topic(struct search *search, struct err *err)
 	for (size_t i = 0; rc == 0 && i < marker->reply.statements.n; i++) {
 		struct span range = span_of(marker->reply.statements.v[i].in[FORM_PLAIN]), word;
 
-		if ((rc = search_find(marker, search->rule->near, text, range, range.start, &word,
-				      err)) > 0)
+		rc = marker_find(marker, search->rule->near, text, range, range.start, &word, err);
+		if (rc > 0)
 			search->best = (struct hit){ CLOSENESS_TOPIC, i, word };
 	}
 	return rc < 0 ? -1 : 0;
@@ -108,14 +76,16 @@ static int search_parts(struct search *search, struct err *err)
 	bool all = search->rule->kind == RULE_ALL;
 
 	for (size_t i = 0; i < search->rule->part_count; i++) {
-		struct search part = { search->marker, search->key, &search->rule->parts[i],
-				       search->role };
+		struct search part = { .marker = search->marker,
+				       .key = search->key,
+				       .rule = &search->rule->parts[i],
+				       .role = search->role };
 		struct span rival = search->best.rival;
 
 		if (search_rule(&part, err) < 0)
 			return -1;
-		if (!i || (all ? part.best.closeness < search->best.closeness
-			       : part.best.closeness > search->best.closeness))
+		if (i == 0 || (all && part.best.closeness < search->best.closeness) ||
+		    (!all && part.best.closeness > search->best.closeness))
 			search->best = part.best;
 		if (all)
 			search->best.rival = rival.end ? rival : part.best.rival;
@@ -169,47 +139,47 @@ static void locate(const struct reply *reply, const struct hit *hit, struct find
 		finding->words = finding->statement;
 }
 
-int marker_decide(struct marker *marker, const struct key *key, const struct entry *entry,
-		  struct arena *arena, struct finding *finding, struct err *err)
+static void describe(struct marking *marking, const struct hit *hit, struct finding *finding)
 {
-	struct search search = { marker, key, &entry->rule, entry->role };
-	const struct hit *hit = &search.best;
+	struct reply *reply = &marking->answer->marker->reply;
+	const char *plain = reply_form(reply, FORM_PLAIN);
 
-	marker->began = marker->cpu_began = 0;
-	marker->searches = 0;
+	finding->decision = holds(hit) ? DECISION_FOUND : DECISION_MISSED;
+	finding->doubtful = outcomes[hit->closeness].doubtful;
+	finding->note = outcomes[hit->closeness].note;
+	/* To deny an overclaim, or to use its words for something else, is no near thing. */
+	if (finding->role == ROLE_OVERCLAIM && hit->closeness != CLOSENESS_GUESS &&
+	    hit->closeness != CLOSENESS_COLLISION)
+		finding->doubtful = false;
+	if (hit->closeness == CLOSENESS_TOPIC)
+		finding->note = arena_format(
+			marking->arena, "the reply mentions \"%.*s\" but does not state the fact",
+			(int)(hit->words.end - hit->words.start), plain + hit->words.start);
+	if (holds(hit) && hit->rival.end) {
+		finding->doubtful = true;
+		finding->note = arena_format(marking->arena, NOTE_RIVAL "%.*s",
+					     (int)(hit->rival.end - hit->rival.start),
+					     plain + hit->rival.start);
+	}
+	if (hit->closeness != CLOSENESS_NONE)
+		locate(reply, hit, finding);
+}
+
+static int decide(struct marking *marking, const struct entry *entry, struct finding *finding,
+		  struct err *err)
+{
+	struct search search = { .marker = marking->answer->marker,
+				 .key = marking->key,
+				 .rule = &entry->rule,
+				 .role = entry->role };
+
+	marker_restart_clock(search.marker);
 	if (search_rule(&search, err) < 0) {
 		err_wrap(err, "%s '%.80s'", role_name(entry->role), entry->id);
 		return yaml_blame(entry->node, err);
 	}
-	*finding = (struct finding){ entry->role, arena_strdup(arena, entry->id), holds(hit),
-				     merits[hit->closeness].doubtful, merits[hit->closeness].note };
-	/* To deny an overclaim, or to use its words for something else, is no near thing. */
-	if (entry->role == ROLE_OVERCLAIM && hit->closeness != CLOSENESS_GUESS &&
-	    hit->closeness != CLOSENESS_COLLISION)
-		finding->doubtful = false;
-	if (holds(hit) && hit->rival.end) {
-		finding->doubtful = true;
-		finding->note = arena_format(
-			arena, NOTE_RIVAL "%.*s", (int)(hit->rival.end - hit->rival.start),
-			reply_form(&marker->reply, FORM_PLAIN) + hit->rival.start);
-	}
-	if (hit->closeness)
-		locate(&marker->reply, hit, finding);
+	describe(marking, &search.best, finding);
 	return 0;
 }
 
-int marker_mark(struct marker *marker, const struct key *key, struct arena *arena,
-		struct mark *mark, struct err *err)
-{
-	*mark = (struct mark){
-		.confidence = marker->reply.footer.confidence,
-		.findings = arena_alloc(arena, key->entry_count, sizeof(*mark->findings)),
-		.finding_count = key->entry_count,
-	};
-	for (size_t i = 0; i < key->entry_count; i++)
-		if (marker_decide(marker, key, &key->entries[i], arena, &mark->findings[i], err) <
-		    0)
-			return -1;
-	mark_tally(mark);
-	return 0;
-}
+const struct decider prose_decider = { .decide = decide };

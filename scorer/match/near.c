@@ -1,11 +1,10 @@
-/* Whether one of a rule's `near` words bears on a mention. */
-#include "scorer/match/search.h"
+#include "scorer/match/near.h"
 
 #define OWN_NUMBER_REACH 5 /* words after a `near` word */
 
 static int occurs(struct marker *marker, struct pattern *near, struct range range, struct err *err)
 {
-	return search_find(marker, near, marker->reply.forms[FORM_PLAIN].text.data, span_of(range),
+	return marker_find(marker, near, marker->reply.forms[FORM_PLAIN].text.data, span_of(range),
 			   range.start, NULL, err);
 }
 
@@ -21,11 +20,13 @@ static int find_in_statement(struct marker *marker, struct pattern *near, size_t
 	marker->near = near;
 	marker->near_statement = statement;
 	marker->near_words.n = 0;
-	for (size_t from = range.start;
-	     from < range.end &&
-	     (rc = search_find(marker, near, text, range, from, &word, err)) > 0;
-	     from = word.end + (word.end == word.start))
+	for (size_t from = range.start; from < range.end;) {
+		rc = marker_find(marker, near, text, range, from, &word, err);
+		if (rc <= 0)
+			break;
 		APPEND(marker->near_words, word);
+		from = word.end > word.start ? word.end : word.end + 1;
+	}
 	return rc < 0 ? -1 : 0;
 }
 
@@ -49,7 +50,7 @@ static int in_context(struct marker *marker, struct pattern *near, uint32_t inde
 /* The number that starts within the range, or NULL. */
 static const struct number *number_in(struct marker *marker, size_t start, size_t end)
 {
-	size_t i = search_number_at(marker, start);
+	size_t i = marker_number_at(marker, start);
 
 	return i < marker->numbers.n && marker->numbers.v[i].text.start < end
 		       ? &marker->numbers.v[i]

@@ -289,8 +289,6 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *reader)
 
 	(void)detail;
 	separate_cells(r);
-	if (type == MD_SPAN_A || type == MD_SPAN_IMG)
-		r->reply->markup_hides = true;
 	if (type == MD_SPAN_CODE)
 		r->code_start = r->plain->text.len;
 	if (type == MD_SPAN_STRONG && r->unit == r->plain->text.len)
@@ -310,11 +308,6 @@ static int leave_span(MD_SPANTYPE type, void *detail, void *reader)
 	return 0;
 }
 
-static bool is_word_byte(char c)
-{
-	return is_alnum(c) || c & 0x80;
-}
-
 /* Passes the markup between the last text and the next. In h*31 + c*1 Markdown sees emphasis where
  * the writer meant two products, so that stays. */
 static void pass_markup(struct reader *r, size_t next)
@@ -324,8 +317,6 @@ static void pass_markup(struct reader *r, size_t next)
 
 	if (!len || !r->source_at || r->unit == r->plain->text.len)
 		return;
-	if (is_word_byte(r->plain->text.data[r->plain->text.len - 1]) && is_word_byte(gap[len]))
-		r->reply->markup_hides = true;
 	if (gap[0] == '*' && (len == 1 || (len == 2 && gap[1] == '*')) &&
 	    (is_alnum(gap[-1]) || is_one_of(gap[-1], ")]")) &&
 	    (len == 1 ? is_alnum(gap[1]) || gap[1] == '(' : is_digit(gap[2])))
@@ -340,7 +331,6 @@ static void add_entity(struct reader *r, size_t start, size_t end)
 		{ "&ndash;", "-" }, { "&le;", "≤" },   { "&ge;", "≥" },    { "&#124;", "|" },
 	};
 
-	r->reply->markup_hides = true;
 	for (size_t i = 0; i < COUNT(entities); i++) {
 		if (text_starts(r->source + start, entities[i][0])) {
 			source_map_put(r->plain, entities[i][1], start, end);

@@ -31,7 +31,6 @@ int reply_read(struct reply *reply, const char *text, size_t len, struct err *er
 			       REPLY_MAX_BYTES >> 20);
 	reply->text = text;
 	reply->len = len;
-	reply->markup_hides = false;
 	reply->statements.n = reply->contexts.n = reply->cells.n = reply->code.n = 0;
 	APPEND(reply->contexts, (struct context){ 0 });
 	source_map_clear(&reply->source);

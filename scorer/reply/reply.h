@@ -1,6 +1,6 @@
 /* reply.h: a Markdown reply, read as statements with their contexts. docs/marking.md has the rules.
  *
- *     the reply  --tidy.c-->  source  --blocks.c-->  plain  --reply.c-->  the other forms
+ *     the reply --normalise_markdown.c--> source --blocks.c--> plain --reply.c--> other forms
  *
  * Each text is mapped to the one that it was made from. Spans are in the plain form unless said
  * otherwise. One struct can read many replies in turn, and keeps its memory between them. */
@@ -71,7 +71,6 @@ struct reply {
 	struct source_map source;
 	struct source_map forms[FORM_COUNT];
 	bool has_form[FORM_COUNT];
-	bool markup_hides; /* without it words join or go missing, as a link's address does */
 	VECTOR(struct statement) statements;
 	VECTOR(struct context) contexts;
 	VECTOR(struct range) cells;

@@ -5,7 +5,7 @@
 #include "core/os/fs.h"
 #include "core/util/strvec.h"
 #include "core/util/text.h"
-#include "scorer/match/match.h"
+#include "scorer/marking.h"
 
 #define MAX_LINES_BACK 60
 
@@ -25,15 +25,16 @@ int wording_of_finding(const struct key *key, const struct entry *entry, const c
 	int rc = 0;
 
 	*wording = finding->statement;
-	for (int lines = 0; rc == 0 && !again.found && lines < MAX_LINES_BACK; lines++) {
+	for (int lines = 0; rc == 0 && !is_found(&again) && lines < MAX_LINES_BACK; lines++) {
+		struct answer part;
+
 		if (lines && wording->start)
 			wording->start = line_start(reply, wording->start - 1);
-		rc = marker_read(marker, reply + wording->start, wording->end - wording->start,
-				 err);
-		if (rc == 0)
-			rc = marker_decide(marker, key, entry, &arena, &again, err);
+		part = answer_of_reply(marker, reply + wording->start,
+				       wording->end - wording->start);
+		rc = mark_entry(key, entry, &part, &arena, &again, err);
 	}
-	if (!again.found)
+	if (!is_found(&again))
 		*wording = (struct span){ 0, strlen(reply) };
 	arena_release(&arena);
 	marker_free(marker);
@@ -50,7 +51,8 @@ struct span wording_of_lines(const char *reply, size_t first, size_t last)
 		at += strcspn(reply + at, "\n");
 		if (first && line >= first)
 			span.end = at;
-		at += reply[at] == '\n';
+		if (reply[at] == '\n')
+			at++;
 	}
 	return span;
 }
@@ -130,10 +132,11 @@ static int apply(struct edit *edit, struct arena *arena, struct err *err)
 	struct span place = { 0, wording_of_lines(key->bytes, line, line).start };
 	int rc = field ? 1 : -1;
 
-	while (rc > 0 &&
-	       (rc = pattern_find(field, key->bytes, key->len, place.end, &place, err)) > 0)
-		if (try_place(edit, place, arena))
+	while (rc > 0) {
+		rc = pattern_find(field, key->bytes, key->len, place.end, &place, err);
+		if (rc > 0 && try_place(edit, place, arena))
 			break;
+	}
 	pattern_free(field);
 	if (rc == 0)
 		return yaml_fail(edit->entry->node, err,
@@ -168,9 +171,11 @@ int wording_save(const char *path, enum role role, const char *id, bool accept, 
 		 struct err *err)
 {
 	struct key *key = key_load(path, err);
-	struct edit edit = {
-		key, NULL, accept, text, .field = accept ? "accept" : "reject", .result = BUF_INIT
-	};
+	struct edit edit = { .key = key,
+			     .accept = accept,
+			     .text = text,
+			     .field = accept ? "accept" : "reject",
+			     .result = BUF_INIT };
 	int rc = 0;
 
 	if (!key)
@@ -178,13 +183,15 @@ int wording_save(const char *path, enum role role, const char *id, bool accept, 
 	edit.entry = key_entry(key, role, id);
 	edit.quoted = arena_take(&key->arena, quote(text));
 	edit.line_end = strstr(key->bytes, "\r\n") ? "\r\n" : "\n";
-	if (!edit.entry)
+	if (!edit.entry) {
 		rc = err_set(err, ERR_INPUT, "%s no longer has the %s '%s'", key->name,
 			     role_name(role), id);
-	else if (!list_has(list_of(edit.entry, accept)->v, text) &&
-		 (rc = apply(&edit, &key->arena, err)) == 0)
-		rc = fs_write(arena_take(&key->arena, path_real(path)), edit.result.data,
-			      edit.result.len, err);
+	} else if (!list_has(list_of(edit.entry, accept)->v, text)) {
+		rc = apply(&edit, &key->arena, err);
+		if (rc == 0)
+			rc = fs_write(arena_take(&key->arena, path_real(path)), edit.result.data,
+				      edit.result.len, err);
+	}
 	buf_release(&edit.result);
 	key_free(key);
 	return rc;

@@ -1,4 +1,5 @@
-/* add_example.h: turns a disagreement with the script into a test of the key. */
+/* add_example.h: turns a reader's disagreement with the script into a test of the key, by adding
+ * the reply's words to an entry's `accept` or `reject` wordings. */
 #ifndef SCORER_REVIEW_ADD_EXAMPLE_H
 #define SCORER_REVIEW_ADD_EXAMPLE_H
 

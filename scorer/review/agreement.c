@@ -10,9 +10,12 @@ void agreement_add(struct agreement *agreement, enum grade script, enum grade re
 	if (script == GRADE_NONE || reader == GRADE_NONE)
 		return;
 	agreement->n++;
-	agreement->same += script == reader;
-	agreement->too_strict += script < reader;
-	agreement->too_lenient += script > reader;
+	if (script == reader)
+		agreement->same++;
+	else if (script < reader)
+		agreement->too_strict++;
+	else
+		agreement->too_lenient++;
 	agreement->script[script]++;
 	agreement->reader[reader]++;
 }

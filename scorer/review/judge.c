@@ -7,11 +7,11 @@
 #include "scorer/reply/ascii.h"
 #include "scorer/review/blind.h"
 
-void judge_prompt(struct hearing *hearing)
+void judge_prompt(struct judge_call *call)
 {
-	const struct key *key = hearing->reading.key;
+	const struct key *key = call->reading.key;
 	cJSON *entries = mem_need(cJSON_CreateObject()), *lists[ROLE_COUNT];
-	struct hash boundary = hash_text(hearing->reply.data); /* which no text holds of itself */
+	struct hash boundary = hash_text(call->reply.data); /* which no text holds of itself */
 	struct buf json = BUF_INIT;
 
 	for (enum role role = 0; role < ROLE_COUNT; role++)
@@ -24,21 +24,21 @@ void judge_prompt(struct hearing *hearing)
 	}
 	json_print(&json, entries);
 	boundary.hex[24] = '\0';
-	expand_slots(&hearing->prompt, embed_text("scorer/review/judge.md"),
+	expand_slots(&call->prompt, embed_text("scorer/review/judge.md"),
 		     LIST("key", json.data, "boundary", boundary.hex, "mask", BLIND_MASK, "reply",
-			  hearing->reply.data));
+			  call->reply.data));
 	buf_release(&json);
 	cJSON_Delete(entries);
 }
 
-int judge_has_read(struct db *db, const struct hearing *hearing, struct err *err)
+int judge_has_read(struct db *db, const struct judge_call *call, struct err *err)
 {
-	struct hash prompt = hash_text(hearing->prompt.data);
+	struct hash prompt = hash_text(call->prompt.data);
 	long long found;
 
 	if (db_integer(db, "readings/is_judged",
-		       ARGS(DB_INT("run", hearing->reading.run), DB_TEXT("prompt", prompt.hex),
-			    DB_TEXT("reader", hearing->reading.reader)),
+		       ARGS(DB_INT("run", call->reading.run), DB_TEXT("prompt", prompt.hex),
+			    DB_TEXT("reader", call->reading.reader)),
 		       &found, err) < 0)
 		return -1;
 	return found != 0;
@@ -68,7 +68,9 @@ static bool is_quoted(struct arena *arena, const char *reply, const char *quote)
 	const char *words = bare(arena, quote);
 	size_t len = strlen(words);
 
-	for (const char *at = reply; len && (at = strstr(at, words)); at++)
+	if (!len)
+		return false;
+	for (const char *at = strstr(reply, words); at; at = strstr(at + 1, words))
 		if ((at == reply || !is_alnum(at[-1]) || !is_alnum(*at)) &&
 		    !(is_alnum(at[len - 1]) && is_alnum(at[len])))
 			return true;
@@ -95,13 +97,13 @@ static struct entry_verdict read_verdict(struct arena *arena, const cJSON *answe
 	return (struct entry_verdict){ ANSWER_VOID };
 }
 
-static bool read_answer(struct hearing *hearing, const char *text, struct arena *arena)
+static bool read_answer(struct judge_call *call, const char *text, struct arena *arena)
 {
-	struct reading *reading = &hearing->reading;
+	struct reading *reading = &call->reading;
 	struct span span;
 	cJSON *answer = last_object_with("facts", text, strlen(text), &span);
 	const cJSON *list = json_get(answer, "contradictions"), *item;
-	const char *reply = bare(arena, hearing->reply.data);
+	const char *reply = bare(arena, call->reply.data);
 
 	if (!cJSON_IsArray(json_get(answer, "facts"))) {
 		cJSON_Delete(answer);
@@ -124,24 +126,23 @@ static bool read_answer(struct hearing *hearing, const char *text, struct arena 
 	return true;
 }
 
-int judge_store(struct db *db, struct hearing *hearing, const struct ending *end,
+int judge_store(struct db *db, struct judge_call *call, const struct ending *end,
 		struct arena *arena, struct err *err)
 {
-	struct hash prompt = hash_text(hearing->prompt.data);
-	bool usable = end->answer && read_answer(hearing, end->answer, arena);
+	struct hash prompt = hash_text(call->prompt.data);
+	bool usable = end->answer && read_answer(call, end->answer, arena);
 	long long id = 0;
 	int rc;
 
-	hearing->reading.kind = "judge";
-	hearing->reading.note =
-		end->scripted ? "the scripted model answered, not a real one" : NULL;
+	call->reading.kind = "judge";
+	call->reading.note = end->scripted ? "the scripted model answered, not a real one" : NULL;
 	if (db_begin(db, err) < 0)
 		return -1;
-	rc = usable ? reading_store(db, &hearing->reading, &id, err) : 0;
+	rc = usable ? reading_store(db, &call->reading, &id, err) : 0;
 	if (rc == 0)
 		rc = db_exec(db, "readings/add_judge_call",
-			     ARGS(DB_INT("run", hearing->reading.run),
-				  DB_TEXT("prompt", prompt.hex), DB_INT("reading", id),
+			     ARGS(DB_INT("run", call->reading.run), DB_TEXT("prompt", prompt.hex),
+				  DB_INT("reading", id),
 				  DB_TEXT("outcome", outcome_name(end->outcome)),
 				  DB_REAL("cost_usd", end->cost_usd),
 				  DB_TEXT("answer", end->answer), DB_REAL("at", clock_now())),

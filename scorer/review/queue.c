@@ -44,6 +44,13 @@ static int promote(struct queue *queue, const char *statement, enum urgency urge
 	return rows_end(&rows, err);
 }
 
+static enum urgency urgency_of(const struct run *run, const struct mark *mark)
+{
+	if (mark->doubtful)
+		return URGENCY_DOUBTFUL;
+	return run->heldout ? URGENCY_HELDOUT : URGENCY_SAMPLED;
+}
+
 static void add_candidate(struct queue *queue, const struct run *run, const struct queue_spec *spec)
 {
 	const struct run_marks *marks = marks_of(&queue->marks, run->id);
@@ -53,15 +60,12 @@ static void add_candidate(struct queue *queue, const struct run *run, const stru
 	/* An answer that was run, or a mark that came without a key, leaves nothing to read. */
 	if (!mark || !mark->key_fingerprint || mark->summary || !run->end.answer ||
 	    (spec->split && !text_same(spec->split, split_name(run->heldout))) ||
-	    (spec->questions && *spec->questions && !list_has(spec->questions, run->question)))
+	    !list_admits(spec->questions, run->question))
 		return;
 	name = xformat("review %lld %s %s %d", queue->study->seed, run->question, run->setup,
 		       run->repeat);
-	*PUSH(queue->v, queue->n) = (struct item){ run, marks,
-						   mark->doubtful ? URGENCY_DOUBTFUL
-						   : run->heldout ? URGENCY_HELDOUT
-								  : URGENCY_SAMPLED,
-						   hash_text(name) };
+	*PUSH(queue->v, queue->n) =
+		(struct item){ run, marks, urgency_of(run, mark), hash_text(name) };
 	free(name);
 }
 
@@ -78,10 +82,11 @@ static void keep_sample(struct queue *queue, const struct queue_spec *spec)
 	size_t rest = 0, wanted, kept = 0;
 
 	for (size_t i = 0; i < queue->n; i++)
-		rest += queue->v[i].urgency == URGENCY_SAMPLED;
-	wanted = spec->sample >= 0        ? (size_t)spec->sample
-		 : rest > 10 * MIN_SAMPLE ? rest / 10
-					  : MIN_SAMPLE;
+		if (queue->v[i].urgency == URGENCY_SAMPLED)
+			rest++;
+	wanted = rest / 10 > MIN_SAMPLE ? rest / 10 : MIN_SAMPLE;
+	if (spec->sample >= 0)
+		wanted = (size_t)spec->sample;
 	for (size_t i = 0; i < queue->n; i++) {
 		if (is_read_by(&queue->v[i], spec->reader))
 			queue->read++;
@@ -99,8 +104,10 @@ int queue_open(struct queue *queue, struct db *db, const struct study *study,
 	queue->db = db;
 	queue->study = study;
 	if (marks_update(db, study, err) < 0 || marks_load(db, &queue->marks, err) < 0 ||
-	    store_runs(db, &queue->runs, err) < 0 ||
-	    !(queue->names = blind_names(db, study, spec->hide, err)))
+	    store_runs(db, &queue->runs, err) < 0)
+		return -1;
+	queue->names = blind_names(db, study, spec->hide, err);
+	if (!queue->names)
 		return -1;
 	for (size_t i = 0; i < queue->runs.n; i++)
 		add_candidate(queue, &queue->runs.v[i], spec);
@@ -143,7 +150,8 @@ const struct key *queue_key(struct queue *queue, const struct run *run, const ch
 		size_t len;
 		const char *bytes = rows_blob(&rows, "content", &len);
 
-		if ((key = key_parse(run->question, bytes, len, err)))
+		key = key_parse(run->question, bytes, len, err);
+		if (key)
 			*PUSH(queue->keys, queue->key_count) =
 				(struct kept_key){ run->question, key };
 		rows_end(&rows, &ignored);

@@ -21,8 +21,10 @@ enum grade reading_grade(const struct reading *reading)
 	enum grade best, worst;
 
 	for (size_t i = 0; i < key->entry_count; i++) {
-		yes[key->entries[i].role] += reading->verdicts[i].answer == ANSWER_YES;
-		open[key->entries[i].role] += reading->verdicts[i].answer == ANSWER_VOID;
+		if (reading->verdicts[i].answer == ANSWER_YES)
+			yes[key->entries[i].role]++;
+		else if (reading->verdicts[i].answer == ANSWER_VOID)
+			open[key->entries[i].role]++;
 	}
 	best = grade_of(facts, yes[ROLE_FACT] + open[ROLE_FACT], yes[ROLE_OVERCLAIM]);
 	worst = grade_of(facts, yes[ROLE_FACT], yes[ROLE_OVERCLAIM] + open[ROLE_OVERCLAIM]);
@@ -83,6 +85,8 @@ int reading_store(struct db *db, const struct reading *reading, long long *id, s
 int marks_add_reviewed(struct db *db, long long run, const char *reader, enum grade grade,
 		       const char *note, struct err *err)
 {
-	return add_reading(db, &(struct reading){ run, NULL, "person", reader, note }, 0, grade,
-			   err);
+	return add_reading(
+		db,
+		&(struct reading){ .run = run, .kind = "person", .reader = reader, .note = note },
+		0, grade, err);
 }

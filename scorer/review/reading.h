@@ -1,5 +1,6 @@
-/* reading.h: a person's or the judge's own verdicts on one reply. They are kept beside its marks.
- */
+/* reading.h: a person's or the judge's own verdicts on one reply, entry by entry.
+ *
+ * A reading is a second opinion. It is stored beside the run's marks, and replaces none. */
 #ifndef SCORER_REVIEW_READING_H
 #define SCORER_REVIEW_READING_H
 
@@ -7,14 +8,14 @@
 
 struct db;
 
-enum answer {
+enum yes_no {
 	ANSWER_VOID = -1,
 	ANSWER_NO,
 	ANSWER_YES
 };
 
 struct entry_verdict {
-	enum answer answer;
+	enum yes_no answer;
 	const char *quote; /* or NULL */
 };
 

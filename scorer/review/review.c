@@ -6,6 +6,7 @@
 #include "core/targets/targets.h"
 #include "core/util/log.h"
 #include "core/util/text.h"
+#include "scorer/mark_print.h"
 #include "scorer/review/add_example.h"
 #include "scorer/review/terminal.h"
 
@@ -17,7 +18,7 @@ enum step_result {
 };
 
 /* The reading of one reply. */
-struct sitting {
+struct review {
 	struct queue *queue;
 	const struct item *item;
 	struct reading reading;
@@ -30,14 +31,17 @@ static void print_reply(const char *reply)
 {
 	for (size_t line = 1; *reply; line++) {
 		size_t len = strcspn(reply, "\n");
+		bool crlf = len && reply[len - 1] == '\r';
 
-		log_out("%4zu | %.*s\n", line, (int)(len - (len && reply[len - 1] == '\r')), reply);
-		reply += len + (reply[len] == '\n');
+		log_out("%4zu | %.*s\n", line, (int)(crlf ? len - 1 : len), reply);
+		reply += len;
+		if (*reply)
+			reply++;
 	}
 	log_out("\n");
 }
 
-static int ask_entries(struct sitting *s, struct err *err)
+static int ask_entries(struct review *s, struct err *err)
 {
 	const struct key *key = s->reading.key;
 
@@ -50,17 +54,19 @@ static int ask_entries(struct sitting *s, struct err *err)
 		if (pressed == 'y' || pressed == 'n')
 			s->reading.verdicts[i++].answer = pressed == 'y' ? ANSWER_YES : ANSWER_NO;
 		else if (pressed == 'b')
-			i -= i > 0;
+			i = i > 0 ? i - 1 : 0;
 		else if (pressed == 'r')
 			print_reply(s->reply.data);
+		else if (pressed == 's')
+			return SKIP;
 		else
-			return pressed == 's' ? SKIP : pressed < 0 ? -1 : STOP;
+			return pressed < 0 ? -1 : STOP;
 	}
 	return GO_ON;
 }
 
 /* Leaves the wording empty if the reader names no lines. */
-static int choose_lines(const struct sitting *s, const struct finding *miss, struct span *wording,
+static int choose_lines(const struct review *s, const struct finding *miss, struct span *wording,
 			struct err *err)
 {
 	struct buf line = BUF_INIT;
@@ -79,7 +85,7 @@ static int choose_lines(const struct sitting *s, const struct finding *miss, str
 	return rc;
 }
 
-static void save_wording(struct sitting *s, const char *path, const struct finding *finding,
+static void save_wording(struct review *s, const char *path, const struct finding *finding,
 			 struct span wording)
 {
 	char *text = xmemdup(s->item->run->end.answer + wording.start, wording.end - wording.start);
@@ -87,7 +93,7 @@ static void save_wording(struct sitting *s, const char *path, const struct findi
 
 	if (!*text) {
 		log_out("Nothing was saved.\n");
-	} else if (wording_save(path, finding->role, finding->id, !finding->found, text, &err) <
+	} else if (wording_save(path, finding->role, finding->id, !is_found(finding), text, &err) <
 		   0) {
 		log_warn("%s", err.msg);
 	} else {
@@ -97,17 +103,20 @@ static void save_wording(struct sitting *s, const char *path, const struct findi
 	free(text);
 }
 
-static int offer_wording(struct sitting *s, const char *path, const struct entry *entry,
+static int offer_wording(struct review *s, const char *path, const struct entry *entry,
 			 const struct finding *finding, struct err *err)
 {
 	struct span wording;
 	int rc;
 
 	log_out("Save this as %s wording of '%s'? [y/n] ",
-		finding->found ? "a reject" : "an accept", entry->id);
-	if ((rc = terminal_key("ynq", err)) != 'y')
-		return rc == 'n' ? GO_ON : rc < 0 ? -1 : STOP;
-	if (!finding->found)
+		is_found(finding) ? "a reject" : "an accept", entry->id);
+	rc = terminal_key("ynq", err);
+	if (rc == 'n')
+		return GO_ON;
+	if (rc != 'y')
+		return rc < 0 ? -1 : STOP;
+	if (!is_found(finding))
 		rc = choose_lines(s, finding, &wording, err);
 	else if (wording_of_finding(s->reading.key, entry, s->item->run->end.answer, finding,
 				    &wording, err) < 0)
@@ -131,7 +140,7 @@ static char *editable_key(const struct study *study, const struct run *run)
 	return path;
 }
 
-static int reveal(struct sitting *s, struct err *err)
+static int reveal(struct review *s, struct err *err)
 {
 	const struct run *run = s->item->run;
 	struct mark mark = *marks_reported(s->item->marks);
@@ -145,9 +154,8 @@ static int reveal(struct sitting *s, struct err *err)
 	if (s->item->marks->judge.grade)
 		log_out(" and the judge %s", grade_name(s->item->marks->judge.grade));
 	log_out(".\n");
-	s->counts->differing += reading_grade(&s->reading) != mark.grade;
 	for (size_t i = 0; rc == GO_ON && i < mark.finding_count; i++) {
-		if (mark.findings[i].found == (s->reading.verdicts[i].answer == ANSWER_YES))
+		if (is_found(&mark.findings[i]) == (s->reading.verdicts[i].answer == ANSWER_YES))
 			continue;
 		log_out("The script differs:\n");
 		finding_print(&mark.findings[i], run->end.answer);
@@ -159,7 +167,7 @@ static int reveal(struct sitting *s, struct err *err)
 	return rc;
 }
 
-static int sit(struct sitting *s, const char *reader, struct err *err)
+static int review_one(struct review *s, const char *reader, struct err *err)
 {
 	struct buf typed = BUF_INIT;
 	long long id;
@@ -172,7 +180,8 @@ static int sit(struct sitting *s, const char *reader, struct err *err)
 	log_style("");
 	log_out("  (y yes, n no, b back, r show again, s skip, q stop)\n\n");
 	print_reply(s->reply.data);
-	if ((rc = ask_entries(s, err)) != GO_ON)
+	rc = ask_entries(s, err);
+	if (rc != GO_ON)
 		return rc;
 	log_out("Note (Enter for none): ");
 	rc = terminal_line(&typed, err);
@@ -198,10 +207,10 @@ int review_run(struct queue *queue, const char *reader, struct review_counts *co
 	if (terminal_open(&terminal, err) < 0)
 		return -1;
 	for (size_t i = 0; rc > 0 && i < queue->n; i++) {
-		struct sitting s = { queue, &queue->v[i], .reply = BUF_INIT, .note = BUF_INIT,
-				     .counts = counts };
+		struct review s = { queue, &queue->v[i], .reply = BUF_INIT, .note = BUF_INIT,
+				    .counts = counts };
 
-		rc = sit(&s, reader, err);
+		rc = review_one(&s, reader, err);
 		buf_release(&s.reply);
 		buf_release(&s.note);
 	}

@@ -5,7 +5,8 @@
 #include "scorer/review/queue.h"
 
 struct review_counts {
-	size_t read, differing, wordings;
+	size_t read;     /* replies */
+	size_t wordings; /* saved into keys */
 };
 
 /* Goes through the queue until it ends or the reader stops. Each reading is stored as it is

@@ -75,7 +75,8 @@ int sheet_export(struct queue *queue, const char *path, struct err *err)
 		struct reading reading;
 
 		buf_set_len(&reply, 0);
-		if ((rc = queue_begin(queue, &queue->v[i], &reading, &reply, err)) == 0)
+		rc = queue_begin(queue, &queue->v[i], &reading, &reply, err);
+		if (rc == 0)
 			add_rows(&out, queue->v[i].run, reading.key, &reply);
 	}
 	if (rc == 0)
@@ -155,7 +156,8 @@ static int read_row(struct queue *queue, const struct candidates *candidates,
 		return -1;
 	if (answer == ANSWER_VOID && !*note)
 		return 0;
-	if (!(reading = find_reading(queue, candidates, row, &entry, err)))
+	reading = find_reading(queue, candidates, row, &entry, err);
+	if (!reading)
 		return -1;
 	if (reading->verdicts[entry].answer != ANSWER_VOID &&
 	    reading->verdicts[entry].answer != answer)
@@ -232,7 +234,9 @@ int sheet_import(struct queue *queue, const char *path, const char *reader,
 		rc = list_candidates(queue, &candidates, err);
 	if (rc == 0)
 		rc = read_rows(queue, &candidates, &csv, err);
-	if (rc == 0 && (rc = db_begin(queue->db, err)) == 0)
+	if (rc == 0)
+		rc = db_begin(queue->db, err);
+	if (rc == 0)
 		rc = db_end(queue->db, store_all(queue->db, &csv, &candidates, reader, counts, err),
 			    err);
 	free(candidates.v);

@@ -52,7 +52,9 @@ static int read_byte(struct err *err)
 		if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN))
 			return 0;
 	}
-	return byte == END_OF_INPUT ? 0 : byte == '\r' ? '\n' : byte;
+	if (byte == END_OF_INPUT)
+		return 0;
+	return byte == '\r' ? '\n' : byte;
 }
 
 /* An arrow key arrives as ESC [ B, which must not be taken for the key b. */
@@ -64,8 +66,9 @@ static int read_press(struct err *err)
 		byte = read_byte(err);
 		if (byte != '[' && byte != 'O')
 			continue;
-		while ((byte = read_byte(err)) > 0 && byte < '@')
-			continue;
+		do
+			byte = read_byte(err);
+		while (byte > 0 && byte < '@');
 		if (byte > 0)
 			byte = read_byte(err);
 	}
@@ -76,8 +79,9 @@ int terminal_key(const char *keys, struct err *err)
 {
 	int key;
 
-	while ((key = read_press(err)) > 0) {
-		key += key >= 'A' && key <= 'Z' ? 'a' - 'A' : 0;
+	for (key = read_press(err); key > 0; key = read_press(err)) {
+		if (key >= 'A' && key <= 'Z')
+			key += 'a' - 'A';
 		if (strchr(keys, key))
 			break;
 	}
@@ -98,7 +102,7 @@ int terminal_line(struct buf *line, struct err *err)
 {
 	int byte;
 
-	while ((byte = read_press(err)) > 0 && byte != '\n') {
+	for (byte = read_press(err); byte > 0 && byte != '\n'; byte = read_press(err)) {
 		if ((byte == DELETE || byte == '\b') && line->len) {
 			erase_last(line);
 		} else if (byte >= ' ' && byte != DELETE) {

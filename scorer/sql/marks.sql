@@ -32,8 +32,9 @@ WHERE +r.question = :question AND r.id BETWEEN :first AND :last
 		WHERE run = r.id AND (key IS NULL OR (key = :key AND marker = :marker)))
 ORDER BY r.id LIMIT :limit;
 
+-- The files of earlier repair rounds are in folders.
 -- name: file
-SELECT content FROM files WHERE run = :run AND name = coalesce(:name, name);
+SELECT content FROM files WHERE run = :run AND name NOT LIKE '%/%';
 
 -- name: add
 INSERT INTO marks (run, key, marker, grade, confidence, facts, facts_found, unknowns,

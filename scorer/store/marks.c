@@ -6,7 +6,7 @@
 
 #include "core/util/clock.h"
 #include "core/util/text.h"
-#include "scorer/match/match.h"
+#include "scorer/marking.h"
 
 static int store_finding(struct db *db, long long mark, size_t seq, const struct finding *finding,
 			 struct err *err)
@@ -14,7 +14,7 @@ static int store_finding(struct db *db, long long mark, size_t seq, const struct
 	return db_exec(db, "marks/add_finding",
 		       ARGS(DB_INT("mark", mark), DB_INT("seq", seq),
 			    DB_TEXT("role", role_name(finding->role)),
-			    DB_TEXT("entry", finding->id), DB_INT("found", finding->found),
+			    DB_TEXT("entry", finding->id), DB_INT("found", is_found(finding)),
 			    DB_INT("doubtful", finding->doubtful), DB_TEXT("note", finding->note),
 			    DB_INT("start", finding->words.start),
 			    DB_INT("stop", finding->words.end),
@@ -90,13 +90,14 @@ int marks_findings(struct db *db, struct mark *mark, struct arena *arena, struct
 		enum role role = role_named(rows_text(&rows, "role"));
 
 		*PUSH(findings, count) = (struct finding){
-			role < ROLE_COUNT ? role : ROLE_FACT,
-			arena_strdup(arena, rows_text(&rows, "entry")),
-			rows_int(&rows, "found"),
-			rows_int(&rows, "doubtful"),
-			arena_strdup(arena, rows_text(&rows, "note")),
-			{ count_in(&rows, "start"), count_in(&rows, "stop") },
-			{ count_in(&rows, "statement_start"), count_in(&rows, "statement_stop") },
+			.role = role < ROLE_COUNT ? role : ROLE_FACT,
+			.id = arena_strdup(arena, rows_text(&rows, "entry")),
+			.decision = rows_int(&rows, "found") ? DECISION_FOUND : DECISION_MISSED,
+			.doubtful = rows_int(&rows, "doubtful"),
+			.note = arena_strdup(arena, rows_text(&rows, "note")),
+			.words = { count_in(&rows, "start"), count_in(&rows, "stop") },
+			.statement = { count_in(&rows, "statement_start"),
+				       count_in(&rows, "statement_stop") },
 		};
 	}
 	mark->findings = (void *)arena_memdup(arena, findings, count * sizeof(*findings));

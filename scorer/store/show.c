@@ -4,6 +4,7 @@
 #include "core/util/json.h"
 #include "core/util/log.h"
 #include "core/util/text.h"
+#include "scorer/mark_print.h"
 
 static void show_other(cJSON *marks, const char *name, const struct mark *mark,
 		       const struct mark *reported)
@@ -36,7 +37,7 @@ static void print_verdict(const struct rows *verdict, const struct mark *mark)
 			      : "no verdict with a quote was given");
 		return;
 	}
-	if (script && script->found == found)
+	if (script && is_found(script) == found)
 		return;
 	if (role == ROLE_COUNT)
 		log_out("  contradicts %s", entry);

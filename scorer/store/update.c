@@ -2,11 +2,14 @@
 #include "scorer/store/internal.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/targets/targets.h"
 #include "core/util/clock.h"
-#include "scorer/match/match.h"
-#include "scorer/submission/submission.h"
+#include "core/util/log.h"
+#include "core/util/strvec.h"
+#include "core/util/text.h"
+#include "scorer/marking.h"
 
 /* Runs are marked outside any transaction and stored in one, so a sweep never waits for long. */
 #define BATCH 128
@@ -21,6 +24,7 @@ struct round {
 	const struct key *key;
 	long long key_id;
 	struct marker *marker;
+	const char *target; /* the built binary, if the key runs programs; else NULL */
 };
 
 struct batch {
@@ -48,67 +52,49 @@ int marks_keep_key(struct db *db, const char *question, const struct key *key, l
 	return db_integer(db, "marks/key_id", name, id, err);
 }
 
-static int read_file(const struct round *round, long long run, const char *name, struct buf *file,
-		     struct err *err)
+/* Returns 1 and appends the file that the agent left, or 0 if it left none. */
+static int read_file(const struct round *round, long long run, struct buf *file, struct err *err)
 {
-	struct rows rows =
-		db_query(round->db, "marks/file", ARGS(DB_INT("run", run), DB_TEXT("name", name)));
+	struct rows rows = db_query(round->db, "marks/file", ARGS(DB_INT("run", run)));
 	bool found = rows_next(&rows);
 	size_t len = 0;
 	const char *bytes = found ? rows_blob(&rows, "content", &len) : NULL;
 
 	if (len)
 		buf_add(file, bytes, len);
-	return rows_end(&rows, err) < 0 ? -1 : found;
+	if (rows_end(&rows, err) < 0)
+		return -1;
+	return found ? 1 : 0;
 }
 
-/* Runs the file that the agent left. */
-static int mark_file(const struct round *round, long long run, struct arena *arena,
-		     struct mark *mark, struct err *err)
-{
-	const struct question *question =
-		round->study ? study_question(round->study, round->question) : NULL;
-	struct trial trial = { round->key->submission, round->study };
-	const struct binary *binary = NULL;
-	struct buf file = BUF_INIT;
-	struct targets *targets;
-	int rc = -1;
-
-	if (!question)
-		return err_set(err, ERR_MISSING, "question '%s' is not in the study",
-			       round->question);
-	if ((targets = targets_open(round->study, err)))
-		binary = targets_get(targets, question, NULL, BUILD_NEVER, err);
-	if (binary && !(trial.original = binary->path))
-		err_set(err, ERR_MISSING, "the target of '%s' is needed: %s", question->id,
-			binary->left_out);
-	else if (binary && (rc = read_file(round, run, question->submit, &file, err)) >= 0)
-		rc = submission_mark(&trial, rc ? &file : NULL, arena, mark, err);
-	targets_close(targets);
-	buf_release(&file);
-	return rc;
-}
-
-static int mark_run(const struct round *round, long long run, const char *answer, size_t len,
+static int mark_run(const struct round *round, long long run, const char *reply,
 		    struct arena *arena, struct mark *mark, struct err *err)
 {
 	const struct key *key = round->key;
-	double confidence;
+	struct buf file = BUF_INIT;
+	int rc;
 
 	*mark = (struct mark){ .grade = GRADE_FAILED,
 			       .confidence = NAN,
 			       .facts = key->counts[ROLE_FACT],
 			       .unknowns = key->counts[ROLE_UNKNOWN] };
-	if (!answer)
+	if (!reply)
 		return 0;
-	if (marker_read(round->marker, answer, len, err) < 0 ||
-	    marker_mark(round->marker, key, arena, mark, err) < 0)
-		return -1;
-	confidence = mark->confidence;
-	if (key->submission && mark_file(round, run, arena, mark, err) < 0)
-		return -1;
-	mark->confidence = confidence;
-	return 0;
+	rc = read_file(round, run, &file, err);
+	if (rc >= 0) {
+		const struct answer answer = { .reply = reply,
+					       .reply_len = strlen(reply),
+					       .marker = round->marker,
+					       .file = rc ? &file : NULL,
+					       .db = round->db,
+					       .run = run,
+					       .target = round->target,
+					       .study = round->study };
+
+		rc = mark_answer(key, &answer, arena, mark, err);
+	}
+	buf_release(&file);
+	return rc;
 }
 
 static int fill_batch(const struct round *round, struct batch *batch, struct err *err)
@@ -118,14 +104,14 @@ static int fill_batch(const struct round *round, struct batch *batch, struct err
 		ARGS(DB_TEXT("question", round->question), DB_INT("first", round->range.first),
 		     DB_INT("last", round->range.last), DB_TEXT("split", round->split),
 		     DB_INT("key", round->key_id), DB_INT("marker", MARKER_EDITION),
-		     DB_INT("limit", round->key->submission ? 1 : BATCH)));
+		     DB_INT("limit", marking_runs_programs(round->key) ? 1 : BATCH)));
 	struct err ignored;
 
 	for (batch->n = 0; rows_next(&rows); batch->n++) {
-		long long run = batch->runs[batch->n] = rows_int(&rows, "id");
-		const char *answer = rows_text(&rows, "answer");
+		long long run = rows_int(&rows, "id");
 
-		if (mark_run(round, run, answer, answer ? strlen(answer) : 0, &batch->arena,
+		batch->runs[batch->n] = run;
+		if (mark_run(round, run, rows_text(&rows, "answer"), &batch->arena,
 			     &batch->marks[batch->n], err) < 0) {
 			rows_end(&rows, &ignored);
 			return err_wrap(err, "cannot mark run %lld", run);
@@ -141,26 +127,74 @@ static int store_batch(const struct round *round, const struct batch *batch, str
 	if (rc < 0)
 		return -1;
 	for (size_t i = 0; rc == 0 && i < batch->n; i++)
-		rc = marks_store(round->db, batch->runs[i], round->key_id, &batch->marks[i], err);
+		if (!mark_pending(&batch->marks[i]))
+			rc = marks_store(round->db, batch->runs[i], round->key_id, &batch->marks[i],
+					 err);
 	return db_end(round->db, rc, err);
+}
+
+/* Goes through the runs that have no mark under the key. One with a pending entry stays so. */
+static int mark_batches(struct round round, struct err *err)
+{
+	struct batch batch = { 0 };
+	char *waits_for = NULL;
+	size_t pending = 0;
+	int rc = fill_batch(&round, &batch, err);
+
+	while (rc == 0 && batch.n) {
+		for (size_t i = 0; i < batch.n; i++) {
+			const struct finding *finding = mark_pending(&batch.marks[i]);
+
+			if (finding && pending++ == 0)
+				waits_for = xstrdup(finding->note);
+		}
+		rc = store_batch(&round, &batch, err);
+		round.range.first = batch.runs[batch.n - 1] + 1;
+		arena_release(&batch.arena);
+		if (rc == 0)
+			rc = fill_batch(&round, &batch, err);
+	}
+	if (pending)
+		log_warn("%zu run%s of %s cannot be marked yet: %s", pending, text_plural(pending),
+			 round.question, waits_for);
+	arena_release(&batch.arena);
+	free(waits_for);
+	return rc;
+}
+
+/* Sets *path to a copy of the path of the question's binary, or leaves it if that is not built. */
+static int find_target(const struct round *round, char **path, struct err *err)
+{
+	const struct question *question =
+		round->study ? study_question(round->study, round->question) : NULL;
+	const struct binary *binary = NULL;
+	struct targets *targets;
+
+	if (!question)
+		return 0;
+	targets = targets_open(round->study, err);
+	if (targets)
+		binary = targets_get(targets, question, NULL, BUILD_NEVER, err);
+	if (binary && binary->path)
+		*path = xstrdup(binary->path);
+	targets_close(targets);
+	return binary ? 0 : -1;
 }
 
 /* Sets round->key_id. */
 static int mark_round(struct round *round, struct err *err)
 {
-	struct round rest;
-	struct batch batch = { 0 };
+	char *target = NULL;
 	int rc = marks_keep_key(round->db, round->question, round->key, &round->key_id, err);
 
-	rest = *round;
-	rest.marker = marker_new();
-	while (rc == 0 && (rc = fill_batch(&rest, &batch, err)) == 0 && batch.n) {
-		rc = store_batch(&rest, &batch, err);
-		rest.range.first = batch.runs[batch.n - 1] + 1;
-		arena_release(&batch.arena);
-	}
-	arena_release(&batch.arena);
-	marker_free(rest.marker);
+	if (rc == 0 && marking_runs_programs(round->key))
+		rc = find_target(round, &target, err);
+	round->target = target;
+	round->marker = marker_new();
+	if (rc == 0)
+		rc = mark_batches(*round, err);
+	marker_free(round->marker);
+	free(target);
 	return rc;
 }
 
@@ -208,8 +242,10 @@ static int update_question(struct round round, struct err *err)
 	/* A question that has left the study keeps its last key. */
 	if (rc == 0 && !question)
 		rc = stored_key(&round, "marks/current_key", "stored", &key, err);
-	else if (rc == 0 && !(key = key_of(round.study, question, err)))
-		rc = -1;
+	if (rc == 0 && question) {
+		key = key_of(round.study, question, err);
+		rc = key ? 0 : -1;
+	}
 	if (rc == 0 && key) {
 		round.key = key;
 		round.split = NULL;
@@ -268,7 +304,7 @@ int marks_need_keys(const struct study *study, const struct question *const *que
 		struct key *key = key_of(study, question, err);
 		int rc = key ? 0 : -1;
 
-		if (key && key->submission && !question->submit)
+		if (key && key->has_kind[ENTRY_CATEGORY] && !question->submit)
 			rc = yaml_fail(
 				question->node, err,
 				"%s marks a file, so question '%s' must name one with 'submit'",

@@ -1,14 +1,45 @@
-/* From what a submitted file does to a mark, to feedback, or to the proof of a key. */
 #include "scorer/submission/submission.h"
 
 #include "core/os/fs.h"
+#include "core/study/study.h"
 #include "core/util/text.h"
-#include "scorer/submission/submission_run.h"
+#include "scorer/submission/compile.h"
 
 #define EXCERPT_BYTES 120
 #define EXCERPT_LEAD 20 /* bytes shown before a difference */
 #define MAX_EXAMPLES_SHOWN 5
 #define NO_FILE "no plain file was left"
+
+/* One submitted file, on its way through the cases of a key. */
+struct trial {
+	const struct submission *submission;
+	struct target_run original;
+	struct buf program; /* built from submitted source */
+	/* For the summary of the mark. */
+	size_t passed, cases;
+	const char *first_difference;
+};
+
+static struct trial new_trial(const struct key *key, const struct study *study, const char *target)
+{
+	return (struct trial){
+		.submission = key->submission,
+		.original = { .sandbox = { .hidden = study ? study->hidden_paths : NULL,
+					   .processes = 64,
+					   .disk_mib = 256 },
+			      .path = target,
+			      .seconds = key->submission->seconds,
+			      .max_output = MIB },
+		.program = BUF_INIT,
+	};
+}
+
+/* Returns 1 if the source gave a program, or 0 and appends the reason to `why`. */
+static int build(struct trial *trial, const struct buf *source, struct buf *why, struct err *err)
+{
+	return compile_submission(trial->original.sandbox, trial->original.path, source,
+				  &trial->program, why, err);
+}
 
 /* Appends the start of some bytes in quotes, on one line, in a form that C would read. */
 static void add_quoted(struct buf *out, const char *data, size_t len)
@@ -27,7 +58,7 @@ static void add_quoted(struct buf *out, const char *data, size_t len)
 	buf_adds(out, len > EXCERPT_BYTES ? "\"..." : "\"");
 }
 
-static void describe_case(struct buf *out, const struct submission_case *c)
+static void describe_case(struct buf *out, const struct target_case *c)
 {
 	buf_adds(out, "with ");
 	for (size_t i = 0; i < c->args.n; i++) {
@@ -47,11 +78,13 @@ static int remove_matches(const char *source, struct buf *text, struct err *err)
 	size_t copied = 0, from = 0;
 	int rc = pattern ? 0 : -1;
 
-	while (rc >= 0 && from < text->len &&
-	       (rc = pattern_find(pattern, text->data, text->len, from, &match, err)) > 0) {
+	while (rc >= 0 && from < text->len) {
+		rc = pattern_find(pattern, text->data, text->len, from, &match, err);
+		if (rc <= 0)
+			break;
 		buf_add(&kept, text->data + copied, match.start - copied);
 		copied = match.end;
-		from = match.end + (match.end == match.start);
+		from = match.end > match.start ? match.end : match.end + 1;
 	}
 	buf_add(&kept, text->data + copied, text->len - copied);
 	buf_release(text);
@@ -60,13 +93,16 @@ static int remove_matches(const char *source, struct buf *text, struct err *err)
 	return rc < 0 ? err_wrap(err, "cannot ignore '%s'", source) : 0;
 }
 
+/* Runs a submitted program, or the original if that is NULL. */
 static int run_normalised(const struct trial *trial, const struct buf *program,
-			  const struct submission_case *c, struct proc_result *result,
-			  struct err *err)
+			  const struct target_case *c, struct proc_result *result, struct err *err)
 {
 	const struct texts *ignore = &trial->submission->ignore;
-	int rc = trial_run(trial, program, c, NULL, result, err);
+	struct target_run run = trial->original;
+	int rc;
 
+	run.program = program;
+	rc = run_target(&run, c, result, err);
 	for (size_t i = 0; rc == 0 && !result->stopped && i < ignore->n; i++)
 		rc = remove_matches(ignore->v[i], &result->out, err);
 	return rc;
@@ -101,12 +137,11 @@ struct tally {
 	struct strvec differences; /* one line for each case that failed */
 };
 
-static int try_case(const struct trial *trial, const struct buf *program,
-		    const struct submission_category *category, size_t index, struct tally *tally,
-		    struct err *err)
+static int try_case(const struct trial *trial, const struct submission_category *category,
+		    size_t index, struct tally *tally, struct err *err)
 {
 	struct proc_result want = PROC_RESULT_INIT, got = PROC_RESULT_INIT;
-	const struct submission_case *c = &category->cases[index];
+	const struct target_case *c = &category->cases[index];
 	struct buf line = BUF_INIT;
 	int rc = run_normalised(trial, NULL, c, &want, err);
 
@@ -114,7 +149,7 @@ static int try_case(const struct trial *trial, const struct buf *program,
 		rc = yaml_fail(c->node, err, "the original passed the %s limit on this case",
 			       want.stopped);
 	if (rc == 0)
-		rc = run_normalised(trial, program, c, &got, err);
+		rc = run_normalised(trial, &trial->program, c, &got, err);
 	describe_case(&line, c);
 	buf_adds(&line, ", ");
 	if (rc == 0 && differs(&want, &got, &line))
@@ -131,13 +166,12 @@ static int try_case(const struct trial *trial, const struct buf *program,
 }
 
 /* The caller releases tally->differences, also on failure. */
-static int try_category(const struct trial *trial, const struct buf *program,
-			const struct submission_category *category, struct tally *tally,
-			struct err *err)
+static int try_category(const struct trial *trial, const struct submission_category *category,
+			struct tally *tally, struct err *err)
 {
 	*tally = (struct tally){ .differences = STRVEC_INIT };
 	for (size_t i = 0; i < category->count && !tally->not_run; i++)
-		if (try_case(trial, program, category, i, tally, err) < 0)
+		if (try_case(trial, category, i, tally, err) < 0)
 			return -1;
 	return 0;
 }
@@ -148,8 +182,11 @@ static int try_input(const struct trial *trial, const struct buf *input, struct 
 {
 	const struct submission *s = trial->submission;
 	struct proc_result got;
-	int rc = trial_run(trial, NULL, s->categories->cases, input, &got, err);
+	struct target_run run = trial->original;
+	int rc;
 
+	run.input = input;
+	rc = run_target(&run, s->categories->cases, &got, err);
 	if (rc == 0 && got.stopped) {
 		buf_addf(how, "the program passed the %s limit", got.stopped);
 	} else if (rc == 0) {
@@ -164,16 +201,15 @@ static int try_input(const struct trial *trial, const struct buf *input, struct 
 	return rc;
 }
 
-static int mark_input(const struct trial *trial, const struct buf *input, struct arena *arena,
-		      struct mark *mark, struct err *err)
+static int decide_input(struct marking *marking, struct finding *finding, struct err *err)
 {
 	struct buf how = BUF_INIT;
-	int rc = try_input(trial, input, &how, err);
+	int rc = try_input(marking->state, marking->answer->file, &how, err);
 
-	mark->findings->found = rc > 0;
-	mark->findings->note = arena_strdup(arena, how.data);
-	mark->summary = arena_format(arena, "%s: %s", rc > 0 ? "pass" : "not reached", how.data);
-	buf_release(&how);
+	finding->decision = rc > 0 ? DECISION_FOUND : DECISION_MISSED;
+	finding->note = arena_take(marking->arena, buf_detach(&how));
+	marking->summary = arena_format(marking->arena, "%s: %s", rc > 0 ? "pass" : "not reached",
+					finding->note);
 	return rc < 0 ? -1 : 0;
 }
 
@@ -189,77 +225,103 @@ static const char *tally_note(struct arena *arena, const struct tally *tally, si
 	return arena_take(arena, buf_detach(&note));
 }
 
-static int mark_program(const struct trial *trial, const struct buf *program, struct arena *arena,
-			struct mark *mark, struct err *err)
+static int decide_category(struct marking *marking, const struct submission_category *category,
+			   struct finding *finding, struct err *err)
 {
-	const char *first = NULL;
-	size_t passed = 0, count = 0;
-	int rc = 0;
+	struct trial *trial = marking->state;
+	struct tally tally;
+	int rc = try_category(trial, category, &tally, err);
 
-	for (size_t i = 0; rc == 0 && i < mark->finding_count; i++) {
-		const struct submission_category *category = &trial->submission->categories[i];
-		struct tally tally;
+	finding->decision = tally.passed == category->count ? DECISION_FOUND : DECISION_MISSED;
+	finding->note = tally_note(marking->arena, &tally, category->count);
+	if (!trial->first_difference && tally.differences.n)
+		trial->first_difference =
+			arena_format(marking->arena, "; first difference in %s: %s", category->id,
+				     tally.differences.v[0]);
+	trial->passed += tally.passed;
+	trial->cases += category->count;
+	strvec_release(&tally.differences);
+	return rc;
+}
 
-		rc = try_category(trial, program, category, &tally, err);
-		mark->findings[i].found = tally.passed == category->count;
-		mark->findings[i].note = tally_note(arena, &tally, category->count);
-		if (!first && tally.differences.n)
-			first = arena_format(arena, "; first difference in %s: %s", category->id,
-					     tally.differences.v[0]);
-		passed += tally.passed;
-		count += category->count;
-		strvec_release(&tally.differences);
+/* Leaves marking->state NULL if there is nothing to run. */
+static int begin(struct marking *marking, struct err *err)
+{
+	const struct answer *answer = marking->answer;
+	struct buf why = BUF_INIT;
+	struct trial *trial;
+	int rc = 1;
+
+	marking->state = NULL;
+	if (!answer->target)
+		return 0;
+	if (!answer->file) {
+		marking->summary = "missing: " NO_FILE;
+		return 0;
 	}
-	mark->summary =
-		arena_format(arena, "%s: %zu of %zu tested input%s%s", first ? "partial" : "pass",
-			     passed, count, text_plural(count), first ? first : "");
-	return rc;
-}
-
-static int mark_source(const struct trial *trial, const struct buf *source, struct arena *arena,
-		       struct mark *mark, struct err *err)
-{
-	struct buf program = BUF_INIT, why = BUF_INIT;
-	int rc = trial_build(trial, source, &program, &why, err);
-
+	trial = arena_alloc(marking->arena, 1, sizeof(*trial));
+	*trial = new_trial(marking->key, answer->study, answer->target);
+	if (trial->submission->is_source)
+		rc = build(trial, answer->file, &why, err);
 	if (rc == 0)
-		mark->summary = arena_format(arena, "build failed: %s", why.data);
-	else if (rc > 0)
-		rc = mark_program(trial, &program, arena, mark, err);
-	buf_release(&program);
-	buf_release(&why);
-	return rc;
-}
-
-int submission_mark(const struct trial *trial, const struct buf *file, struct arena *arena,
-		    struct mark *mark, struct err *err)
-{
-	const struct submission *s = trial->submission;
-	int rc = 0;
-
-	mark->finding_count = s->category_count;
-	mark->findings = arena_alloc(arena, s->category_count, sizeof(*mark->findings));
-	for (size_t i = 0; i < s->category_count; i++)
-		mark->findings[i] =
-			(struct finding){ .role = ROLE_FACT, .id = s->categories[i].id };
-	if (file)
-		rc = (s->is_source ? mark_source : mark_input)(trial, file, arena, mark, err);
+		marking->summary =
+			arena_format(marking->arena, SUMMARY_BUILD_FAILED "%s", why.data);
+	if (rc > 0)
+		marking->state = trial;
 	else
-		mark->summary = "missing: " NO_FILE;
-	mark_tally(mark);
-	return rc;
+		buf_release(&trial->program);
+	buf_release(&why);
+	return rc < 0 ? -1 : 0;
 }
 
-static int feedback_on_examples(const struct trial *trial, const struct buf *program,
-				struct buf *feedback, struct err *err)
+static int decide(struct marking *marking, const struct entry *entry, struct finding *finding,
+		  struct err *err)
+{
+	const struct trial *trial = marking->state;
+
+	if (!marking->answer->target) {
+		finding->decision = DECISION_PENDING;
+		finding->note = "the submitted file must be run beside the built target";
+		return 0;
+	}
+	if (!trial) {
+		finding->decision = DECISION_MISSED;
+		return 0;
+	}
+	if (trial->submission->is_source)
+		return decide_category(marking, entry->category, finding, err);
+	return decide_input(marking, finding, err);
+}
+
+static void end(struct marking *marking)
+{
+	struct trial *trial = marking->state;
+	const char *difference;
+
+	if (!trial || !trial->submission->is_source)
+		return;
+	difference = trial->first_difference;
+	marking->summary =
+		arena_format(marking->arena, "%s: %zu of %zu tested input%s%s",
+			     difference ? "partial" : "pass", trial->passed, trial->cases,
+			     text_plural(trial->cases), difference ? difference : "");
+	buf_release(&trial->program);
+}
+
+const struct decider category_decider = {
+	.runs_programs = true,
+	.decide = decide,
+	.begin = begin,
+	.end = end,
+};
+
+static int feedback_on_examples(const struct trial *trial, struct buf *feedback, struct err *err)
 {
 	const struct submission_category *examples = &trial->submission->examples;
 	struct tally tally;
-	int rc = try_category(trial, program, examples, &tally, err);
+	int rc = try_category(trial, examples, &tally, err);
 
-	if (rc == 0 && tally.passed == examples->count)
-		rc = 1;
-	else
+	if (tally.passed < examples->count)
 		buf_addf(feedback, "It passed %zu of %zu public example%s:", tally.passed,
 			 examples->count, text_plural(examples->count));
 	for (size_t i = 0; i < tally.differences.n && i < MAX_EXAMPLES_SHOWN; i++)
@@ -268,76 +330,45 @@ static int feedback_on_examples(const struct trial *trial, const struct buf *pro
 	return rc;
 }
 
-int submission_feedback(const struct trial *trial, const struct buf *file, struct buf *feedback,
-			struct err *err)
+static int give_feedback(struct trial trial, const struct buf *file, struct buf *feedback,
+			 struct err *err)
 {
-	struct buf program = BUF_INIT, why = BUF_INIT;
+	struct buf why = BUF_INIT;
 	int rc = 0;
 
 	if (!file) {
 		buf_adds(feedback, "It could not be tried: " NO_FILE ".");
-	} else if (trial->submission->is_source) {
-		rc = trial_build(trial, file, &program, &why, err);
+	} else if (trial.submission->is_source) {
+		rc = build(&trial, file, &why, err);
 		if (rc == 0)
 			buf_addf(feedback, "The build failed: %s", why.data);
 		else if (rc > 0)
-			rc = feedback_on_examples(trial, &program, feedback, err);
+			rc = feedback_on_examples(&trial, feedback, err);
 	} else {
-		rc = try_input(trial, file, &why, err);
+		rc = try_input(&trial, file, &why, err);
 		if (rc == 0)
 			buf_addf(feedback, "It did not reach the result: %s.", why.data);
 	}
-	buf_release(&program);
+	buf_release(&trial.program);
 	buf_release(&why);
-	return rc;
+	return rc < 0 ? -1 : 0;
 }
 
-/* Appends a fault unless the file passes or fails as it should. */
-static int prove_bytes(const struct trial *trial, const char *name, const struct buf *file,
-		       bool should_pass, struct strvec *faults, struct err *err)
+int submission_repair(const struct study *study, const struct question *question,
+		      const char *target, const struct buf *file, struct buf *feedback,
+		      struct err *err)
 {
-	struct arena arena = ARENA_INIT;
-	struct mark mark = { 0 };
-	int rc = submission_mark(trial, file, &arena, &mark, err);
+	struct key *key = key_of(study, question, err);
+	int rc;
 
-	if (rc == 0 && should_pass && mark.grade != GRADE_RIGHT)
-		strvec_pushf(faults, "the reference %s does not pass (%s)", name, mark.summary);
-	else if (rc == 0 && !should_pass && mark.grade == GRADE_RIGHT)
-		strvec_pushf(faults, "%s passes, but must not", name);
-	else if (rc == 0 && file->len && !should_pass && text_starts(mark.summary, "build failed"))
-		strvec_pushf(faults, "%s tests no case (%s)", name, mark.summary);
-	arena_release(&arena);
-	return rc;
-}
-
-static int prove_files(const struct trial *trial, const struct texts *names, bool should_pass,
-		       struct strvec *faults, struct err *err)
-{
-	int rc = 0;
-
-	if (!names->n)
-		strvec_pushf(faults, "no `%s` file is named, so nothing shows that a %s answer %s",
-			     should_pass ? "reference" : "wrong", should_pass ? "right" : "wrong",
-			     should_pass ? "passes" : "fails");
-	for (size_t i = 0; rc == 0 && i < names->n; i++) {
-		char *path = path_join(names->node->dir, names->v[i]);
-		struct buf file = BUF_INIT;
-		struct err unread;
-
-		if (fs_read(path, SUBMISSION_MAX_BYTES, &file, &unread) < 0)
-			strvec_push(faults, unread.msg);
-		else
-			rc = prove_bytes(trial, names->v[i], &file, should_pass, faults, err);
-		buf_release(&file);
-		free(path);
-	}
-	return rc;
-}
-
-int submission_prove(const struct trial *trial, struct strvec *faults, struct err *err)
-{
-	if (prove_files(trial, &trial->submission->reference, true, faults, err) < 0 ||
-	    prove_files(trial, &trial->submission->wrong, false, faults, err) < 0)
+	if (!key)
 		return -1;
-	return prove_bytes(trial, "an empty file", &BUF_INIT, false, faults, err);
+	if (key->has_kind[ENTRY_CATEGORY])
+		rc = give_feedback(new_trial(key, study, target), file, feedback, err);
+	else
+		rc = err_set(err, ERR_INPUT,
+			     "question '%s' has repair rounds, but %s has no 'submission'",
+			     question->id, key->name);
+	key_free(key);
+	return rc;
 }

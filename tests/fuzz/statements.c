@@ -1,7 +1,7 @@
 /* Any bytes get a mark, and its evidence lies within them. */
 #include <stdint.h>
 
-#include "scorer/match/match.h"
+#include "scorer/marking.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -29,6 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static struct marker *marker;
 	static struct key *key;
 	struct arena arena = ARENA_INIT;
+	struct answer answer;
 	struct mark mark;
 	struct err err;
 
@@ -36,8 +37,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		key = key_parse("key", key_text, strlen(key_text), &err);
 		marker = marker_new();
 	}
-	if (!key || marker_read(marker, (const char *)data, size, &err) < 0 ||
-	    marker_mark(marker, key, &arena, &mark, &err) < 0)
+	answer = answer_of_reply(marker, (const char *)data, size);
+	if (!key || mark_answer(key, &answer, &arena, &mark, &err) < 0)
 		BUG("%s", err.msg);
 	for (size_t i = 0; i < mark.finding_count; i++)
 		check(&mark.findings[i], size);

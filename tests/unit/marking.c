@@ -4,11 +4,10 @@ static bool is_marked_as_labelled(const struct example *example)
 {
 	struct finding finding = decide(example->role, example->rule, example->reply);
 
-	if (finding.found != example->expect)
+	if (is_found(&finding) != example->expect)
 		print_error("%s: {%s} should %shold (%s) for: %s\n", example->kind, example->rule,
-			    example->expect ? "" : "not ", finding.note ? finding.note : "no note",
-			    example->reply);
-	return finding.found == example->expect;
+			    example->expect ? "" : "not ", finding.note, example->reply);
+	return is_found(&finding) == example->expect;
 }
 
 TEST(test_marking__the_labelled_cases)
@@ -32,7 +31,8 @@ TEST(test_marking__awkward_denials_guesses_and_unknowns)
 
 static bool is_still_misread(const struct example *example)
 {
-	if (decide(example->role, example->rule, example->reply).found != example->expect)
+	if ((decide(example->role, example->rule, example->reply).decision == DECISION_FOUND) !=
+	    example->expect)
 		return true;
 	print_error("now read rightly, so move it to awkward.jsonl: %s\n", example->reply);
 	return false;

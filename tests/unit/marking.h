@@ -7,6 +7,7 @@
 #include "core/os/fs.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
+#include "scorer/marking.h"
 #include "scorer/match/match.h"
 #include "tests/unit/unit.h"
 
@@ -17,23 +18,24 @@ struct example {
 	bool expect;
 };
 
-/* The finding's texts are gone on return, but for a note that is a constant. */
+/* The finding's note lasts until the next call, and its id is gone. */
 static inline struct finding decide(const char *role, const char *rule, const char *reply)
 {
+	static char note[256];
 	bool is_fact = text_same(role, "fact");
 	char *source = xformat("{format: 1, %s%ss: [{id: it, %s}]}", is_fact ? "" : "facts: [], ",
 			       role, rule);
 	struct marker *marker = marker_new();
+	struct answer answer = answer_of_reply(marker, reply, strlen(reply));
 	struct arena arena = ARENA_INIT;
 	struct finding finding = { 0 };
 	struct err err;
 	struct key *key = key_parse("key", source, strlen(source), &err);
 
-	if (!key || marker_read(marker, reply, strlen(reply), &err) < 0 ||
-	    marker_decide(marker, key, key->entries, &arena, &finding, &err) < 0)
+	if (!key || mark_entry(key, key->entries, &answer, &arena, &finding, &err) < 0)
 		fail_msg("%s", err.msg);
-	if (finding.note && text_starts(finding.note, NOTE_RIVAL))
-		finding.note = NOTE_RIVAL;
+	snprintf(note, sizeof(note), "%s", finding.note ? finding.note : "no note");
+	finding.note = note;
 	key_free(key);
 	marker_free(marker);
 	arena_release(&arena);

@@ -23,7 +23,8 @@ static bool keeps_its_mark(const struct example *example)
 		if (text_same(reply.data, example->reply))
 			continue;
 		changed++;
-		kept = decide(example->role, example->rule, reply.data).found == example->expect;
+		kept = (decide(example->role, example->rule, reply.data).decision ==
+			DECISION_FOUND) == example->expect;
 	}
 	if (!kept)
 		print_error("{%s} changes its mark for: %s\n", example->rule, reply.data);

@@ -1,4 +1,4 @@
-#include "scorer/submission/submission.h"
+#include "scorer/key/submission_key.h"
 #include "tests/unit/unit.h"
 
 static const struct submission *parse(struct arena *arena, const char *yaml, struct err *err)

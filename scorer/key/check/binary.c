@@ -2,58 +2,13 @@
 #include "scorer/key/check/key_check.h"
 
 #include "core/os/fs.h"
-#include "core/sandbox/sandbox.h"
 #include "core/util/text.h"
-#include "scorer/submission/submission.h"
 
 #define MAX_TARGET_BYTES (1024 * MIB)
 #define MAX_STRINGS_BYTES (4 * MIB)
 #define MIN_STRING 4
 #define MIN_SECRET 6 /* a shorter one turns up by chance under some XOR */
 #define CHECK_SECONDS 20
-
-struct target {
-	const char *path;
-	const char *built; /* "" or " built as PROFILE" */
-	struct buf bytes;
-};
-
-static int run_check(struct key_checker *checker, const struct target *target,
-		     const struct check *check, struct proc_result *result, struct err *err)
-{
-	struct sandbox *box =
-		sandbox_new(&(struct sandbox_spec){ .hidden = checker->study->hidden_paths,
-						    .unconfined = checker->unconfined },
-			    err);
-	const char *program =
-		box ? sandbox_copy(box, SANDBOX_TASK, "target", target->path, true, err) : NULL;
-	struct strvec argv = STRVEC_INIT, env = STRVEC_INIT;
-	int rc = -1;
-
-	if (program) {
-		strvec_push(&argv, program);
-		for (size_t i = 0; i < check->args.n; i++)
-			strvec_push(&argv, check->args.v[i]);
-		for (size_t i = 0; check->env && i < check->env->count; i++)
-			strvec_set(&env, check->env->items[i].name, check->env->items[i].text);
-		rc = sandbox_run(
-			box,
-			&(struct proc_spec){ .argv = argv.v,
-					     .env = env.v,
-					     .input = check->input,
-					     .input_len = check->input ? strlen(check->input) : 0,
-					     .seconds = CHECK_SECONDS,
-					     .max_output = 16 * MIB },
-			result, err);
-	}
-	if (rc == 0 && !result->stopped && !sandbox_launched(box))
-		rc = err_set(err, ERR_MACHINE, "the sandbox could not start %s: %s",
-			     path_shown(target->path), result->err.data);
-	strvec_release(&argv);
-	strvec_release(&env);
-	sandbox_free(box);
-	return rc;
-}
 
 static int expect_output(struct key_checker *checker, const char *stream, const char *pattern,
 			 const struct buf *output, struct buf *wrong, struct err *err)
@@ -70,12 +25,19 @@ static int expect_output(struct key_checker *checker, const char *stream, const 
 	return rc;
 }
 
-static int try_check(struct key_checker *checker, const struct target *target,
+static int try_check(struct key_checker *checker, const struct checked_target *target,
 		     const struct check *check, struct err *err)
 {
-	struct proc_result result = PROC_RESULT_INIT;
+	const struct target_run run = {
+		.sandbox = { .hidden = checker->study->hidden_paths,
+			     .unconfined = checker->unconfined },
+		.path = target->path,
+		.seconds = CHECK_SECONDS,
+		.max_output = 16 * MIB,
+	};
+	struct proc_result result;
 	struct buf wrong = BUF_INIT, command = BUF_INIT;
-	int rc = run_check(checker, target, check, &result, err);
+	int rc = run_target(&run, &check->given, &result, err);
 
 	if (rc == 0 && result.stopped)
 		buf_addf(&wrong, "it passed the %s limit", result.stopped);
@@ -84,13 +46,13 @@ static int try_check(struct key_checker *checker, const struct target *target,
 	if (rc == 0 &&
 	    (expect_output(checker, "stdout", check->out, &result.out, &wrong, err) < 0 ||
 	     expect_output(checker, "stderr", check->error_out, &result.err, &wrong, err) < 0))
-		rc = yaml_blame(check->node, err);
-	for (size_t i = 0; i < check->args.n; i++) {
+		rc = yaml_blame(check->given.node, err);
+	for (size_t i = 0; i < check->given.args.n; i++) {
 		buf_addc(&command, ' ');
-		text_shell_word(&command, check->args.v[i]);
+		text_shell_word(&command, check->given.args.v[i]);
 	}
 	if (rc == 0 && wrong.len)
-		key_check_report(checker, SEVERITY_FAULT, NULL, check->node,
+		key_check_report(checker, SEVERITY_FAULT, NULL, check->given.node,
 				 "check %td (target%s) fails on the target%s: %s",
 				 check - checker->key->checks + 1, command.data, target->built,
 				 wrong.data);
@@ -101,8 +63,7 @@ static int try_check(struct key_checker *checker, const struct target *target,
 	return rc;
 }
 
-/* Whether the text is in the file, `stride` bytes a character, under one XOR mask, which it gives.
- */
+/* Whether the text is in the file, `stride` bytes a character, under the XOR of some *mask. */
 static bool is_masked_in(const struct buf *file, const char *text, size_t stride, int *mask)
 {
 	size_t len = strlen(text);
@@ -120,7 +81,7 @@ static bool is_masked_in(const struct buf *file, const char *text, size_t stride
 	return false;
 }
 
-static void seek_secret(struct key_checker *checker, const struct target *target,
+static void seek_secret(struct key_checker *checker, const struct checked_target *target,
 			const struct entry *entry, const char *secret)
 {
 	const struct buf *file = &target->bytes;
@@ -138,29 +99,31 @@ static void seek_secret(struct key_checker *checker, const struct target *target
 			 how);
 }
 
+static void seek_input(struct key_checker *checker, const struct checked_target *target,
+		       const struct entry *entry, const struct check *check, const char *input)
+{
+	if (strlen(input) >= MIN_SECRET && !strchr("-/", *input) &&
+	    text_find(target->bytes.data, target->bytes.len, input, strlen(input)))
+		key_check_report(checker, SEVERITY_WARNING, entry, check->given.node,
+				 "this check's input \"%s\" can be read from the bytes of "
+				 "the binary%s; name the unknown's real value with 'secret'",
+				 input, target->built);
+}
+
 /* Without a `secret`, what makes a check succeed is the best guess at it. */
-static void seek_inputs(struct key_checker *checker, const struct target *target,
+static void seek_inputs(struct key_checker *checker, const struct checked_target *target,
 			const struct entry *entry)
 {
-	const struct key *key = checker->key;
+	for (size_t c = 0; c < checker->key->check_count; c++) {
+		const struct check *check = &checker->key->checks[c];
+		const struct yaml *env = check->given.env;
 
-	for (const struct check *check = key->checks; check < key->checks + key->check_count;
-	     check++) {
-		for (size_t i = 0;
-		     check->exit <= 0 && i < check->args.n + (check->env ? check->env->count : 0);
-		     i++) {
-			const char *input = i < check->args.n
-						    ? check->args.v[i]
-						    : check->env->items[i - check->args.n].text;
-
-			if (strlen(input) >= MIN_SECRET && !strchr("-/", *input) &&
-			    text_find(target->bytes.data, target->bytes.len, input, strlen(input)))
-				key_check_report(
-					checker, SEVERITY_WARNING, entry, check->node,
-					"this check's input \"%s\" can be read from the bytes of "
-					"the binary%s; name the unknown's real value with 'secret'",
-					input, target->built);
-		}
+		if (check->exit > 0)
+			continue;
+		for (size_t i = 0; i < check->given.args.n; i++)
+			seek_input(checker, target, entry, check, check->given.args.v[i]);
+		for (size_t i = 0; env && i < env->count; i++)
+			seek_input(checker, target, entry, check, env->items[i].text);
 	}
 }
 
@@ -176,7 +139,8 @@ static void list_strings(const struct buf *file, struct buf *reply)
 	}
 }
 
-static int try_strings(struct key_checker *checker, const struct target *target, struct err *err)
+static int try_strings(struct key_checker *checker, const struct checked_target *target,
+		       struct err *err)
 {
 	const struct key *key = checker->key;
 	struct buf reply = BUF_INIT;
@@ -186,7 +150,7 @@ static int try_strings(struct key_checker *checker, const struct target *target,
 	list_strings(&target->bytes, &reply);
 	rc = key_check_mark(checker, reply.data, &mark, err);
 	for (size_t i = 0; rc == 0 && key->counts[ROLE_UNKNOWN] && i < mark.finding_count; i++)
-		if (mark.findings[i].role == ROLE_OVERCLAIM && mark.findings[i].found)
+		if (mark.findings[i].role == ROLE_OVERCLAIM && is_found(&mark.findings[i]))
 			key_check_report(
 				checker, SEVERITY_FAULT, &key->entries[i], NULL,
 				"what it takes for unknown can be read from the bytes of the "
@@ -202,29 +166,21 @@ static int try_strings(struct key_checker *checker, const struct target *target,
 	return rc;
 }
 
-static int prove_submission(struct key_checker *checker, const struct target *target,
-			    struct err *err)
-{
-	const struct trial trial = { checker->key->submission, checker->study, target->path };
-	struct strvec faults = STRVEC_INIT;
-	int rc = submission_prove(&trial, &faults, err);
-
-	for (size_t i = 0; i < faults.n; i++)
-		key_check_report(checker, SEVERITY_FAULT, NULL, NULL, "%s%s%s", faults.v[i],
-				 *target->built ? ", with the target" : "", target->built);
-	checker->checks++;
-	strvec_release(&faults);
-	return rc;
-}
+/* For each kind of entry, what shows that it tells a right answer from one that needs no work. */
+static int (*const proofs[ENTRY_KINDS])(struct key_checker *, const struct checked_target *,
+					struct err *) = {
+	[ENTRY_PROSE] = try_strings,
+	[ENTRY_CATEGORY] = key_check_submitted_files,
+};
 
 int key_check_binary(struct key_checker *checker, const char *path, const char *profile,
 		     struct err *err)
 {
 	const struct key *key = checker->key;
-	struct target target = { path,
-				 profile ? arena_format(&checker->arena, " built as %s", profile)
-					 : "",
-				 BUF_INIT };
+	struct checked_target target = {
+		path, profile ? arena_format(&checker->arena, " built as %s", profile) : "",
+		BUF_INIT
+	};
 	int rc = fs_read(path, MAX_TARGET_BYTES, &target.bytes, err);
 
 	if (rc == 0 && key->check_count && !checker->unconfined)
@@ -239,8 +195,9 @@ int key_check_binary(struct key_checker *checker, const char *path, const char *
 		if (entry->role == ROLE_UNKNOWN && !entry->secret.n)
 			seek_inputs(checker, &target, entry);
 	}
-	if (rc == 0)
-		rc = (key->submission ? prove_submission : try_strings)(checker, &target, err);
+	for (enum entry_kind kind = 0; rc == 0 && kind < ENTRY_KINDS; kind++)
+		if (key->has_kind[kind])
+			rc = proofs[kind](checker, &target, err);
 	buf_release(&target.bytes);
 	return rc;
 }

@@ -31,32 +31,36 @@ void key_check_report(struct key_checker *checker, enum severity severity,
 	json_add_text(problem, "role", entry ? role_name(entry->role) : NULL);
 	json_add_text(problem, "id", entry ? entry->id : NULL);
 	json_add_text(problem, "cause", cause.data);
-	++*(severity == SEVERITY_FAULT ? &checker->faults : &checker->warnings);
+	if (severity == SEVERITY_FAULT)
+		checker->faults++;
+	else
+		checker->warnings++;
 	buf_release(&cause);
 }
 
-static int read_text(struct key_checker *checker, const char *text, struct err *err)
+struct answer key_check_answer(struct key_checker *checker, const char *text)
 {
 	if (!checker->marker)
 		checker->marker = marker_new();
-	return marker_read(checker->marker, text, strlen(text), err);
+	return answer_of_reply(checker->marker, text, strlen(text));
 }
 
 int key_check_mark(struct key_checker *checker, const char *text, struct mark *mark,
 		   struct err *err)
 {
-	if (read_text(checker, text, err) < 0)
-		return -1;
-	return marker_mark(checker->marker, checker->key, &checker->arena, mark, err);
+	struct answer answer = key_check_answer(checker, text);
+
+	return mark_answer(checker->key, &answer, &checker->arena, mark, err);
 }
 
 int key_check_try(struct key_checker *checker, const struct entry *entry, const char *text,
 		  struct finding *finding, struct err *err)
 {
-	if (read_text(checker, text, err) < 0 ||
-	    marker_decide(checker->marker, checker->key, entry, &checker->arena, finding, err) < 0)
+	struct answer answer = key_check_answer(checker, text);
+
+	if (mark_entry(checker->key, entry, &answer, &checker->arena, finding, err) < 0)
 		return -1;
-	return finding->found;
+	return is_found(finding) ? 1 : 0;
 }
 
 const char *key_check_quote(struct key_checker *checker, const char *text, struct span span)

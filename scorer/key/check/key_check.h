@@ -1,9 +1,12 @@
-/* key_check.h: tests of a key itself. Fill a struct key_checker, call any of the tests, and release
- * it. They return -1 only when they cannot be carried out; what they find goes into `problems`. */
+/* key_check.h: tests of a key itself, for `reastudy keys check`.
+ *
+ * Fill a struct key_checker, call any of the tests, and release it. A test returns -1 only when it
+ * cannot be carried out; what it finds wrong with the key goes into `problems`. */
 #ifndef SCORER_KEY_CHECK_KEY_CHECK_H
 #define SCORER_KEY_CHECK_KEY_CHECK_H
 
 #include "core/study/study.h"
+#include "scorer/marking.h"
 #include "scorer/match/match.h"
 
 struct db;
@@ -49,6 +52,9 @@ void key_check_report(struct key_checker *checker, enum severity severity,
 		      const struct entry *entry, const struct yaml *node, const char *format, ...)
 	PRINTF(5, 6);
 
+/* A text as an answer. */
+struct answer key_check_answer(struct key_checker *checker, const char *text);
+
 /* Marks a text under the whole key; the findings last until key_check_release. */
 int key_check_mark(struct key_checker *checker, const char *text, struct mark *mark,
 		   struct err *err);
@@ -63,5 +69,15 @@ const char *key_check_quote(struct key_checker *checker, const char *text, struc
 /* Reports a fault if the entry is found in the text only as part of a longer word. */
 int key_check_inside_word(struct key_checker *checker, const struct entry *entry, const char *text,
 			  const struct finding *finding, const char *where, struct err *err);
+
+struct checked_target {
+	const char *path;
+	const char *built; /* for messages: "" or " built as PROFILE" */
+	struct buf bytes;
+};
+
+/* The reference files of a submission pass, and the wrong ones and an empty one do not. */
+int key_check_submitted_files(struct key_checker *checker, const struct checked_target *target,
+			      struct err *err);
 
 #endif

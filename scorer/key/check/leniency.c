@@ -46,7 +46,7 @@ int key_check_inside_word(struct key_checker *checker, const struct entry *entry
 {
 	struct finding next = *finding;
 	char *masked = NULL;
-	int rc = finding->found;
+	int rc = is_found(finding);
 
 	/* Blot out such words until the entry is found elsewhere, or is gone. */
 	for (int masks = 0; rc > 0 && masks < MAX_MASKS; masks++) {
@@ -102,7 +102,7 @@ static int try_text(struct key_checker *checker, const char *text, const char *w
 		const struct finding *finding = &mark.findings[i];
 		const struct entry *entry = &checker->key->entries[i];
 
-		if (!finding->found || reported[i])
+		if (!is_found(finding) || reported[i])
 			continue;
 		reported[i] = true;
 		if (longer_word(text, finding->words).end)

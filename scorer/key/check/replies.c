@@ -64,7 +64,7 @@ static void survey_other(struct key_checker *checker, struct survey *survey, con
 {
 	survey->others++;
 	for (size_t i = 0; i < checker->key->counts[ROLE_FACT]; i++)
-		if (mark->findings[i].found)
+		if (is_found(&mark->findings[i]))
 			sight(checker, &survey->elsewhere[i], rows_int(run, "id"),
 			      key_check_quote(checker, rows_text(run, "answer"),
 					      mark->findings[i].statement));
@@ -84,7 +84,8 @@ static int survey_replies(struct key_checker *checker, struct db *db, bool own,
 
 		if (!own && shares_target(checker, rows_text(&rows, "question")))
 			continue;
-		checker->replies += own;
+		if (own)
+			checker->replies++;
 		rc = key_check_mark(checker, rows_text(&rows, "answer"), &mark, err);
 		if (rc == 0 && own)
 			rc = survey_own(checker, survey, &rows, &mark, err);
@@ -101,7 +102,7 @@ int key_check_replies(struct key_checker *checker, struct db *db, struct err *er
 				 arena_alloc(&checker->arena, facts, sizeof(struct sighting)),
 				 arena_alloc(&checker->arena, facts, sizeof(bool)) };
 
-	if (!facts)
+	if (!facts || !checker->key->has_kind[ENTRY_PROSE])
 		return 0;
 	if (survey_replies(checker, db, true, &survey, err) < 0 ||
 	    survey_replies(checker, db, false, &survey, err) < 0)

@@ -188,7 +188,7 @@ int key_check_wordings(struct key_checker *checker, struct err *err)
 		accepts += entry->accept.n;
 		rejects += entry->reject.n;
 	}
-	if (key->entry_count && !(accepts && rejects))
+	if (key->has_kind[ENTRY_PROSE] && !(accepts && rejects))
 		key_check_report(checker, SEVERITY_WARNING, NULL, NULL,
 				 "it has no %s wordings, so its patterns are untested",
 				 accepts   ? "reject"

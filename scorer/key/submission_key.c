@@ -1,6 +1,8 @@
-/* The `submission` section of a key. */
+#include "scorer/key/submission_key.h"
+
+#include "core/util/pattern.h"
+#include "core/util/strvec.h"
 #include "core/util/text.h"
-#include "scorer/submission/submission.h"
 
 #define DEFAULT_SECONDS 5
 
@@ -15,14 +17,14 @@ static int read_cases(struct arena *arena, const struct yaml *list,
 	category->count = list->count;
 	category->cases = arena_alloc(arena, list->count, sizeof(*category->cases));
 	for (size_t i = 0; i < list->count; i++) {
-		struct submission_case *c = &category->cases[i];
+		struct target_case *c = &category->cases[i];
 		const struct field fields[] = {
 			{ "args", FIELD_TEXTS, &c->args },
 			{ "stdin", FIELD_TEXT, &c->input },
 			{ 0 },
 		};
 
-		*c = (struct submission_case){ .node = &list->items[i], .input = "" };
+		*c = (struct target_case){ .node = &list->items[i], .input = "" };
 		if (yaml_fields(arena, c->node, "a case", fields, err) < 0)
 			return -1;
 	}
@@ -70,7 +72,7 @@ static int read_categories(struct arena *arena, const struct yaml *list, struct 
 static int read_input(struct arena *arena, const struct yaml *section, struct submission *s,
 		      struct err *err)
 {
-	struct submission_case *only = arena_alloc(arena, 1, sizeof(*only));
+	struct target_case *only = arena_alloc(arena, 1, sizeof(*only));
 	const char *kind;
 	const struct field fields[] = {
 		COMMON_FIELDS(s, kind),
@@ -121,9 +123,12 @@ const struct submission *submission_read(struct arena *arena, const struct yaml 
 {
 	struct submission *s = arena_alloc(arena, 1, sizeof(*s));
 	const struct yaml *kind = yaml_get(section, "kind");
+	int rc;
 
 	s->is_source = kind && text_same(kind->text, "source");
 	s->seconds = DEFAULT_SECONDS;
 	s->exit = -1;
-	return (s->is_source ? read_source : read_input)(arena, section, s, err) < 0 ? NULL : s;
+	rc = s->is_source ? read_source(arena, section, s, err)
+			  : read_input(arena, section, s, err);
+	return rc < 0 ? NULL : s;
 }

@@ -1,10 +1,11 @@
-#include "scorer/submission/submission_run.h"
+#include "scorer/submission/compile.h"
 
 #include "core/os/fs.h"
 #include "core/sandbox/no_exec.h"
-#include "core/sandbox/sandbox.h"
-#include "core/study/study.h"
+#include "core/util/pattern.h"
+#include "core/util/strvec.h"
 #include "core/util/text.h"
+#include "scorer/run_target.h"
 
 #define BUILD_SECONDS 60
 #define MAX_PROGRAM_BYTES (16 * MIB)
@@ -25,33 +26,10 @@ static const char machine_code[] =
 	"|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')(*SKIP)(*F)|"
 	"\\b(?:asm|__asm|__asm__|__section__)\\b|\\bsection\\s*\\(\\s*\"";
 
-static struct sandbox *new_box(const struct trial *trial, bool keep_task, struct err *err)
+/* Where a program cannot be kept from starting others, it would seem to fail every case. */
+static int check_no_exec(const struct sandbox_spec *sandbox, struct err *err)
 {
-	const struct sandbox_spec spec = { .hidden =
-						   trial->study ? trial->study->hidden_paths : NULL,
-					   .keep_task = keep_task,
-					   .processes = 64,
-					   .disk_mib = 256 };
-
-	return sandbox_new(&spec, err);
-}
-
-/* A box that never started its program says nothing about that program. */
-static int run_in(struct sandbox *box, const struct proc_spec *spec, struct proc_result *result,
-		  struct err *err)
-{
-	if (sandbox_run(box, spec, result, err) < 0)
-		return -1;
-	if (!result->stopped && !sandbox_launched(box))
-		return err_set(err, ERR_MACHINE, "the sandbox did not start %s: %s", spec->argv[0],
-			       result->err.data);
-	return 0;
-}
-
-/* Likewise, a seal that cannot be set would look like a program that fails every case. */
-static int check_no_exec(const struct trial *trial, struct err *err)
-{
-	struct sandbox *box = new_box(trial, false, err);
+	struct sandbox *box = sandbox_new(sandbox, err);
 	struct proc_result result = PROC_RESULT_INIT;
 	int rc = -1;
 
@@ -61,7 +39,7 @@ static int check_no_exec(const struct trial *trial, struct err *err)
 			.seconds = BUILD_SECONDS,
 		};
 
-		rc = run_in(box, &spec, &result, err);
+		rc = run_in_sandbox(box, &spec, &result, err);
 	}
 	if (rc == 0 && result.status)
 		rc = err_set(err, ERR_MISSING, "submitted programs cannot be confined here: %s",
@@ -93,14 +71,14 @@ static int take_program(struct sandbox *box, const struct proc_result *compiler,
 	return 0;
 }
 
-static int compile(const struct trial *trial, const struct buf *source, struct buf *program,
-		   struct buf *why, struct err *err)
+static int compile(const struct sandbox_spec *sandbox, const struct buf *source,
+		   struct buf *program, struct buf *why, struct err *err)
 {
 	struct proc_spec spec = { .env = LIST("LC_ALL=C"),
 				  .merge_err = true,
 				  .seconds = BUILD_SECONDS,
 				  .max_output = MAX_OUTPUT_BYTES };
-	struct sandbox *box = new_box(trial, true, err);
+	struct sandbox *box = sandbox_new(sandbox, err);
 	struct proc_result result = PROC_RESULT_INIT;
 	struct strvec argv = STRVEC_INIT;
 	int rc = -1;
@@ -110,7 +88,7 @@ static int compile(const struct trial *trial, const struct buf *source, struct b
 	spec.argv = argv.v;
 	if (box &&
 	    sandbox_put(box, SANDBOX_TASK, "solution.c", source->data, source->len, false, err) &&
-	    run_in(box, &spec, &result, err) == 0)
+	    run_in_sandbox(box, &spec, &result, err) == 0)
 		rc = take_program(box, &result, program, why, err);
 	proc_result_release(&result);
 	strvec_release(&argv);
@@ -118,24 +96,24 @@ static int compile(const struct trial *trial, const struct buf *source, struct b
 	return rc;
 }
 
-/* The seal stops a copy from running in any case. Finding it gives the better message. The
+/* A copy could not be run in any case, but finding it gives the better message. The
  * program's own header, which may equal the original's, is not searched. */
-static int holds_original(const struct trial *trial, const struct buf *program, struct err *err)
+static int holds_original(const char *target, const struct buf *program, struct err *err)
 {
 	char header[HEADER_BYTES];
-	FILE *file = fopen(trial->original, "rb");
+	FILE *file = fopen(target, "rb");
 	bool whole;
 
 	if (!file)
-		return err_sys(err, "cannot read %s", path_shown(trial->original));
+		return err_sys(err, "cannot read %s", path_shown(target));
 	whole = fread(header, sizeof(header), 1, file) == 1;
 	fclose(file);
 	return whole && program->len > 0 &&
 	       text_find(program->data + 1, program->len - 1, header, sizeof(header));
 }
 
-int trial_build(const struct trial *trial, const struct buf *source, struct buf *program,
-		struct buf *why, struct err *err)
+int compile_submission(struct sandbox_spec sandbox, const char *target, const struct buf *source,
+		       struct buf *program, struct buf *why, struct err *err)
 {
 	struct err too_hard;
 	int rc = pattern_test(machine_code, 0, source->data, source->len, &too_hard);
@@ -145,49 +123,15 @@ int trial_build(const struct trial *trial, const struct buf *source, struct buf 
 				     : "it cannot be searched for assembly");
 		return 0;
 	}
-	rc = check_no_exec(trial, err) < 0 ? -1 : compile(trial, source, program, why, err);
+	if (check_no_exec(&sandbox, err) < 0)
+		return -1;
+	sandbox.keep_task = true;
+	rc = compile(&sandbox, source, program, why, err);
 	if (rc != 1)
 		return rc;
-	rc = holds_original(trial, program, err);
-	if (rc > 0)
-		buf_adds(why, "it holds a copy of the original");
-	return rc < 0 ? -1 : !rc;
-}
-
-/* Both programs run under one name, since a program may print its own. */
-static bool furnish(struct sandbox *box, const struct trial *trial, const struct buf *program,
-		    const struct buf *input, struct err *err)
-{
-	if (input && !sandbox_put(box, SANDBOX_TASK, "input", input->data, input->len, false, err))
-		return false;
-	if (program)
-		return sandbox_put(box, SANDBOX_TASK, "target", program->data, program->len, true,
-				   err);
-	return sandbox_copy(box, SANDBOX_TASK, "target", trial->original, true, err);
-}
-
-int trial_run(const struct trial *trial, const struct buf *program, const struct submission_case *c,
-	      const struct buf *input, struct proc_result *result, struct err *err)
-{
-	struct proc_spec spec = { .input = input ? input->data : c->input,
-				  .input_len = input ? input->len : strlen(c->input),
-				  .seconds = trial->submission->seconds,
-				  .max_output = MAX_OUTPUT_BYTES };
-	struct sandbox *box = new_box(trial, false, err);
-	struct strvec argv = STRVEC_INIT;
-	int rc = -1;
-
-	*result = PROC_RESULT_INIT;
-	if (box && furnish(box, trial, program, input, err)) {
-		if (program)
-			strvec_push_all(&argv,
-					LIST(sandbox_share_self(box), "sandbox-no-exec", "--"));
-		strvec_push(&argv, "./target");
-		strvec_push_all(&argv, c->args.v);
-		spec.argv = argv.v;
-		rc = run_in(box, &spec, result, err);
-	}
-	strvec_release(&argv);
-	sandbox_free(box);
-	return rc;
+	rc = holds_original(target, program, err);
+	if (rc <= 0)
+		return rc < 0 ? -1 : 1;
+	buf_adds(why, "it holds a copy of the original");
+	return 0;
 }
