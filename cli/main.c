@@ -64,7 +64,8 @@ static void print_json(struct cli *cli, const struct err *err)
 	if (!err->code || cli->data->child)
 		cJSON_AddItemReferenceToObject(envelope, "data", cli->data);
 	json_print(&text, envelope);
-	puts(text.data);
+	buf_addc(&text, '\n');
+	log_bytes(text.data, text.len);
 	buf_release(&text);
 	cJSON_Delete(envelope);
 }
@@ -103,8 +104,8 @@ int main(int argc, char **argv)
 	log_status("");
 	if (cli.json)
 		print_json(&cli, &err);
-	if ((fflush(stdout) != 0 || ferror(stdout)) && !err.code)
-		err_sys(&err, "cannot write the output");
+	if (!err.code)
+		log_flush(&err);
 	if (err.code)
 		log_note("reastudy: %s", err.msg);
 	if (err.code && err.advice)

@@ -161,8 +161,9 @@ int workspace_job(struct workspace *workspace, const struct question *question,
 	const struct binary *binary = workspace_binary(workspace, question, setup, err);
 
 	*job = (struct job){ .question = question,
+			     .setup_index = (size_t)(setup - workspace->study->setups),
 			     .repeat = repeat,
-			     .feedback = workspace->feedback };
+			     .has_keys = !workspace->pack };
 	job->prepared = binary ? workspace_resolved(workspace, setup, err) : NULL;
 	if (!job->prepared)
 		return -1;

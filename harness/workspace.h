@@ -15,8 +15,7 @@ struct workspace {
 	struct db *db;
 	bool unconfined;
 	struct targets *targets;
-	cJSON *pack; /* pack.json if this folder is a pack, else NULL */
-	feedback_fn *feedback;
+	cJSON *pack;                    /* pack.json if this folder is a pack, else NULL */
 	bool accept_version;            /* the user accepts a new version of an agent's CLI */
 	struct prepared_setup **setups; /* by set-up */
 	const char **fingerprints;      /* by question, then set-up */

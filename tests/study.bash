@@ -9,7 +9,7 @@ write_study() {
 		'format: 1' 'name: s' 'prompt: Explain {target}.'
 		'agent: {kind: command, command: [./agent, "{prompt}"]}'
 		'setups: [{name: a}, {name: b, prompt_add: Use b.}]'
-		'questions: [{id: q1, file: prog}, {id: q2, file: prog}, {id: h1, file: prog, split: heldout}]'
+		'questions: [{id: q1, file: prog}, {id: q2, file: prog}, {id: h1, file: prog, split: heldout, prompt_add: Take care.}]'
 	)
 	for field in "${fields[@]}"; do
 		for given; do
@@ -46,11 +46,12 @@ ONE_SETUP='setups: [{name: a}]'
 ONE_QUESTION='questions: [{id: q1, file: prog}]'
 FOOTER='{\"confidence\": 0.9, \"could_not_determine\": []}'
 
-# Shows a folder to agents, as $SIGNALS, so that a test can change their behaviour but not their shape.
+# Shows a folder to agents, as $SIGNALS, so that a test can change what they do. Its name keeps it
+# out of the fingerprint.
 make_signals() {
-	SIGNALS=$BATS_TEST_TMPDIR/signals
-	mkdir "$SIGNALS"
-	WITH_SIGNALS="sandbox: {read: ['$SIGNALS']}"
+	SIGNALS=$BATS_TEST_TMPDIR/signals/__pycache__
+	mkdir -p "$SIGNALS"
+	WITH_SIGNALS="sandbox: {read: ['${SIGNALS%/*}']}"
 }
 
 # start ARG...: runs reastudy in the background, as process $PID, with its errors in ./errors.

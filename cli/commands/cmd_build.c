@@ -1,12 +1,12 @@
 #include "cli/cli.h"
+#include "core/targets/seed.h"
 #include "core/targets/targets.h"
-#include "core/util/rng.h"
 #include "core/util/table.h"
 #include "core/util/text.h"
 
 static const struct option options[] = {
 	{ "seed", OPTION_TEXT, "N",
-	  "derive the seeded targets and their keys from N, or `random`" },
+	  "derive the seeded targets and their keys from N, `random` or `public`" },
 	{ "rebuild", OPTION_FLAG, NULL, "build again, even if stored runs refer to the binaries" },
 	{ "check", OPTION_FLAG, NULL, "build nothing; find unlisted, missing and changed files" },
 	{ 0 },
@@ -36,17 +36,13 @@ static int check(struct cli *cli, struct targets *targets, struct err *err)
 static int set_seed(const char *text, struct targets *targets, enum build_mode mode,
 		    struct err *err)
 {
-	long long seed;
+	long long seed = SEED_PUBLIC;
 
-	if (text_same(text, "random")) {
-		char digits[16];
-
-		rng_token(digits, sizeof(digits));
-		seed = strtoll(digits, NULL, 16);
-	} else if (!text_integer(text, &seed) || seed < 0) {
+	if (text_same(text, "random"))
+		seed = seed_random();
+	else if (!text_same(text, "public") && (!text_integer(text, &seed) || seed < 0))
 		return err_set(err, ERR_INPUT,
-			       "--seed takes a number from 0 to 2^63 - 1, or `random`");
-	}
+			       "--seed takes a number from 0 to 2^63 - 1, `random` or `public`");
 	return targets_set_seed(targets, seed, mode, err);
 }
 
@@ -172,7 +168,7 @@ const struct command cmd_build = {
 		"A target is built when it is missing, and again when its sources change, unless "
 		"stored runs refer to it. One whose toolchain is missing is left out. The seed is "
 		"kept in runs/targets/ for later commands.",
-	.example = "reastudy --study hard.yaml build --seed random",
+	.example = "reastudy --study hard.yaml build",
 	.options = options,
 	.run = run,
 };

@@ -1,8 +1,10 @@
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 #include "core/os/fs.h"
+#include "core/os/new_folder.h"
 #include "core/util/text.h"
 #include "report/exchange/export.h"
 #include "scorer/store/marks.h"
@@ -44,15 +46,27 @@ static int write_files(struct cli *cli, const cJSON *runs, enum export_format fo
 	enum export_format end = is_public ? EXPORT_ATIF : EXPORT_COUNT;
 	struct strvec paths = STRVEC_INIT;
 	size_t count = (size_t)cJSON_GetArraySize(runs);
-	/* Files of an earlier, private export must not pass for part of a public one. */
-	int rc = fs_need_empty(dir, err);
+	struct new_folder folder;
+	size_t draft_len;
+	int rc = 0;
 
+	/* Files of an earlier, private export must not pass for part of a public one. */
+	if (new_folder_begin(&folder, dir, err) < 0)
+		return -1;
+	draft_len = strlen(folder.draft);
 	for (enum export_format each = EXPORT_CSV; rc == 0 && each < end; each++)
 		if (format == each || format == EXPORT_COUNT)
-			rc = export_files(cli->db, runs, each, is_public, dir, &paths, err);
+			rc = export_files(cli->db, runs, each, is_public, folder.draft, &paths,
+					  err);
+	rc = new_folder_end(&folder, rc, err);
 	if (rc == 0) {
+		cJSON *files = json_add_array(cli->data, "files");
+
+		for (size_t i = 0; i < paths.n; i++)
+			json_add_text(files, NULL,
+				      arena_format(&cli->study->arena, "%s%s", dir,
+						   paths.v[i] + draft_len));
 		json_add_count(cli->data, "runs", count);
-		json_add_list(cli->data, "files", paths.v);
 		log_out("Exported %zu run%s as %zu file%s in %s\n", count, text_plural(count),
 			paths.n, text_plural(paths.n), dir);
 	}
@@ -74,7 +88,7 @@ static int print_text(struct cli *cli, const cJSON *runs, enum export_format for
 		text_unify_lines(&text); /* CSV's line ends would be spelt out */
 		log_out("%s", text.data);
 	} else if (rc == 0) {
-		fwrite(text.data, 1, text.len, stdout);
+		log_bytes(text.data, text.len);
 	}
 	buf_release(&text);
 	return rc;

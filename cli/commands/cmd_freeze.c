@@ -1,6 +1,7 @@
 #include "cli/shared/run_options.h"
 #include "core/os/fs.h"
 #include "harness/heldout/freeze.h"
+#include "harness/heldout/unseen.h"
 
 static const struct option options[] = {
 	{ "replace", OPTION_FLAG, NULL,
@@ -13,7 +14,8 @@ static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 	struct freeze freeze = { 0 };
 	int rc = -1;
 
-	if (cli_check_all_keys(workspace, err) == 0 && freeze_load(&freeze, workspace, err) == 0)
+	if (cli_check_all_keys(workspace, err) == 0 && freeze_load(&freeze, workspace, err) == 0 &&
+	    unseen_check(&freeze, err) == 0)
 		rc = freeze_hold(&freeze, cli_flag(cli, "replace"), err);
 	if (rc == 0) {
 		json_add_text(cli->data, "path", freeze.path);

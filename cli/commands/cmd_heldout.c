@@ -4,23 +4,29 @@
 static const struct option options[] = {
 	{ "run-held-out-once", OPTION_FLAG, NULL, "confirm that this is the one time" },
 	SWEEP_OPTIONS,
-	{ "redo", OPTION_TEXT, "RUN", "run this run's cell again; the report shows it" },
+	{ "skip-trial", OPTION_FLAG, NULL, "try no development question first" },
+	{ "redo", OPTION_LIST, "RUN", "run these runs' cells again; the report shows it" },
 	{ "reason", OPTION_TEXT, "TEXT", "why, for --redo" },
 	{ 0 },
 };
 
 static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 {
-	struct runs redo = { 0 };
-	int rc = cli_flag(cli, "redo") ? cli_run(cli, cli_text(cli, "redo"), &redo, err) : 0;
+	struct heldout_options chosen = { .reason = cli_text(cli, "reason"),
+					  .skip_trial = cli_flag(cli, "skip-trial") };
+	struct strvec redo = STRVEC_INIT;
+	int rc = 0;
 
+	cli_list(cli, "redo", &redo);
+	for (size_t i = 0; rc == 0 && i < redo.n; i++)
+		rc = cli_run(cli, redo.v[i], &chosen.redo, err);
 	if (rc == 0) {
 		struct sweep sweep = cli_sweep(cli, workspace);
 
-		rc = heldout_run(&sweep, redo.v, cli_text(cli, "reason"), err);
-		rc = cli_sweep_end(cli, &sweep, rc, err);
+		rc = cli_sweep_end(cli, &sweep, heldout_run(&sweep, &chosen, err), err);
 	}
-	runs_release(&redo);
+	runs_release(&chosen.redo);
+	strvec_release(&redo);
 	return rc;
 }
 
@@ -39,7 +45,8 @@ static int run(struct cli *cli, struct err *err)
 const struct command cmd_heldout = {
 	.name = "heldout",
 	.summary = "run the held-out questions, once",
-	.details = "Checks the set-ups, freezes the study if nobody has, and runs each held-out "
+	.details = "Checks and tries the set-ups, freezes the study if nobody has, and runs each "
+		   "held-out "
 		   "cell once. If it is cut short, the same command runs the cells that got no "
 		   "answer. Once they are all done it refuses.",
 	.example = "reastudy heldout --run-held-out-once --wait",

@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "core/os/fs.h"
+#include "core/os/new_folder.h"
 #include "core/util/text.h"
 
 static const struct option options[] = {
@@ -113,17 +114,25 @@ static int copy_shipped(struct arena *arena, const char *data, const char *dir, 
 	return rc;
 }
 
-static int write_folder(struct arena *arena, const char *dir, const char *chosen, struct err *err)
+static int write_files(struct arena *arena, const char *dir, const char *chosen, struct err *err)
 {
 	static const char ignored[] = "/runs/\n/figures/*/\n/paper/*/\n";
 	const char *data = find_data(arena, err);
 
-	if (!data || fs_need_empty(dir, err) < 0 ||
-	    (text_same(chosen, "starter")
-		     ? fs_copy(arena_format(arena, "%s/templates/starter", data), dir, err)
-		     : copy_shipped(arena, data, dir, chosen, err)) < 0)
+	if (!data || (text_same(chosen, "starter")
+			      ? fs_copy(arena_format(arena, "%s/templates/starter", data), dir, err)
+			      : copy_shipped(arena, data, dir, chosen, err)) < 0)
 		return -1;
 	return fs_write(arena_format(arena, "%s/.gitignore", dir), ignored, strlen(ignored), err);
+}
+
+static int write_folder(struct arena *arena, const char *dir, const char *chosen, struct err *err)
+{
+	struct new_folder folder;
+
+	if (new_folder_begin(&folder, dir, err) < 0)
+		return -1;
+	return new_folder_end(&folder, write_files(arena, folder.draft, chosen, err), err);
 }
 
 static int run(struct cli *cli, struct err *err)

@@ -2,6 +2,7 @@
 
 #include "cli/shared/review_options.h"
 #include "cli/shared/run_options.h"
+#include "core/os/fs.h"
 #include "core/util/text.h"
 #include "harness/judge_runs.h"
 #include "scorer/review/judging.h"
@@ -71,11 +72,18 @@ static int judge_queue(struct cli *cli, struct queue *queue, struct err *err)
 static int run(struct cli *cli, struct err *err)
 {
 	struct queue queue = { 0 };
-	int rc = readers_queue(cli, (struct queue_spec){ .all = true }, &queue, err);
+	int lock, rc;
 
+	if (cli_study(cli, err) < 0)
+		return -1;
+	/* Two judges would each pay for every reply. */
+	lock = store_lock(arena_format(&cli->study->arena, "%s.judge", cli->study->store_path),
+			  "judging this study", err);
+	rc = lock < 0 ? -1 : readers_queue(cli, (struct queue_spec){ .all = true }, &queue, err);
 	if (rc == 0)
 		rc = judge_queue(cli, &queue, err);
 	queue_release(&queue);
+	fs_close(&lock);
 	return rc;
 }
 

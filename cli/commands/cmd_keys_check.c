@@ -56,7 +56,8 @@ static int check_question(struct cli *cli, struct targets *targets, struct key_c
 				 binary->left_out);
 		return 0;
 	}
-	if (key && key_check_wordings(checker, err) == 0 && key_check_leniency(checker, err) == 0 &&
+	if (key && key_serves(key, checker->question, err) == 0 &&
+	    key_check_wordings(checker, err) == 0 && key_check_leniency(checker, err) == 0 &&
 	    key_check_replies(checker, cli->db, err) == 0)
 		rc = check_binaries(checker, targets, err);
 	key_check_release(checker);

@@ -7,6 +7,7 @@
 #include "scorer/store/marks.h"
 
 static const struct option options[] = {
+	{ "dev-only", OPTION_FLAG, NULL, "take no run of a held-out question" },
 	VERSION_OPTION,
 	{ 0 },
 };
@@ -17,7 +18,7 @@ static int merge_one(struct cli *cli, struct workspace *workspace, const char *g
 	char *path = fs_is_dir(given) ? xformat("%s/runs/%s.sqlite", given, cli->study->name)
 				      : xstrdup(given);
 	struct merged merged;
-	int rc = merge_file(workspace, path, &merged, err);
+	int rc = merge_file(workspace, path, cli_flag(cli, "dev-only"), &merged, err);
 
 	json_add_text(json, "path", path);
 	if (rc == 0) {

@@ -1,7 +1,6 @@
 #include "cli/shared/run_options.h"
 #include "core/util/text.h"
 #include "harness/preflight/rehearse.h"
-#include "scorer/submission/submission.h"
 
 #define NAMES_SHOWN 12
 
@@ -80,7 +79,6 @@ static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 	int rc = plan_make(cli->study, &spec, &plan, err); /* checks the names */
 
 	plan_release(&plan);
-	workspace->feedback = workspace->pack ? NULL : submission_repair;
 	for (size_t i = 0; rc == 0 && i < cli->study->setup_count; i++)
 		if (list_admits(spec.setups, cli->study->setups[i].name))
 			rc = rehearse(workspace, &cli->study->setups[i], &kinds, cli->data, err);

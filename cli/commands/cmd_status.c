@@ -5,6 +5,7 @@
 #include "core/util/table.h"
 #include "core/util/text.h"
 #include "harness/heldout/freeze.h"
+#include "harness/remote/shard.h"
 
 struct tally {
 	size_t cells, done, running, uncounted, aside;
@@ -113,6 +114,19 @@ static int print_splits(struct cli *cli, struct tally *tallies, struct err *err)
 	return rc;
 }
 
+static int print_unmerged(struct cli *cli, struct err *err)
+{
+	struct strvec paths = STRVEC_INIT;
+	int rc = shard_list_unmerged(cli->study, cli->db, &paths, err);
+
+	json_add_list(cli->data, "unmerged", paths.v);
+	for (size_t i = 0; i < paths.n; i++)
+		log_out("%s has runs that are not counted here until `merge` takes them.\n",
+			paths.v[i]);
+	strvec_release(&paths);
+	return rc;
+}
+
 static const char *heldout_state(const struct freeze *freeze, const struct tally *tally)
 {
 	if ((freeze->behind && freeze_is_complete(freeze)) ||
@@ -128,9 +142,12 @@ static int work(struct cli *cli, struct workspace *workspace, struct err *err)
 	bool writing = store_has_writer(cli->study->store_path);
 	struct tally tallies[2] = { { 0 } };
 	struct freeze freeze = { 0 };
-	int rc = print_splits(cli, tallies, err) < 0 ? -1 : freeze_load(&freeze, workspace, err);
-	const char *state = heldout_state(&freeze, &tallies[1]);
+	const char *state;
+	int rc = -1;
 
+	if (print_splits(cli, tallies, err) == 0 && print_unmerged(cli, err) == 0)
+		rc = freeze_load(&freeze, workspace, err);
+	state = heldout_state(&freeze, &tallies[1]);
 	if (rc == 0) {
 		json_add_text(cli->data, "freeze", freeze_fingerprint(&freeze));
 		json_add_text(cli->data, "heldout_state", state);

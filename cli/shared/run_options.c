@@ -6,7 +6,6 @@
 #include "core/util/clock.h"
 #include "core/util/text.h"
 #include "scorer/store/marks.h"
-#include "scorer/submission/submission.h"
 
 struct runner_options cli_runner_options(const struct cli *cli)
 {
@@ -16,6 +15,7 @@ struct runner_options cli_runner_options(const struct cli *cli)
 	options.retries = (int)cli_integer(cli, "retries", options.retries);
 	options.max_usd = cli_number(cli, "max-usd", 0);
 	options.wait = cli_flag(cli, "wait");
+	options.extra_usage = cli_flag(cli, "extra-usage");
 	return options;
 }
 
@@ -89,7 +89,6 @@ int cli_check_all_keys(struct workspace *workspace, struct err *err)
 
 struct sweep cli_sweep(const struct cli *cli, struct workspace *workspace)
 {
-	workspace->feedback = submission_repair;
 	workspace->accept_version = cli_flag(cli, "accept-version");
 	if (workspace->unconfined)
 		log_warn("--no-sandbox: agents can see and change all that you can, the keys too");
@@ -103,10 +102,8 @@ static void report(struct cli *cli, const struct sweep *sweep)
 {
 	const struct runner *runner = &sweep->runner;
 	size_t total = sweep->plan.count, left = plan_free_count(&sweep->plan);
-	bool controls = true;
+	bool controls = study_is_controls(cli->study);
 
-	for (size_t i = 0; i < cli->study->setup_count; i++)
-		controls &= cli->study->setups[i].agent.control;
 	json_add_text(cli->data, "split", split_name(sweep->spec.heldout));
 	json_add_count(cli->data, "cells", total);
 	json_add_count(cli->data, "free", left);

@@ -12,6 +12,7 @@
 
 #define RUN_OPTIONS \
 	{ "wait", OPTION_FLAG, NULL, "at a usage limit, sleep until it resets and go on" }, \
+	{ "extra-usage", OPTION_FLAG, NULL, "go on when a plan's limit is passed and runs are billed" }, \
 	{ "max-usd", OPTION_NUMBER, "USD", "start no run that could take this command's cost past USD", \
 	  1e-6, 1e9 }, \
 	{ "retries", OPTION_INTEGER, "N", "tries more after an error of the provider (default: 3)", \
@@ -21,7 +22,7 @@
 #define JOBS_OPTION { "jobs", OPTION_INTEGER, "N", "runs at once (default: 1)", 1, 256 }
 
 #define VERSION_OPTION \
-	{ "accept-version", OPTION_FLAG, NULL, "go on although the agent's CLI has changed version" }
+	{ "accept-version", OPTION_FLAG, NULL, "go on although the CLI or a tool has changed; the report says so" }
 
 #define SWEEP_OPTIONS JOBS_OPTION, RUN_OPTIONS, VERSION_OPTION
 

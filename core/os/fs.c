@@ -113,17 +113,6 @@ int fs_mkdir(const char *path, struct err *err)
 	return rc;
 }
 
-int fs_need_empty(const char *dir, struct err *err)
-{
-	struct strvec names = STRVEC_INIT;
-	int rc = fs_exists(dir) ? fs_list(dir, &names, err) : 0;
-
-	if (rc == 0 && names.n)
-		rc = err_set(err, ERR_INPUT, "%s is not empty; name a new folder", dir);
-	strvec_release(&names);
-	return rc;
-}
-
 static int copy_file(const char *from, const char *to, struct err *err)
 {
 	struct buf bytes = BUF_INIT;
@@ -231,26 +220,19 @@ int fs_walk(const char *dir, struct strvec *files, struct err *err)
 	return walk(dir, strlen(dir) + 1, 0, files, err);
 }
 
+uint64_t fs_stamp_of(const struct stat *info)
+{
+	uint64_t time =
+		(uint64_t)info->st_mtim.tv_sec * 1000000007 + (uint64_t)info->st_mtim.tv_nsec;
+
+	return time * 31 + (uint64_t)info->st_size;
+}
+
 uint64_t fs_stamp(const char *path)
 {
-	struct strvec files = STRVEC_INIT;
-	struct stat info = { 0 };
-	struct err ignored;
-	uint64_t stamp = 1;
+	struct stat info;
 
-	if (stat(path, &info) == 0 && !S_ISDIR(info.st_mode)) {
-		stamp = (uint64_t)info.st_mtim.tv_sec * 1000000007 + (uint64_t)info.st_mtim.tv_nsec;
-		return stamp * 31 + (uint64_t)info.st_size;
-	}
-	fs_walk(path, &files, &ignored);
-	for (size_t i = 0; i < files.n; i++) {
-		char *file = path_join(path, files.v[i]);
-
-		stamp = stamp * 1000003 + fs_stamp(file);
-		free(file);
-	}
-	strvec_release(&files);
-	return stamp;
+	return stat(path, &info) == 0 ? fs_stamp_of(&info) : 1;
 }
 
 bool fs_exists(const char *path)

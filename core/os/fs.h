@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #include "core/util/strvec.h"
@@ -33,9 +34,6 @@ void fs_close(int *fd);
 /* Makes a folder and its parents. */
 int fs_mkdir(const char *path, struct err *err);
 
-/* ERR_INPUT if the folder exists and holds anything. */
-int fs_need_empty(const char *dir, struct err *err);
-
 /* Copies a file, or a folder's contents into a folder, following links and keeping the x bits. */
 int fs_copy(const char *from, const char *to, struct err *err);
 
@@ -48,8 +46,9 @@ int fs_list(const char *dir, struct strvec *names, struct err *err);
 /* Appends the files below a folder, following links, relative to it, in a fixed order. */
 int fs_walk(const char *dir, struct strvec *files, struct err *err);
 
-/* A number that changes when a file, or any below a folder, does. It reads none of them. */
+/* A number that changes when a file does, from its size and time. */
 uint64_t fs_stamp(const char *path);
+uint64_t fs_stamp_of(const struct stat *info);
 
 bool fs_exists(const char *path);
 bool fs_is_dir(const char *path);

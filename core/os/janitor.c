@@ -24,12 +24,23 @@ struct chore {
 
 static int pipe_to_janitor = -1;
 
+/* Returns whether there were any. */
+static bool kill_marked(const char *setting)
+{
+	pid_t *pids;
+	size_t count = os_find_marked(setting, &pids);
+
+	for (size_t i = 0; i < count; i++)
+		kill(pids[i], SIGKILL);
+	free(pids);
+	return count > 0;
+}
+
 static void clear_folder(const char *folder)
 {
 	char *home = xformat("%s/home", folder), *mark = xformat("HOME=%s", home);
 
-	for (int round = 0; round < 100 && fs_exists(home) && os_signal_marked(mark, SIGKILL);
-	     round++)
+	for (int round = 0; round < 100 && fs_exists(home) && kill_marked(mark); round++)
 		clock_sleep(0.01);
 	for (int round = 0; round < 20 && fs_remove(folder) < 0; round++)
 		clock_sleep(0.05); /* a dying process may still be writing */

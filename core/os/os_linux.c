@@ -1,6 +1,6 @@
 #include "core/os/os.h"
 
-#include <signal.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -41,17 +41,50 @@ static bool is_marked(long long pid, const char *setting)
 	return marked;
 }
 
-size_t os_signal_marked(const char *setting, int signal)
+size_t os_find_marked(const char *setting, pid_t **pids)
 {
 	struct strvec names = STRVEC_INIT;
 	struct err ignored;
 	size_t count = 0;
 	long long pid;
 
+	*pids = NULL;
 	fs_list("/proc", &names, &ignored);
 	for (size_t i = 0; i < names.n; i++)
 		if (text_integer(names.v[i], &pid) && is_marked(pid, setting))
-			count += kill((pid_t)pid, signal) == 0;
+			*PUSH(*pids, count) = (pid_t)pid;
 	strvec_release(&names);
 	return count;
+}
+
+double os_memory_mib(const char *root, pid_t pid, bool exact)
+{
+	static const char *const quick_lines[] = { "\nRssAnon:", "\nRssShmem:", "\nVmSwap:", NULL };
+	static const char *const exact_lines[] = { "\nPss_Anon:", "\nPss_Shmem:", "\nSwapPss:",
+						   NULL };
+	char *path = xformat("%s/proc/%ld/%s", root, (long)pid, exact ? "smaps_rollup" : "status");
+	struct buf text = BUF_INIT;
+	struct err ignored;
+	double kib = 0;
+
+	fs_read(path, MIB, &text, &ignored);
+	for (const char *const *name = exact ? exact_lines : quick_lines; *name; name++) {
+		const char *line = strstr(text.data, *name);
+
+		if (line)
+			kib += (double)strtoll(line + strlen(*name), NULL, 10);
+	}
+	buf_release(&text);
+	free(path);
+	return kib / 1024;
+}
+
+void os_be_expendable(void)
+{
+	int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+
+	if (fd >= 0) {
+		fs_write_fd(fd, "1000", 4);
+		close(fd);
+	}
 }

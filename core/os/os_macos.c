@@ -4,10 +4,10 @@
 #include <libproc.h>
 #include <limits.h>
 #include <mach-o/dyld.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/sysctl.h>
 #include <unistd.h>
 
@@ -42,22 +42,38 @@ int os_nameless_file(void)
 	return fd;
 }
 
-size_t os_signal_marked(const char *setting, int signal)
+size_t os_find_marked(const char *setting, pid_t **pids)
 {
-	pid_t *pids = xcalloc(MAX_PIDS, sizeof(*pids));
-	int listed = proc_listallpids(pids, MAX_PIDS * sizeof(*pids));
+	pid_t *all = xcalloc(MAX_PIDS, sizeof(*all));
+	int listed = proc_listallpids(all, MAX_PIDS * sizeof(*all));
 	char *strings = xmalloc(ARG_MAX);
 	size_t count = 0;
 
 	for (int i = 0; i < listed; i++) {
-		int name[] = { CTL_KERN, KERN_PROCARGS2, pids[i] };
+		int name[] = { CTL_KERN, KERN_PROCARGS2, all[i] };
 		size_t len = ARG_MAX;
 
-		if (pids[i] > 0 && sysctl(name, 3, strings, &len, NULL, 0) == 0 &&
+		if (all[i] > 0 && sysctl(name, 3, strings, &len, NULL, 0) == 0 &&
 		    text_find(strings, len, setting, strlen(setting) + 1))
-			count += kill(pids[i], signal) == 0;
+			all[count++] = all[i];
 	}
 	free(strings);
-	free(pids);
+	*pids = all;
 	return count;
+}
+
+/* A footprint holds each page once already. */
+double os_memory_mib(const char *root, pid_t pid, bool exact)
+{
+	struct rusage_info_v0 usage;
+
+	(void)root, (void)exact;
+	if (proc_pid_rusage(pid, RUSAGE_INFO_V0, (rusage_info_t *)&usage) < 0)
+		return 0;
+	return (double)usage.ri_phys_footprint / MIB;
+}
+
+/* macOS has no such request. */
+void os_be_expendable(void)
+{
 }

@@ -89,6 +89,8 @@ static _Noreturn void become(const char *program, const struct proc_spec *spec, 
 
 	setsid();
 	janitor_watch_group(getpid());
+	if (spec->expendable)
+		os_be_expendable();
 	for (size_t i = 0; i < COUNT(changed); i++)
 		signal(changed[i], SIG_DFL);
 	sigemptyset(&none);

@@ -17,9 +17,10 @@ struct proc_spec {
 	const char *dir;         /* NULL for the caller's */
 	const char *input;       /* all of standard input; NULL for none */
 	size_t input_len;
-	bool talk;      /* instead of `input`, a pipe that the caller writes through proc.in */
-	bool merge_err; /* standard error joins standard output */
-	const int *fds; /* become the child's 3, 4 and so on */
+	bool talk;       /* instead of `input`, a pipe that the caller writes through proc.in */
+	bool merge_err;  /* standard error joins standard output */
+	bool expendable; /* it is the first to go if the machine runs out of memory */
+	const int *fds;  /* become the child's 3, 4 and so on */
 	size_t fd_count;
 	/* For proc_run; 0 is no limit. */
 	double seconds;

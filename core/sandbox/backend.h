@@ -25,8 +25,11 @@ struct sandbox {
 	const struct backend *backend;
 	struct sandbox_spec spec;
 	struct arena arena;
-	char *scratch; /* holds the places, unless the back end has its own root */
-	const char *dirs[SANDBOX_PLACES];
+	char *scratch;                         /* holds the places that are real folders, or NULL */
+	const char *dirs[SANDBOX_PLACES];      /* as the program sees them */
+	const char *real_dirs[SANDBOX_PLACES]; /* on the host; NULL for a place in memory */
+	struct sandbox *next_beside;           /* a list of the boxes that share this task folder */
+	double peak_mib, quick_peak_mib;       /* see os_memory_mib */
 	struct strvec hidden; /* real paths that stay unseen even below the system's folders */
 	struct share *shares;
 	size_t share_count;
@@ -40,6 +43,13 @@ struct sandbox {
 	struct buf status; /* what bubblewrap has said through status_fd */
 };
 
+struct usage {
+	bool exact; /* how to measure memory; see os_memory_mib */
+	long long processes;
+	double memory_mib;
+	bool disk_full;
+};
+
 struct backend {
 	const char *name;
 	/* It has a file system and a loopback of its own. Otherwise the places are real folders and
@@ -49,7 +59,8 @@ struct backend {
 	/* `spec` is complete: its environment is the program's. */
 	int (*start)(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
 		     struct err *err);
-	const char *(*excess)(struct sandbox *box);
+	/* Adds the processes, their memory and the places in memory to `usage`. */
+	void (*measure)(struct sandbox *box, struct usage *usage);
 	void (*interrupt)(struct sandbox *box);
 	bool (*launched)(struct sandbox *box);
 };
@@ -60,7 +71,7 @@ extern const struct backend sandbox_unconfined;
 /* The parts of sandbox_unconfined, for a back end that only wraps the command in `wrapper`. */
 int unconfined_start(struct sandbox *box, const char *const *wrapper, const struct proc_spec *spec,
 		     struct proc *proc, struct err *err);
-const char *unconfined_excess(struct sandbox *box);
+void unconfined_measure(struct sandbox *box, struct usage *usage);
 void unconfined_interrupt(struct sandbox *box);
 bool unconfined_launched(struct sandbox *box);
 

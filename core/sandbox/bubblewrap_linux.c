@@ -1,8 +1,7 @@
-/* The back end for Linux: bubblewrap, with every namespace new. The places are in memory, so a run
- * leaves nothing on disk, and killing the namespace's first process ends all the others. */
+/* The back end for Linux: bubblewrap, with every namespace new. Killing a namespace's first process
+ * ends all the others, and the places are in memory unless two boxes share them. */
 #include <dirent.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,17 +12,11 @@
 #include <unistd.h>
 
 #include "core/os/fs.h"
+#include "core/os/os.h"
 #include "core/sandbox/backend.h"
+#include "core/sandbox/bubblewrap_view.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
-
-/* The system's programs, and enough of /etc for them to work. Each mount costs time, so the
- * certificates come only with a network. */
-#define SYSTEM_PATHS \
-	"/{usr,bin,sbin,lib,lib32,lib64,libx32,etc/{alternatives,ld.so.cache,java,java-*,fonts}}"
-#define NETWORK_PATHS                                                                        \
-	"/etc/{ssl/certs,ssl/cert.pem,pki/tls/certs,pki/ca-trust,ca-certificates/extracted," \
-	"crypto-policies}"
 
 /* Written afresh, since the host's would name its users and neighbours. */
 static const char *const etc_files[][2] = {
@@ -36,7 +29,6 @@ static const char *const etc_files[][2] = {
 static struct {
 	char *bwrap;
 	bool sized_tmpfs;
-	struct strvec mounted, steps, network_steps;
 } host;
 
 struct line {
@@ -46,35 +38,6 @@ struct line {
 	int *owned; /* to close once the program has them */
 	size_t owned_count;
 };
-
-bool sandbox_is_system(const char *path)
-{
-	for (const char *const *dir = LIST("/usr", "/bin", "/sbin", "/lib", "/lib64"); *dir; dir++)
-		if (path_within(path, *dir))
-			return true;
-	return false;
-}
-
-static void survey(const char *paths, struct strvec *steps)
-{
-	glob_t found;
-
-	if (glob(paths, GLOB_BRACE, NULL, &found) != 0)
-		return;
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		const char *path = found.gl_pathv[i];
-		char *real = path_real(path);
-
-		if (strcmp(real, path) != 0 && path_within(real, "/usr")) {
-			strvec_push_all(steps, LIST("--symlink", real, path));
-		} else if (fs_exists(path)) {
-			strvec_push_all(steps, LIST("--ro-bind", path, path));
-			strvec_push(&host.mounted, path);
-		}
-		free(real);
-	}
-	globfree(&found);
-}
 
 /* Lends a descriptor to bubblewrap, and adds the number that it will have there to `words`. */
 static void lend(struct line *line, struct strvec *words, int fd)
@@ -104,58 +67,6 @@ static void add_tmpfs(struct line *line, const struct sandbox *box, const char *
 	strvec_push_all(&line->steps, LIST("--tmpfs", inside));
 }
 
-static bool is_below_any(const char *path, const struct strvec *dirs)
-{
-	for (size_t i = 0; i < dirs->n; i++)
-		if (path_within(path, dirs->v[i]) && strcmp(path, dirs->v[i]) != 0)
-			return true;
-	return false;
-}
-
-/* Covers what lies below the system's folders but must not be seen; `covers` gains the folders. */
-static void add_masks(struct line *line, const struct sandbox *box, struct strvec *covers)
-{
-	for (size_t i = 0; i < box->hidden.n; i++) {
-		const char *path = box->hidden.v[i];
-
-		if (!is_below_any(path, &host.mounted) || is_below_any(path, &box->hidden))
-			continue;
-		if (fs_is_dir(path)) {
-			strvec_push_all(&line->steps, LIST("--tmpfs", path));
-			strvec_push(covers, path);
-		} else if (fs_exists(path)) {
-			strvec_push_all(&line->steps, LIST("--ro-bind", "/dev/null", path));
-		}
-	}
-}
-
-static int by_inside(const void *a, const void *b)
-{
-	return strcmp(((const struct share *)a)->inside, ((const struct share *)b)->inside);
-}
-
-/* Outer paths go first. What a share or the system already shows is left out: it may be a link,
- * on which nothing can be mounted. */
-static void add_shares(struct line *line, struct sandbox *box)
-{
-	struct strvec shown = STRVEC_INIT;
-
-	if (box->share_count)
-		qsort(box->shares, box->share_count, sizeof(*box->shares), by_inside);
-	for (const struct share *s = box->shares; s < box->shares + box->share_count; s++) {
-		bool in_place = s->host == s->inside;
-
-		if (in_place &&
-		    (is_below_any(s->host, &shown) ||
-		     (sandbox_is_system(s->host) && !is_below_any(s->host, &box->hidden))))
-			continue;
-		strvec_push_all(&line->steps, LIST("--ro-bind", s->host, s->inside));
-		if (in_place)
-			strvec_push(&shown, s->host);
-	}
-	strvec_release(&shown);
-}
-
 static int add_steps(struct line *line, struct sandbox *box, struct err *err)
 {
 	struct strvec read_only = STRVEC_INIT;
@@ -165,9 +76,7 @@ static int add_steps(struct line *line, struct sandbox *box, struct err *err)
 			LIST("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000",
 			     "--cap-drop", "ALL", "--hostname", "sandbox", "--die-with-parent",
 			     "--proc", "/proc", "--dev", "/dev", "--chdir", "/task"));
-	strvec_push_all(&line->steps, host.steps.v);
-	if (box->port_count)
-		strvec_push_all(&line->steps, host.network_steps.v);
+	view_add_system(box, &line->steps, &read_only);
 	for (size_t i = 0; i < COUNT(etc_files); i++) {
 		int fd = own(line, proc_bytes_fd(etc_files[i][1], strlen(etc_files[i][1]), err));
 
@@ -175,13 +84,17 @@ static int add_steps(struct line *line, struct sandbox *box, struct err *err)
 			return -1;
 		add_file(line, etc_files[i][0], fd, false);
 	}
-	add_masks(line, box, &read_only);
 	add_tmpfs(line, box, "/dev/shm");
-	for (int place = 0; place < SANDBOX_PLACES; place++)
-		add_tmpfs(line, box, box->dirs[place]);
+	for (int place = 0; place < SANDBOX_PLACES; place++) {
+		if (box->real_dirs[place])
+			strvec_push_all(&line->steps,
+					LIST("--bind", box->real_dirs[place], box->dirs[place]));
+		else
+			add_tmpfs(line, box, box->dirs[place]);
+	}
 	for (const struct planted *file = box->files; file < box->files + box->file_count; file++)
 		add_file(line, file->inside, file->fd, file->executable);
-	add_shares(line, box);
+	view_add_shares(box, &line->steps, &read_only);
 	strvec_push_all(&read_only, LIST("/dev", "/"));
 	for (size_t i = 0; i < read_only.n; i++)
 		strvec_push_all(&line->steps, LIST("--remount-ro", read_only.v[i]));
@@ -312,20 +225,25 @@ static int open_root(struct sandbox *box)
 	return root;
 }
 
-/* RLIMIT_NPROC would not do: it does not bind root, and before Linux 5.14 it counts all of a
- * user's processes. */
-static bool too_many_processes(const struct sandbox *box, int root)
+static void measure_processes(const struct sandbox *box, int root, struct usage *usage)
 {
 	int fd = openat(root, "proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	DIR *dir = fd < 0 ? NULL : fdopendir(fd);
-	const struct dirent *entry;
-	long long count = -1, pid; /* the first is bubblewrap's */
+	char *root_path;
+	long long pid;
 
-	while (dir && count <= box->spec.processes && (entry = readdir(dir)))
-		count += text_integer(entry->d_name, &pid);
-	if (dir)
-		closedir(dir);
-	return count > box->spec.processes;
+	if (!dir)
+		return;
+	root_path = xformat("/proc/%ld/root", (long)box->pid);
+	for (const struct dirent *entry = readdir(dir);
+	     entry && usage->processes <= box->spec.processes; entry = readdir(dir)) {
+		if (text_integer(entry->d_name, &pid) && pid > 1) { /* the first is bubblewrap's */
+			usage->processes++;
+			usage->memory_mib += os_memory_mib(root_path, (pid_t)pid, usage->exact);
+		}
+	}
+	closedir(dir);
+	free(root_path);
 }
 
 static bool is_full(const struct sandbox *box, int root, const char *inside)
@@ -339,20 +257,18 @@ static bool is_full(const struct sandbox *box, int root, const char *inside)
 	return full;
 }
 
-static const char *excess(struct sandbox *box)
+static void measure(struct sandbox *box, struct usage *usage)
 {
 	int root = open_root(box);
-	const char *limit = NULL;
 
 	if (root < 0)
-		return NULL;
-	for (int place = 0; place <= SANDBOX_PLACES; place++)
-		if (is_full(box, root, place < SANDBOX_PLACES ? box->dirs[place] : "/dev/shm"))
-			limit = "disk";
-	if (too_many_processes(box, root))
-		limit = "processes";
+		return;
+	usage->disk_full |= is_full(box, root, "/dev/shm");
+	for (int place = 0; place < SANDBOX_PLACES; place++)
+		if (!box->real_dirs[place])
+			usage->disk_full |= is_full(box, root, box->dirs[place]);
+	measure_processes(box, root, usage);
 	close(root);
-	return limit;
 }
 
 /* The program is always process 2 of its namespace. */
@@ -414,9 +330,7 @@ static int check(struct err *err)
 		return err_set(err, ERR_MISSING,
 			       "the sandbox needs bubblewrap, and there is no bwrap on the PATH; "
 			       "install it with `sudo apt-get install bubblewrap`");
-	host.mounted = host.steps = host.network_steps = STRVEC_INIT;
-	survey(SYSTEM_PATHS, &host.steps);
-	survey(NETWORK_PATHS, &host.network_steps);
+	view_survey();
 	rc = proc_run(&(struct proc_spec){ .argv = LIST(host.bwrap, "--help"), .merge_err = true },
 		      &help, err);
 	host.sized_tmpfs = strstr(help.out.data, "--size") != NULL;
@@ -439,7 +353,7 @@ const struct backend sandbox_native = {
 	.own_root = true,
 	.check = check,
 	.start = start,
-	.excess = excess,
+	.measure = measure,
 	.interrupt = interrupt,
 	.launched = launched,
 };

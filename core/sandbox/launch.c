@@ -82,6 +82,7 @@ int sandbox_receive(struct sandbox *box, int socket, struct err *err)
 	memcpy(fds, CMSG_DATA(control), count * sizeof(int));
 	for (size_t i = 0; i < count; i++)
 		fcntl(fds[i], F_SETFD, FD_CLOEXEC);
+	fs_close(&box->task_fd);
 	box->task_fd = fds[0];
 	memcpy(box->listeners, fds + 1, box->port_count * sizeof(int));
 	box->listener_count = box->port_count;

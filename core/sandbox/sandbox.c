@@ -39,29 +39,44 @@ bool sandbox_moves_paths(bool unconfined)
 	return !unconfined && sandbox_native.own_root;
 }
 
+static int make_real_dir(struct sandbox *box, enum sandbox_place place, struct err *err)
+{
+	static const char *const names[] = { "task", "home", "tmp" };
+
+	if (!box->scratch)
+		box->scratch = scratch_new(err);
+	if (!box->scratch)
+		return -1;
+	box->real_dirs[place] = arena_take(&box->arena, path_join(box->scratch, names[place]));
+	return fs_mkdir(box->real_dirs[place], err);
+}
+
+/* A place in memory belongs to one box, so a task folder that is shared must be a real one. */
 static int make_places(struct sandbox *box, struct err *err)
 {
 	static const char *const own[] = { "/task", "/home/agent", "/tmp" };
-	static const char *const real[] = { "task", "home", "tmp" };
+	bool own_root = box->backend->own_root;
+	const char *task;
 
-	if (box->backend->own_root) {
-		memcpy(box->dirs, own, sizeof(own));
-		return 0;
-	}
-	box->scratch = scratch_new(err);
-	if (!box->scratch)
-		return -1;
 	for (int place = 0; place < SANDBOX_PLACES; place++) {
-		box->dirs[place] = arena_take(&box->arena, path_join(box->scratch, real[place]));
-		if (fs_mkdir(box->dirs[place], err) < 0)
+		bool shared = place == SANDBOX_TASK && box->spec.share_task;
+
+		if (place == SANDBOX_TASK && box->spec.beside)
+			box->real_dirs[place] = box->spec.beside->real_dirs[place];
+		else if ((shared || !own_root) && make_real_dir(box, place, err) < 0)
 			return -1;
+		box->dirs[place] = own_root ? own[place] : box->real_dirs[place];
 	}
-	box->task_fd = open(box->dirs[SANDBOX_TASK], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	return box->task_fd < 0 ? err_sys(err, "cannot open %s", box->dirs[SANDBOX_TASK]) : 0;
+	task = box->real_dirs[SANDBOX_TASK];
+	if (!task)
+		return 0;
+	box->task_fd = open(task, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return box->task_fd < 0 ? err_sys(err, "cannot open %s", task) : 0;
 }
 
 struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err)
 {
+	static const struct strvec nothing = { strvec_empty, 0 };
 	struct sandbox *box;
 
 	if (!spec->unconfined && sandbox_check(err) < 0)
@@ -79,6 +94,14 @@ struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err)
 		box->spec.processes = SANDBOX_PROCESSES;
 	if (!spec->disk_mib)
 		box->spec.disk_mib = SANDBOX_DISK_MIB;
+	if (!spec->memory_mib)
+		box->spec.memory_mib = SANDBOX_MEMORY_MIB;
+	if (!spec->withheld)
+		box->spec.withheld = &nothing;
+	if (spec->beside) {
+		box->next_beside = spec->beside->next_beside;
+		spec->beside->next_beside = box;
+	}
 	strvec_push_all(&box->hidden, spec->hidden);
 	if (make_places(box, err) < 0) {
 		sandbox_free(box);
@@ -91,6 +114,9 @@ void sandbox_free(struct sandbox *box)
 {
 	if (!box)
 		return;
+	for (struct sandbox *other = box->spec.beside; other; other = other->next_beside)
+		if (other->next_beside == box)
+			other->next_beside = box->next_beside;
 	for (size_t i = 0; i < box->file_count; i++)
 		fs_close(&box->files[i].fd);
 	for (size_t i = 0; i < box->listener_count; i++)
@@ -124,14 +150,34 @@ static const char *plant(struct sandbox *box, const char *inside, int fd, bool e
 	return inside;
 }
 
+/* Where the host finds `name` of a place that is a real folder. */
+static const char *real_path(struct sandbox *box, enum sandbox_place place, const char *name)
+{
+	return arena_format(&box->arena, "%s/%s", box->real_dirs[place], name);
+}
+
+/* Where programs cannot be run, an agent could not try its target, and would lose for that. */
+static int check_runnable(const char *path, struct err *err)
+{
+	if (access(path, X_OK) == 0)
+		return 0;
+	return err_set(err, ERR_MISSING,
+		       "no program can be run from %s; set TMPDIR to a folder on a file system "
+		       "that is not mounted with noexec",
+		       path);
+}
+
 const char *sandbox_put(struct sandbox *box, enum sandbox_place place, const char *name,
 			const void *data, size_t len, bool executable, struct err *err)
 {
 	const char *inside = place_path(box, place, name);
 
-	if (box->backend->own_root)
+	if (!box->real_dirs[place])
 		return plant(box, inside, proc_bytes_fd(data, len, err), executable);
-	return fs_write_mode(inside, data, len, executable ? 0755 : 0644, err) < 0 ? NULL : inside;
+	if (fs_write_mode(real_path(box, place, name), data, len, executable ? 0755 : 0644, err) <
+	    0)
+		return NULL;
+	return inside;
 }
 
 const char *sandbox_copy(struct sandbox *box, enum sandbox_place place, const char *name,
@@ -141,11 +187,13 @@ const char *sandbox_copy(struct sandbox *box, enum sandbox_place place, const ch
 	bool folder = fs_is_dir(source);
 	int fd;
 
-	if (!box->backend->own_root) {
-		if (fs_copy(source, inside, err) < 0)
+	if (box->real_dirs[place]) {
+		const char *copy = real_path(box, place, name);
+
+		if (fs_copy(source, copy, err) < 0)
 			return NULL;
-		chmod(inside, folder || executable ? 0755 : 0644);
-		return inside;
+		chmod(copy, folder || executable ? 0755 : 0644);
+		return executable && check_runnable(copy, err) < 0 ? NULL : inside;
 	}
 	if (folder)
 		return sandbox_share(box, source, inside);
@@ -236,6 +284,7 @@ int sandbox_start(struct sandbox *box, const struct proc_spec *spec, struct proc
 	}
 	whole.env = env.v;
 	whole.dir = NULL;
+	whole.expendable = true;
 	*proc = PROC_INIT;
 	rc = box->backend->start(box, &whole, proc, err);
 	for (size_t i = 0; i < box->file_count; i++)
@@ -264,11 +313,6 @@ int sandbox_run(struct sandbox *box, const struct proc_spec *spec, struct proc_r
 	if (sandbox_start(box, spec, &proc, err) < 0)
 		return -1;
 	return sandbox_collect(box, &proc, spec, result, err);
-}
-
-const char *sandbox_excess(struct sandbox *box)
-{
-	return box->backend->excess(box);
 }
 
 void sandbox_interrupt(struct sandbox *box)

@@ -8,12 +8,16 @@
 #define CORE_SANDBOX_SANDBOX_H
 
 #include "core/os/proc.h"
+#include "core/util/strvec.h"
 
 struct sandbox;
 
 #define SANDBOX_PATH "/usr/local/bin:/usr/bin:/bin"
 #define SANDBOX_PROCESSES 512
 #define SANDBOX_DISK_MIB 2048
+#define SANDBOX_MEMORY_MIB                                                    \
+	8192 /* an agent, a server and Ghidra with its 2 GiB heap, twice over \
+	      */
 
 enum sandbox_place {
 	SANDBOX_TASK,
@@ -23,11 +27,20 @@ enum sandbox_place {
 };
 
 struct sandbox_spec {
-	const char *const *hidden; /* real paths that stay unseen even below /usr; may be NULL */
-	bool unconfined;           /* --no-sandbox: the same folders, but nothing is hidden */
-	bool keep_task;            /* sandbox_take will be called */
-	long long processes;       /* 0 for SANDBOX_PROCESSES */
-	long long disk_mib;        /* in each place; 0 for SANDBOX_DISK_MIB */
+	/* Real paths that stay unseen even below /usr, unless they are shared. May be NULL. */
+	const char *const *hidden;
+	/* Real paths, sorted, that stay unseen even inside a shared folder. May be NULL, and must
+	 * outlast the box. */
+	const struct strvec *withheld;
+	bool unconfined; /* --no-sandbox: the same folders, but nothing is hidden */
+	bool keep_task;  /* sandbox_take will be called */
+	bool share_task; /* other boxes will be made beside this one */
+	/* A box with `share_task`, or NULL. The two then have one task folder and nothing else in
+	 * common, and what this one uses counts against that one's limits. Free this one first. */
+	struct sandbox *beside;
+	/* Each is 0 for the default above. */
+	long long processes, memory_mib;
+	long long disk_mib; /* in each place */
 };
 
 /* 0 if this machine can confine a program. Otherwise ERR_MISSING, saying how to mend that. */
@@ -69,7 +82,7 @@ int sandbox_listen(struct sandbox *box, int port, bool exact, struct err *err);
 /* Both take `spec` as proc.h does, but argv[0] is sought inside the box, `dir` is ignored, and the
  * environment is PATH, HOME, TMPDIR, LANG, TZ, USER and SHELL, with `env` on top. A program that
  * is not in the box fails, or ends with a status other than 0. The result's `stopped` may also be
- * "processes" or "disk". */
+ * a limit that sandbox_excess names. */
 int sandbox_run(struct sandbox *box, const struct proc_spec *spec, struct proc_result *result,
 		struct err *err);
 int sandbox_start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
@@ -83,8 +96,13 @@ int sandbox_collect(struct sandbox *box, struct proc *proc, const struct proc_sp
  */
 size_t sandbox_listeners(struct sandbox *box, int *fds, size_t room);
 
-/* NULL, or the limit that the running program has passed: "processes" or "disk". */
+/* Looks at what the box and those beside it are using. Returns NULL, or the limit that they have
+ * passed: "processes", "memory" or "disk". */
 const char *sandbox_excess(struct sandbox *box);
+
+/* The most memory that sandbox_excess has seen in use, to within a twentieth; NAN if it never
+ * looked. */
+double sandbox_peak_mib(const struct sandbox *box);
 
 /* Sends SIGINT to the running program, so that it can report before it ends. */
 void sandbox_interrupt(struct sandbox *box);

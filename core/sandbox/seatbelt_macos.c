@@ -39,7 +39,7 @@ const struct backend sandbox_native = {
 	.name = "sandbox-exec",
 	.check = check,
 	.start = start,
-	.excess = unconfined_excess,
+	.measure = unconfined_measure,
 	.interrupt = unconfined_interrupt,
 	.launched = unconfined_launched,
 };

@@ -27,6 +27,10 @@ void sandbox_profile(const struct sandbox *box, struct buf *out)
 	for (size_t i = 0; i < box->share_count; i++)
 		add_rule(out, "allow file-read-data file-read-xattr file-map-executable",
 			 box->shares[i].host);
+	for (const char **path = box->spec.withheld->v; *path; path++)
+		add_rule(out,
+			 "deny file-read-data file-read-xattr file-map-executable process-exec",
+			 *path);
 	for (int place = 0; place < SANDBOX_PLACES; place++)
 		add_rule(out,
 			 "allow file-read-data file-read-xattr file-map-executable file-write*",

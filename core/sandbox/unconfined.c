@@ -1,9 +1,7 @@
 /* The back end that confines nothing: real folders, and limits kept by looking. */
-#include <fts.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "core/os/fs.h"
 #include "core/os/os.h"
@@ -44,32 +42,17 @@ int unconfined_start(struct sandbox *box, const char *const *wrapper, const stru
 	return rc;
 }
 
-static long long mib_below(const char *dir)
-{
-	FTS *walk = fts_open((char *const *)LIST(dir), FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-	long long blocks = 0;
-	const FTSENT *entry;
-
-	while (walk && (entry = fts_read(walk)))
-		if (entry->fts_info == FTS_F)
-			blocks += entry->fts_statp->st_blocks;
-	if (walk)
-		fts_close(walk);
-	return blocks / 2048;
-}
-
-const char *unconfined_excess(struct sandbox *box)
+void unconfined_measure(struct sandbox *box, struct usage *usage)
 {
 	char *mark = xformat("HOME=%s", box->dirs[SANDBOX_HOME]);
-	size_t processes = os_signal_marked(mark, 0);
+	pid_t *pids;
+	size_t count = os_find_marked(mark, &pids);
 
+	usage->processes += (long long)count;
+	for (size_t i = 0; i < count; i++)
+		usage->memory_mib += os_memory_mib("", pids[i], usage->exact);
+	free(pids);
 	free(mark);
-	if (processes > (size_t)box->spec.processes)
-		return "processes";
-	for (int place = 0; place < SANDBOX_PLACES; place++)
-		if (mib_below(box->dirs[place]) >= box->spec.disk_mib)
-			return "disk";
-	return NULL;
 }
 
 void unconfined_interrupt(struct sandbox *box)
@@ -91,7 +74,7 @@ static int start(struct sandbox *box, const struct proc_spec *spec, struct proc 
 const struct backend sandbox_unconfined = {
 	.name = "none",
 	.start = start,
-	.excess = unconfined_excess,
+	.measure = unconfined_measure,
 	.interrupt = unconfined_interrupt,
 	.launched = unconfined_launched,
 };

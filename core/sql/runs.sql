@@ -7,10 +7,10 @@ VALUES (:uid, :question, :tier, :split, :setup, :repeat, :fingerprint, :source, 
 -- name: end
 INSERT INTO endings (run, outcome, counted, detail, ended_at, seconds, turns, cost_usd,
 	cost_estimated, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens,
-	used_tool, scripted, offered, answer)
+	used_tool, scripted, offered, answer, peak_memory_mib)
 VALUES (:run, :outcome, :counted, :detail, :ended_at, :seconds, :turns, :cost_usd,
 	:cost_estimated, :input_tokens, :output_tokens, :cache_read_tokens, :cache_write_tokens,
-	:used_tool, :scripted, :offered, :answer);
+	:used_tool, :scripted, :offered, :answer, :peak_memory_mib);
 
 -- name: list
 SELECT * FROM all_runs WHERE id BETWEEN :first AND :last ORDER BY id;

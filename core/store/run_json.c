@@ -35,6 +35,7 @@ int run_json(struct db *db, const struct run *run, cJSON *object, struct err *er
 	json_add_number(object, "output_tokens", end->output_tokens);
 	json_add_number(object, "cache_read_tokens", end->cache_read_tokens);
 	json_add_number(object, "cache_write_tokens", end->cache_write_tokens);
+	json_add_number(object, "peak_memory_mib", end->peak_memory_mib);
 	json_add_bool(object, "used_tool", end->used_tool);
 	json_add_number(object, "messages", (double)run->messages);
 	json_add_text(object, "source", run->source);

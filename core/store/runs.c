@@ -2,6 +2,7 @@
 #include "core/store/store.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/util/clock.h"
@@ -51,6 +52,7 @@ static struct ending read_ending(struct arena *arena, const struct rows *rows)
 		.seconds = rows_real(rows, "seconds"),
 		.turns = rows_real(rows, "turns"),
 		.cost_usd = rows_real(rows, "cost_usd"),
+		.peak_memory_mib = rows_real(rows, "peak_memory_mib"),
 		.input_tokens = rows_real(rows, "input_tokens"),
 		.output_tokens = rows_real(rows, "output_tokens"),
 		.cache_read_tokens = rows_real(rows, "cache_read_tokens"),
@@ -172,6 +174,7 @@ int store_end_run(struct db *db, long long run, const struct ending *end, struct
 			    DB_TEXT("detail", end->detail), DB_REAL("ended_at", end->ended_at),
 			    DB_REAL("seconds", end->seconds), DB_REAL("turns", end->turns),
 			    DB_REAL("cost_usd", end->cost_usd),
+			    DB_REAL("peak_memory_mib", rint(end->peak_memory_mib)),
 			    DB_INT("cost_estimated", end->cost_estimated),
 			    DB_REAL("input_tokens", end->input_tokens),
 			    DB_REAL("output_tokens", end->output_tokens),

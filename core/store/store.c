@@ -23,7 +23,7 @@ static int open_lock(const char *path, int flags)
 	return fd;
 }
 
-static int take_lock(const char *path, struct err *err)
+int store_lock(const char *path, const char *doing, struct err *err)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 	char *dir = path_dir(path);
@@ -39,8 +39,8 @@ static int take_lock(const char *path, struct err *err)
 		return fd;
 	if ((errno == EAGAIN || errno == EACCES) && fcntl(fd, F_GETLK, &lock) == 0)
 		err_set(err, ERR_REFUSED,
-			"another reastudy (process %ld) is writing to %s; wait for it to end",
-			(long)lock.l_pid, path_shown(path));
+			"another reastudy (process %ld) is %s; wait for it to end",
+			(long)lock.l_pid, doing);
 	else
 		err_sys(err, "cannot lock %s", path_shown(path));
 	close(fd);
@@ -111,7 +111,7 @@ struct db *store_open(const char *path, enum store_mode mode, struct err *err)
 {
 	bool write = mode == STORE_WRITE;
 	struct db *db;
-	int lock = write ? take_lock(path, err) : -1;
+	int lock = write ? store_lock(path, "writing to this study", err) : -1;
 
 	if (write && lock < 0)
 		return NULL;

@@ -8,7 +8,7 @@
 #include "core/store/db.h"
 #include "core/util/arena.h"
 
-#define STORE_VERSION 1
+#define STORE_VERSION 2
 
 enum store_mode {
 	/* Reads, and adds marks and readings in short transactions, even beside a sweep. A store
@@ -47,7 +47,7 @@ bool outcome_counts(enum outcome outcome);
 struct ending {
 	enum outcome outcome;
 	const char *detail; /* why, unless it simply answered */
-	double ended_at, seconds, turns, cost_usd;
+	double ended_at, seconds, turns, cost_usd, peak_memory_mib;
 	double input_tokens, output_tokens, cache_read_tokens, cache_write_tokens;
 	bool cost_estimated; /* from the study's price */
 	bool used_tool;      /* it called a tool under test */
@@ -61,6 +61,7 @@ struct ending {
 			  .seconds = NAN,           \
 			  .turns = NAN,             \
 			  .cost_usd = NAN,          \
+			  .peak_memory_mib = NAN,   \
 			  .input_tokens = NAN,      \
 			  .output_tokens = NAN,     \
 			  .cache_read_tokens = NAN, \
@@ -104,6 +105,9 @@ struct db *store_open(const char *path, enum store_mode mode, struct err *err);
 /* An empty store in memory. */
 struct db *store_scratch(struct err *err);
 
+/* Locks PATH.lock, and returns a descriptor to close. If another process has it, that is
+ * ERR_REFUSED, and the message says what it is `doing`. */
+int store_lock(const char *path, const char *doing, struct err *err);
 /* True while some process has the store open as STORE_WRITE. */
 bool store_has_writer(const char *path);
 
@@ -135,6 +139,10 @@ int store_set_aside(struct db *db, long long run, const char *kind, const char *
  *   prepared     set-up               the versions of its tools
  *   freeze       its fingerprint      ""
  *   packed       the pack's id        "heldout" if it took the held-out set, else "dev"
+ *   recalled     the pack's id        why it no longer has the held-out set
+ *   trial        set-up               how a run before the held-out set went
+ *   extra_usage  set-up               when the plan's limit resets, which a run went past
+ *   public_seed  target               ""
  *   merged       the file's name      how many runs came
  *   imported     the source's name    what came */
 int store_note(struct db *db, const char *kind, const char *subject, const char *detail,

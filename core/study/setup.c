@@ -163,6 +163,7 @@ int study_read_limits(struct arena *arena, const struct yaml *node, struct limit
 		{ "usd", FIELD_NUMBER, &limits->usd, false, 1e-6, 1e6 },
 		{ "processes", FIELD_INTEGER, &limits->processes, false, 4, 1e5 },
 		{ "disk_mib", FIELD_INTEGER, &limits->disk_mib, false, 1, 1e6 },
+		{ "memory_mib", FIELD_INTEGER, &limits->memory_mib, false, 16, 1e8 },
 		{ 0 },
 	};
 
@@ -204,6 +205,7 @@ static int read_server(struct arena *arena, const struct yaml *node, struct mcp_
 		{ "command", FIELD_TEXTS, &server->command },
 		{ "url", FIELD_TEXT, &server->url },
 		{ "env", FIELD_PAIRS, &server->env },
+		{ "read", FIELD_TEXTS, &server->read },
 		{ "headers", FIELD_PAIRS, &server->headers },
 		{ "tools", FIELD_INTEGER, &server->tools, false, 1, 1e6 },
 		{ "probe", FIELD_LIST, &server->probe },
@@ -224,8 +226,9 @@ static int read_server(struct arena *arena, const struct yaml *node, struct mcp_
 		return -1;
 	if (!server->url == !server->command.node)
 		return yaml_fail(node, err, "an MCP server needs either 'command' or 'url'");
-	if (server->url ? server->env : server->headers)
-		return yaml_fail(node, err, "'env' goes with 'command', and 'headers' with 'url'");
+	if (server->url ? server->env || server->read.node : server->headers != NULL)
+		return yaml_fail(node, err,
+				 "'env' and 'read' go with 'command', and 'headers' with 'url'");
 	for (size_t i = 0; server->probe && i < server->probe->count; i++)
 		if (check_probe(arena, &server->probe->items[i], err) < 0)
 			return -1;

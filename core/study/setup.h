@@ -35,6 +35,7 @@ struct agent {
 struct limits {
 	double seconds, idle_seconds, usd;
 	long long turns, processes, disk_mib;
+	long long memory_mib; /* 0 for SANDBOX_MEMORY_MIB */
 };
 
 struct reach {
@@ -45,6 +46,7 @@ struct mcp_server {
 	const char *name;
 	struct texts command; /* or else */
 	const char *url;
+	struct texts read;                /* what it may read and the agent may not */
 	const struct yaml *env, *headers; /* pairs, or NULL */
 	long long tools;                  /* the count that must be there, or 0 */
 	const struct yaml *probe;         /* a list of {tool, arguments, expect}, or NULL */

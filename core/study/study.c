@@ -229,6 +229,14 @@ const struct question *study_question(const struct study *study, const char *id)
 	return NULL;
 }
 
+bool study_is_controls(const struct study *study)
+{
+	for (size_t i = 0; i < study->setup_count; i++)
+		if (!study->setups[i].agent.control)
+			return false;
+	return true;
+}
+
 char *study_find(const struct study *study, const char *relative)
 {
 	for (const char **dir = study->dirs; *dir; dir++) {

@@ -63,6 +63,9 @@ void study_free(struct study *study); /* NULL is harmless */
 const struct setup *study_setup(const struct study *study, const char *name);
 const struct question *study_question(const struct study *study, const char *id);
 
+/* True if no set-up uses a model. */
+bool study_is_controls(const struct study *study);
+
 /* The first of study->dirs that holds `relative`, joined with it, or NULL. The caller frees it. */
 char *study_find(const struct study *study, const char *relative);
 

@@ -213,32 +213,6 @@ int cache_lock(const struct study *study, struct err *err)
 	return fd;
 }
 
-int cache_read_seed(const struct study *study, long long *seed, struct err *err)
-{
-	struct buf text = BUF_INIT;
-	int found = read_in(study->runs_dir, "targets/.seed", MAX_RECORD, &text, err);
-
-	*seed = PUBLIC_SEED;
-	buf_trim(&text);
-	if (found > 0 && !text_integer(text.data, seed))
-		found = err_set(
-			err, ERR_INPUT,
-			"runs/targets/.seed holds no number; set it again with `build --seed N`");
-	buf_release(&text);
-	return found < 0 ? -1 : 0;
-}
-
-int cache_write_seed(const struct study *study, long long seed, struct err *err)
-{
-	struct buf text = BUF_INIT;
-	int rc;
-
-	buf_addf(&text, "%lld\n", seed);
-	rc = write_in(study->runs_dir, "targets/.seed", &text, 0600, err);
-	buf_release(&text);
-	return rc;
-}
-
 /* A database that cannot be read may hold anything. */
 static bool store_uses(const char *path, double built_at, const char *const *questions)
 {

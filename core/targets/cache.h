@@ -1,14 +1,12 @@
 /* cache.h: runs/targets/, where built targets are kept.
  *
  *   ID/ or ID@PROFILE/    target, build.json, out/, and `stamp`, which says what it was built from
- *   .seed                 the user's seed
+ *   .seed, .old-seeds     see seed.h
  *   .lock                 held while a target is made, so that two commands do not both make it */
 #ifndef CORE_TARGETS_CACHE_H
 #define CORE_TARGETS_CACHE_H
 
 #include "core/targets/recipe.h"
-
-#define PUBLIC_SEED 0
 
 /* What a target's folder holds. */
 struct cached_target {
@@ -34,10 +32,6 @@ int cache_write(const char *dir, const struct recipe_plan *plan, const char *scr
 
 /* Waits for the lock. Returns a descriptor to close, or -1. */
 int cache_lock(const struct study *study, struct err *err);
-
-/* Gives PUBLIC_SEED if the user has set none. */
-int cache_read_seed(const struct study *study, long long *seed, struct err *err);
-int cache_write_seed(const struct study *study, long long seed, struct err *err);
 
 /* True if stored runs may refer to a binary. The studies of a folder share the cache, so it asks
  * each database there for a run that started since the build, or that is on one of `questions`. */

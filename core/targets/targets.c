@@ -4,6 +4,7 @@
 #include "core/os/janitor.h"
 #include "core/targets/cache.h"
 #include "core/targets/leak.h"
+#include "core/targets/seed.h"
 #include "core/targets/verify.h"
 #include "core/util/json.h"
 #include "core/util/log.h"
@@ -140,7 +141,7 @@ static int make(const struct study *study, struct recipe_plan *plan, const char 
 	target = path_join(scratch, "target");
 	if (!plan->left_out.len && (fs_read(target, RECIPE_MAX_BINARY, &bytes, err) < 0 ||
 				    check_leaks(study, plan, scratch, &bytes, err) < 0 ||
-				    cache_write(dir, plan, scratch, seed != PUBLIC_SEED, err) < 0))
+				    cache_write(dir, plan, scratch, seed != SEED_PUBLIC, err) < 0))
 		goto out;
 	rc = 0;
 out:
@@ -159,12 +160,19 @@ static int make_if_needed(struct targets *targets, struct recipe_plan *plan, lon
 	int rc = cache_read(slot->name, &old, err);
 
 	keep = old.record && slot->mode != BUILD_AGAIN;
-	if (keep && (old.altered || !cache_is_current(slot->name, plan))) {
+	/* Without the seed, nothing can tell whether the build is current, or make it again. */
+	if (keep && seed != SEED_LOST && (old.altered || !cache_is_current(slot->name, plan))) {
 		keep = in_use(targets, plan->entry->id, old.record);
 		slot->binary.outdated = keep && !old.altered;
 	}
 	if (rc == 0 && keep && !slot->binary.outdated && !old.altered)
 		rc = check_leaks(targets->study, plan, NULL, &old.bytes, err);
+	if (rc == 0 && !keep && seed == SEED_LOST)
+		rc = err_set(
+			err, ERR_REFUSED,
+			"runs/targets/.seed is missing, and the study was built or frozen with "
+			"it. Restore that file, or name the seed with `build --seed N` or `build "
+			"--seed public`");
 	if (rc == 0 && !keep) {
 		rc = make(targets->study, plan, slot->name, seed, err);
 		slot->binary.built = !plan->left_out.len;
@@ -179,10 +187,11 @@ static int update(struct targets *targets, const struct catalog_entry *entry, co
 		  struct slot *slot, struct err *err)
 {
 	struct recipe_plan plan = { 0 };
-	long long seed = PUBLIC_SEED;
+	long long seed = SEED_PUBLIC;
 	int lock = cache_lock(targets->study, err), rc = -1;
 
-	if (lock < 0 || (entry->seeded && cache_read_seed(targets->study, &seed, err) < 0) ||
+	if (lock < 0 ||
+	    (entry->seeded && seed_get(targets->study, &targets->catalog, &seed, err) < 0) ||
 	    recipe_plan_init(&plan, entry, catalog_profile(&targets->catalog, profile), seed, err) <
 		    0)
 		goto out;
@@ -365,21 +374,23 @@ void targets_licences(struct targets *targets, cJSON *list)
 	}
 }
 
-/* Fails if stored runs refer to a binary of the entry that was built from another seed. */
+/* Fails if stored runs or a freeze refer to the entry's binary, which a new seed would replace. */
 static int check_reseeding(const struct targets *targets, const struct catalog_entry *entry,
 			   struct err *err)
 {
-	char *dir = cache_dir(targets->study, entry->id, NULL);
+	char *dir = cache_dir(targets->study, entry->id, NULL), *freeze = NULL;
 	struct cached_target old;
 	int rc = cache_read(dir, &old, err);
 
-	if (rc == 0 && old.record && in_use(targets, entry->id, old.record))
+	if (rc == 0 && old.record)
+		freeze = seed_frozen_in(targets->study, old.sha256.hex);
+	if (rc == 0 && old.record && (freeze || in_use(targets, entry->id, old.record)))
 		rc = err_set(err, ERR_REFUSED,
-			     "stored runs refer to %s as it is, and a new seed would replace its "
-			     "key; use "
+			     "%s refer%s to %s as it is, and a new seed would replace its key; use "
 			     "a fresh copy of the study, or add --rebuild",
-			     entry->id);
+			     freeze ? freeze : "stored runs", freeze ? "s" : "", entry->id);
 	cached_target_release(&old);
+	free(freeze);
 	free(dir);
 	return rc;
 }
@@ -391,7 +402,7 @@ int targets_set_seed(struct targets *targets, long long seed, enum build_mode mo
 	bool any = false, changes;
 	long long old;
 
-	changes = cache_read_seed(targets->study, &old, &unreadable) < 0 || old != seed;
+	changes = seed_read(targets->study, &old, &unreadable) < 0 || old != seed;
 	for (const struct catalog_entry *entry = catalog->entries;
 	     entry && entry < catalog->entries + catalog->entry_count; entry++) {
 		any |= entry->seeded && is_asked(targets->study, entry);
@@ -403,7 +414,7 @@ int targets_set_seed(struct targets *targets, long long seed, enum build_mode mo
 		return err_set(err, ERR_INPUT,
 			       "a seed changes only targets with `seeded: true`, and "
 			       "this study has none");
-	return cache_write_seed(targets->study, seed, err);
+	return changes ? seed_write(targets->study, seed, err) : 0;
 }
 
 int targets_check(struct targets *targets, cJSON *findings, struct err *err)

@@ -46,7 +46,7 @@ const char *targets_tier(struct targets *targets, const struct question *questio
 void targets_licences(struct targets *targets, cJSON *list);
 
 /* Keeps the seed of the seeded targets for this and later commands; call it before targets_get.
- * It is ERR_REFUSED if stored runs used another seed, unless `mode` is BUILD_AGAIN. */
+ * It is ERR_REFUSED if stored runs or a freeze used another seed, unless `mode` is BUILD_AGAIN. */
 int targets_set_seed(struct targets *targets, long long seed, enum build_mode mode,
 		     struct err *err);
 

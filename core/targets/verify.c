@@ -2,6 +2,7 @@
 
 #include "core/os/fs.h"
 #include "core/targets/cache.h"
+#include "core/targets/seed.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 
@@ -149,7 +150,7 @@ int verify_targets(const struct study *study, const struct catalog *catalog, cJS
 	struct check check = {
 		.study = study, .catalog = catalog, .listed = STRVEC_INIT, .findings = findings
 	};
-	int rc = cache_read_seed(study, &check.seed, err);
+	int rc = seed_read(study, &check.seed, err);
 
 	for (size_t i = 0; i < study->question_count; i++)
 		if (study->questions[i].file)

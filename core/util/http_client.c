@@ -37,34 +37,45 @@ void http_init(void)
 	pthread_once(&once, start_curl);
 }
 
+static bool has_enough(struct transfer *transfer)
+{
+	const struct http_request *request = transfer->request;
+	struct http_response *response = transfer->response;
+
+	curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &response->status);
+	transfer->had_enough = response->status >= 200 && request->enough &&
+			       request->enough(response, request->context);
+	return transfer->had_enough;
+}
+
 static size_t on_header(char *data, size_t size, size_t count, void *context)
 {
-	struct http_response *response = ((struct transfer *)context)->response;
+	struct transfer *transfer = context;
+	struct http_response *response = transfer->response;
+	bool stop;
 	struct buf line = BUF_INIT;
 
 	buf_add(&line, data, size * count);
 	buf_trim(&line);
-	if (text_starts(line.data, "HTTP/")) /* what came before was a redirect's or a proxy's */
+	if (text_starts(line.data, "HTTP/")) /* what came before was a redirect's */
 		strvec_release(&response->headers);
 	else if (line.len && response->headers.n < MAX_HEADERS)
 		strvec_push(&response->headers, line.data);
+	stop = !line.len && has_enough(transfer);
 	buf_release(&line);
-	return size * count;
+	return stop ? 0 : size * count;
 }
 
 static size_t on_body(char *data, size_t size, size_t count, void *context)
 {
 	struct transfer *transfer = context;
-	const struct http_request *request = transfer->request;
 	struct http_response *response = transfer->response;
 
 	transfer->too_big = size * count > transfer->max_bytes - response->body.len;
 	if (transfer->too_big)
 		return 0;
 	buf_add(&response->body, data, size * count);
-	curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &response->status);
-	transfer->had_enough = request->enough && request->enough(response, request->context);
-	return transfer->had_enough ? 0 : size * count;
+	return has_enough(transfer) ? 0 : size * count;
 }
 
 static int on_progress(void *context, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d)
@@ -93,6 +104,7 @@ static void configure(struct transfer *transfer, struct curl_slist *headers)
 	curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
 	curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
 	curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)ceil(request->seconds * 1000));
+	curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
 	curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
 	curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
 	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);

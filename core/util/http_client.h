@@ -22,7 +22,8 @@ struct http_request {
 	double seconds;             /* for all of it; 0 is no limit */
 	size_t max_bytes;           /* of the response's body; 0 for 64 MiB */
 	bool follow;                /* redirects. Never set it beside a credential. */
-	/* Called as the body grows; it may drop what it has read. True ends the transfer well. */
+	/* Called after the headers and as the body grows; it may drop what it has read. True ends
+	 * the transfer well. */
 	bool (*enough)(struct http_response *response, void *context);
 	void *context;
 };

@@ -1,5 +1,6 @@
 #include "core/util/log.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,13 @@
 
 static struct buf status; /* the line now at the bottom of the terminal */
 static bool muted;
+static int output_errno; /* why the results could first not be written */
+
+static void note_failure(void)
+{
+	if (!output_errno && ferror(stdout))
+		output_errno = errno;
+}
 
 static void put(FILE *stream, const char *prefix, const char *end, const char *format, va_list args)
 	PRINTF(4, 0);
@@ -27,7 +35,9 @@ static void put(FILE *stream, const char *prefix, const char *end, const char *f
 	buf_addf(&line, "%s%s", end, redraw ? status.data : "");
 	if (stream == stderr)
 		fflush(stdout); /* keeps the order where both go to one file */
+	note_failure();
 	fwrite(line.data, 1, line.len, stream);
+	note_failure();
 	buf_release(&line);
 	buf_release(&text);
 }
@@ -61,6 +71,20 @@ void log_wrap(const char *text, int at, int indent)
 			text++;
 	}
 	log_out("\n");
+}
+
+void log_bytes(const void *data, size_t len)
+{
+	fwrite(data, 1, len, stdout);
+	note_failure();
+}
+
+int log_flush(struct err *err)
+{
+	fflush(stdout);
+	note_failure();
+	errno = output_errno;
+	return output_errno ? err_sys(err, "cannot write the output") : 0;
 }
 
 void log_mute_results(void)

@@ -11,6 +11,10 @@
 /* A result, to standard output, with no line end added. Silent after log_mute_results. */
 void log_out(const char *format, ...) PRINTF(1, 2);
 void log_mute_results(void);
+/* For another program to read: bytes to standard output, as they are. */
+void log_bytes(const void *data, size_t len);
+/* Fails, with the first cause, if any of the results could not be written. */
+int log_flush(struct err *err);
 
 /* Whether results go to a terminal that takes colours, and NO_COLOR is not set. */
 bool log_has_colour(void);

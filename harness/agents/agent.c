@@ -69,7 +69,7 @@ const char *launch_mcp_config(struct launch *launch, struct err *err)
 	struct buf text = BUF_INIT;
 	const char *path;
 
-	json_print(&text, launch->prepared->mcp);
+	json_print(&text, launch->mcp);
 	path = sandbox_put(launch->box, SANDBOX_HOME, ".config/servers.json", text.data, text.len,
 			   false, err);
 	buf_release(&text);

@@ -1,7 +1,7 @@
 /* agent.h: a kind of agent. Each is one file here and one row in agent.c.
  *
  * An adapter only translates: a set-up into a command line, and output into a transcript. The
- * sandbox, the limits, the log and the masking of secrets are the same for all, in live_run.c. */
+ * sandbox, the limits, the log and the masking of secrets are the same for all, in run/round.c. */
 #ifndef HARNESS_AGENTS_AGENT_H
 #define HARNESS_AGENTS_AGENT_H
 
@@ -13,8 +13,10 @@
 struct launch {
 	const struct prepared_setup *prepared;
 	struct sandbox *box; /* already holds the target and the prepared set-up's files */
+	const cJSON *mcp;    /* {"mcpServers": {...}}, as the agent is to see them */
 	const char *prompt;
 	const char *target; /* as the agent sees it */
+	struct buf input;   /* empty; all of standard input */
 	struct strvec argv; /* empty; begin with prepared->argv */
 	struct strvec env;  /* empty; the study's `agent.env` goes on top afterwards */
 };
@@ -28,14 +30,18 @@ struct agent_kind {
 	const char *install;  /* how to get that CLI */
 	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
 	bool checks_servers;  /* its events show if an MCP server is missing */
+	bool shows_calls;     /* so when none is open, it is waiting for the model */
+	bool shows_streaming; /* it prints events while a reply arrives */
 	bool limits_turns;    /* it keeps limits.turns itself, by its own count */
+	bool needs_cost_limit;  /* given a price, it leaves limits.usd to the harness */
 	bool places_credential; /* `configure` hands it over, so there is no descriptor */
 
 	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
 	 * with secrets_find_credential. It may set prepared->endpoint. May be NULL. */
 	int (*check)(struct prepared_setup *prepared, struct err *err);
 
-	/* Fills `argv` and `env`, and puts any files of its own in the box. */
+	/* Fills `argv`, `env` and `input`, and puts any files of its own in the box. Keep the
+	 * prompt out of `argv`, or `pkill -f` on one of its words would end the agent. */
 	int (*configure)(struct launch *launch, struct err *err);
 
 	/* Reads one line of standard output that is JSON. t->prepared may be NULL. */
@@ -70,5 +76,9 @@ int launch_skills(struct launch *launch, const char *dir, struct err *err);
 /* Reads claude's stream-json, for any agent that writes it. It checks what the events tell of the
  * MCP servers and the model against t->prepared. */
 void stream_json_event(struct transcript *t, const cJSON *event);
+
+/* True for a line that holds a piece of a reply which a later line gives whole. Such a line shows
+ * that the agent is at work, but is not stored: two of them could hold the halves of a secret. */
+bool stream_json_is_fragment(const char *line);
 
 #endif

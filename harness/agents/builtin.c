@@ -60,7 +60,7 @@ static void describe(const struct launch *launch, struct buf *out)
 {
 	const struct prepared_setup *prepared = launch->prepared;
 	const struct agent *agent = &prepared->agent;
-	cJSON *config = mem_need(cJSON_Duplicate(prepared->mcp, true));
+	cJSON *config = mem_need(cJSON_Duplicate(launch->mcp, true));
 	cJSON *skills = json_add_object(config, "skills");
 
 	json_add_text(config, "api", agent->api);
@@ -101,6 +101,7 @@ static int configure(struct launch *launch, struct err *err)
 const struct agent_kind agent_api = {
 	.name = "api",
 	.checks_servers = true,
+	.shows_calls = true,
 	.check = check,
 	.configure = configure,
 	.read_event = stream_json_event,

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/os/fs.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/relay/relay.h"
 
 #define TOKEN "CLAUDE_CODE_OAUTH_TOKEN"
 #define KEY "ANTHROPIC_API_KEY"
@@ -41,6 +43,11 @@ static void list_tools(const struct agent *agent, struct strvec *tools)
 		strvec_push_new(tools, "ToolSearch");
 }
 
+static bool takes_usual_login(const char *endpoint)
+{
+	return path_within(endpoint, agent_claude.endpoint) || relay_is_loopback_url(endpoint);
+}
+
 static int check(struct prepared_setup *prepared, struct err *err)
 {
 	const struct agent *agent = &prepared->agent;
@@ -54,6 +61,10 @@ static int check(struct prepared_setup *prepared, struct err *err)
 			err, ERR_MISSING,
 			"ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
 			"or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
+	/* The CLI does not start without a key, so another's service is sent one that is no secret.
+	 */
+	if (!agent->key_env && !takes_usual_login(prepared->endpoint))
+		prepared->secrets.made_up_credential = "none";
 	/* The plan comes first: left to itself, the CLI would silently bill the key. */
 	if (secrets_find_credential(&prepared->secrets,
 				    agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
@@ -76,7 +87,8 @@ static void add_options(struct launch *launch)
 	/* The only user whose settings it can find is the box's, whose home holds just the skills.
 	 */
 	strvec_push_all(argv, LIST("-p", "--output-format", "stream-json", "--verbose",
-				   "--no-session-persistence", "--model", agent->model, "--effort",
+				   "--include-partial-messages", "--no-session-persistence",
+				   "--model", agent->model, "--effort",
 				   agent->effort ? agent->effort : "medium", "--permission-mode",
 				   PERMISSION_MODE, "--tools", joined.data, "--setting-sources",
 				   "user", "--settings", SETTINGS, "--strict-mcp-config"));
@@ -84,7 +96,8 @@ static void add_options(struct launch *launch)
 		strvec_push(argv, "--max-turns");
 		strvec_pushf(argv, "%lld", limits->turns);
 	}
-	if (limits->usd) {
+	/* With a price the harness keeps the limit, since the CLI may not know the model's. */
+	if (limits->usd && !agent->price.given) {
 		strvec_push(argv, "--max-budget-usd");
 		strvec_pushf(argv, "%f", limits->usd);
 	}
@@ -103,9 +116,8 @@ static int configure(struct launch *launch, struct err *err)
 	add_options(launch);
 	if (*mcp)
 		strvec_push_all(&launch->argv, LIST("--mcp-config", mcp));
-	strvec_push(&launch->argv, "--");
 	/* A prompt that starts with the target's path would be taken for a slash command. */
-	strvec_pushf(&launch->argv, "%s%s", launch->prompt[0] == '/' ? " " : "", launch->prompt);
+	buf_addf(&launch->input, "%s%s", launch->prompt[0] == '/' ? " " : "", launch->prompt);
 
 	strvec_push_all(&launch->env, pinned_env);
 	strvec_set(&launch->env, "ENABLE_TOOL_SEARCH",
@@ -194,7 +206,10 @@ const struct agent_kind agent_claude = {
 	.install = "npm install -g @anthropic-ai/claude-code",
 	.endpoint = "https://api.anthropic.com",
 	.checks_servers = true,
+	.shows_calls = true,
+	.shows_streaming = true,
 	.limits_turns = true,
+	.needs_cost_limit = true,
 	.check = check,
 	.configure = configure,
 	.read_event = read_event,

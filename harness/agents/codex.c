@@ -19,12 +19,6 @@
 #define KEY_FILE ".codex/key"
 #define READ_KEY_ONCE "cat \"$HOME/" KEY_FILE "\" && rm \"$HOME/" KEY_FILE "\""
 
-/* An MCP server inherits only HOME, PATH and the variables that are named. */
-static const char *const server_variables[] = { "TMPDIR",     "LANG",        "TZ",
-						"http_proxy", "https_proxy", "no_proxy",
-						"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY",
-						NULL };
-
 /* The first row whose words a failure holds gives the outcome; any other is the provider's. */
 static const struct {
 	const char *words;
@@ -38,7 +32,6 @@ static const struct {
 	{ "status 403", OUTCOME_AUTH_FAILED },
 	{ "status 404", OUTCOME_SETUP_BROKEN },
 	{ "model_not_found", OUTCOME_SETUP_BROKEN },
-	{ "context window", OUTCOME_NO_ANSWER },
 	{ "reason: max_output_tokens", OUTCOME_NO_ANSWER },
 	{ "reason: content_filter", OUTCOME_REFUSED },
 	{ "flagged for possible", OUTCOME_REFUSED },
@@ -73,21 +66,8 @@ static void set_in(struct buf *toml, const char *table, const char *name, cJSON 
 	set(toml, name, value);
 }
 
-static cJSON *inherited_variables(const struct prepared_setup *prepared)
-{
-	cJSON *names = mem_need(cJSON_CreateArray());
-
-	for (const char *const *name = server_variables; *name; name++)
-		json_add_text(names, NULL, *name);
-	for (size_t i = 0; prepared->agent.env && i < prepared->agent.env->count; i++)
-		json_add_text(names, NULL, prepared->agent.env->items[i].name);
-	return names;
-}
-
 static void add_server(struct buf *toml, const struct prepared_setup *prepared, const cJSON *server)
 {
-	const cJSON *item;
-
 	buf_addf(toml,
 		 "\n[mcp_servers.\"%s\"]\nrequired = true\nstartup_timeout_sec = 120\n"
 		 "tool_timeout_sec = %.0f\n%s",
@@ -96,12 +76,6 @@ static void add_server(struct buf *toml, const struct prepared_setup *prepared, 
 	for (const char *const *name = LIST("command", "args", "url"); *name; name++)
 		if (json_get(server, *name))
 			set(toml, *name, cJSON_Duplicate(json_get(server, *name), true));
-	if (json_get(server, "command"))
-		set(toml, "env_vars", inherited_variables(prepared));
-	cJSON_ArrayForEach (item, json_get(server, "env"))
-		set_in(toml, "env", item->string, cJSON_Duplicate(item, true));
-	cJSON_ArrayForEach (item, json_get(server, "headers"))
-		set_in(toml, "http_headers", item->string, cJSON_Duplicate(item, true));
 }
 
 static int put_config(struct launch *launch, struct err *err)
@@ -124,7 +98,7 @@ static int put_config(struct launch *launch, struct err *err)
 		set_in(&toml, auth, "refresh_interval_ms", cJSON_CreateNumber(0));
 		set_in(&toml, auth, "timeout_ms", cJSON_CreateNumber(60000));
 	}
-	cJSON_ArrayForEach (server, json_get(prepared->mcp, "mcpServers"))
+	cJSON_ArrayForEach (server, json_get(launch->mcp, "mcpServers"))
 		add_server(&toml, prepared, server);
 	path = sandbox_put(launch->box, SANDBOX_HOME, ".codex/config.toml", toml.data, toml.len,
 			   false, err);
@@ -144,8 +118,8 @@ static int configure(struct launch *launch, struct err *err)
 	/* Its own sandbox would cancel calls of MCP tools for want of approval. */
 	strvec_push_all(&launch->argv,
 			LIST("exec", "--json", "--strict-config", "--skip-git-repo-check",
-			     "--ephemeral", "--dangerously-bypass-approvals-and-sandbox", "--",
-			     launch->prompt));
+			     "--ephemeral", "--dangerously-bypass-approvals-and-sandbox", "-"));
+	buf_adds(&launch->input, launch->prompt);
 	return 0;
 }
 
@@ -239,6 +213,13 @@ static double reset_time(const char *message)
 	return time < now - DAY / 2.0 ? time + DAY : time;
 }
 
+/* Of status 400 alone, Codex gives the body and no words of its own. */
+static bool is_rejection(const char *message)
+{
+	return message[0] == '{' || strstr(message, "context window") ||
+	       strstr(message, "status 413") || strstr(message, "status 422");
+}
+
 static void read_failure(struct transcript *t, const char *message)
 {
 	enum outcome outcome = OUTCOME_PROVIDER_ERROR;
@@ -248,7 +229,10 @@ static void read_failure(struct transcript *t, const char *message)
 			outcome = failures[i].outcome;
 	if (outcome == OUTCOME_USAGE_LIMIT)
 		t->resets_at = reset_time(message);
-	transcript_set_outcome(t, outcome, "%s", message);
+	if (outcome == OUTCOME_PROVIDER_ERROR && is_rejection(message))
+		transcript_rejected(t, message);
+	else
+		transcript_set_outcome(t, outcome, "%s", message);
 }
 
 /* The cached tokens are part of Codex's input; the store counts them apart. */
@@ -288,6 +272,7 @@ const struct agent_kind agent_codex = {
 	.install = "npm install -g @openai/codex",
 	.endpoint = "https://api.openai.com/v1",
 	.checks_servers = true,
+	.shows_calls = true,
 	.places_credential = true,
 	.check = check,
 	.configure = configure,

@@ -1,4 +1,4 @@
-/* Reads Claude Code's stream-json. Every decision rests on a field, never on wording. */
+/* Reads Claude Code's stream-json. Decisions rest on fields, not on wording. */
 #include <math.h>
 #include <string.h>
 
@@ -16,8 +16,6 @@ static const struct {
 	{ "subtype", "error_max_budget_usd", OUTCOME_COST_LIMIT },
 	{ "api_error", "usage_limit_reached", OUTCOME_USAGE_LIMIT },
 	{ "api_error", "max_output_tokens", OUTCOME_NO_ANSWER },
-	{ "terminal_reason", "prompt_too_long", OUTCOME_NO_ANSWER },
-	{ "terminal_reason", "blocking_limit", OUTCOME_NO_ANSWER },
 	{ "terminal_reason", "aborted_tools", OUTCOME_INTERRUPTED },
 	{ "terminal_reason", "aborted_streaming", OUTCOME_INTERRUPTED },
 	{ "error", "authentication_failed", OUTCOME_AUTH_FAILED },
@@ -156,6 +154,14 @@ static void read_block(struct transcript *t, struct step step, const cJSON *bloc
 	buf_release(&text);
 }
 
+static struct tokens tokens_in(const cJSON *usage)
+{
+	return (struct tokens){ .input = json_number(usage, "input_tokens"),
+				.output = json_number(usage, "output_tokens"),
+				.cache_read = json_number(usage, "cache_read_input_tokens"),
+				.cache_write = json_number(usage, "cache_creation_input_tokens") };
+}
+
 static void read_assistant(struct transcript *t, const cJSON *event)
 {
 	const cJSON *message = json_get(event, "message"), *block;
@@ -172,6 +178,7 @@ static void read_assistant(struct transcript *t, const cJSON *event)
 			step.text = json_text(message, "content");
 			transcript_step(t, step);
 		}
+		transcript_tokens(t, step.message, tokens_in(json_get(message, "usage")));
 	} else if (failure && !outcome_counts(failure)) {
 		/* The CLI's own words. Other errors may yet be overcome; the result will tell. */
 		struct buf text = BUF_INIT;
@@ -221,9 +228,13 @@ static double tokens(const cJSON *result, const char *by_model, const char *in_u
 static void read_usage(struct transcript *t, const cJSON *result)
 {
 	struct ending *end = &t->end;
-	const cJSON *denial;
+	const cJSON *denial, *model;
 
 	end->cost_usd = json_number(result, "total_cost_usd");
+	/* The CLI makes up a price for a model that it does not know. */
+	cJSON_ArrayForEach (model, json_get(result, "modelUsage"))
+		if (json_is(model, "costBasis", "unknown"))
+			end->cost_usd = NAN;
 	end->turns = json_number(result, "num_turns");
 	end->input_tokens = tokens(result, "inputTokens", "input_tokens");
 	end->output_tokens = tokens(result, "outputTokens", "output_tokens");
@@ -235,24 +246,41 @@ static void read_usage(struct transcript *t, const cJSON *result)
 				json_text_or(denial, "tool_use_id", "no id"));
 }
 
+static bool is_rejection(const cJSON *result, double status)
+{
+	return json_is(result, "terminal_reason", "prompt_too_long") ||
+	       json_is(result, "terminal_reason", "blocking_limit") || status == 400 ||
+	       status == 413 || status == 422;
+}
+
+static enum outcome other_failure(const cJSON *result, double status)
+{
+	if (status == 401 || status == 403)
+		return OUTCOME_AUTH_FAILED;
+	if (status > 0 || json_is(result, "subtype", "success") ||
+	    json_is(result, "terminal_reason", "api_error"))
+		return OUTCOME_PROVIDER_ERROR;
+	return OUTCOME_CRASHED;
+}
+
 static void read_failure(struct transcript *t, const cJSON *result)
 {
-	const cJSON *errors = json_get(result, "errors");
-	const char *said = errors && errors->child ? errors->child->valuestring : NULL;
+	const char *first_error =
+		cJSON_GetStringValue(cJSON_GetArrayItem(json_get(result, "errors"), 0));
+	const char *why = json_text_or(result, "result", first_error);
 	double status = json_number(result, "api_error_status");
 	enum outcome outcome = failure_of(result);
 
-	if (!outcome && (status == 401 || status == 403))
-		outcome = OUTCOME_AUTH_FAILED;
-	else if (!outcome && (status > 0 || json_is(result, "subtype", "success") ||
-			      json_is(result, "terminal_reason", "api_error")))
-		outcome = OUTCOME_PROVIDER_ERROR;
+	if (!why)
+		why = json_text_or(result, "subtype", "it failed");
 	if (json_is(result, "stop_reason", "end_turn"))
 		transcript_final_reply(t);
-	transcript_set_outcome(
-		t, outcome ? outcome : OUTCOME_CRASHED, "%s",
-		json_text_or(result, "result",
-			     said ? said : json_text_or(result, "subtype", "it failed")));
+	if (outcome)
+		transcript_set_outcome(t, outcome, "%s", why);
+	else if (!t->outcome && is_rejection(result, status))
+		transcript_rejected(t, why);
+	else
+		transcript_set_outcome(t, other_failure(result, status), "%s", why);
 }
 
 static void read_result(struct transcript *t, const cJSON *result)
@@ -276,10 +304,15 @@ static void read_result(struct transcript *t, const cJSON *result)
 	}
 }
 
+static void read_limit(struct transcript *t, const cJSON *limit)
+{
+	t->extra_usage |= json_true(limit, "isUsingOverage");
+	if (json_is(limit, "status", "rejected") || json_true(limit, "isUsingOverage"))
+		t->resets_at = json_number(limit, "resetsAt");
+}
+
 void stream_json_event(struct transcript *t, const cJSON *event)
 {
-	const cJSON *limit = json_get(event, "rate_limit_info");
-
 	if (json_is(event, "type", "system"))
 		read_system(t, event);
 	else if (json_is(event, "type", "assistant"))
@@ -288,6 +321,16 @@ void stream_json_event(struct transcript *t, const cJSON *event)
 		read_user(t, event);
 	else if (json_is(event, "type", "result"))
 		read_result(t, event);
-	else if (json_is(event, "type", "rate_limit_event") && json_is(limit, "status", "rejected"))
-		t->resets_at = json_number(limit, "resetsAt");
+	else if (json_is(event, "type", "rate_limit_event"))
+		read_limit(t, json_get(event, "rate_limit_info"));
+	else if (json_is(event, "type", "stream_event")) /* a reply's last piece has its output */
+		transcript_tokens(t, json_text(event, "api_message_id"),
+				  tokens_in(json_get(json_get(event, "event"), "usage")));
+}
+
+bool stream_json_is_fragment(const char *line)
+{
+	static const char start[] = "{\"type\":\"stream_event\",\"event\":{\"type\":\"";
+
+	return text_starts(line, start) && !text_starts(line + strlen(start), "message_delta");
 }

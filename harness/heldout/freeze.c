@@ -10,6 +10,8 @@
 #include "core/util/log.h"
 #include "core/util/text.h"
 #include "harness/heldout/frozen_inputs.h"
+#include "harness/setup/contents.h"
+#include "harness/sweep/stale.h"
 
 static void set(cJSON *object, const char *name, cJSON *value)
 {
@@ -31,6 +33,8 @@ static void new_file(struct freeze *freeze, const char *fingerprint, cJSON *froz
 	json_add(freeze->file, "frozen", frozen);
 	heldout = json_add_object(freeze->file, "heldout");
 	json_add_text(heldout, "pack", NULL);
+	if (study_is_controls(freeze->workspace->study))
+		json_add_bool(heldout, "controls", true);
 }
 
 /* Makes the store's latest freeze that of the file, unless its held-out runs are of another. */
@@ -71,10 +75,38 @@ static int refuse(const struct freeze *freeze, const struct strvec *lines, bool 
 	return -1;
 }
 
+static int compare_contents(const struct freeze *freeze, const cJSON *now, struct strvec *lines,
+			    struct err *err)
+{
+	const cJSON *frozen = json_get(freeze->file, "contents"), *contents;
+
+	cJSON_ArrayForEach (contents, now)
+		if (stale_compare_contents(freeze->workspace, NULL, contents->string,
+					   json_get(frozen, contents->string), contents, lines,
+					   err) < 0)
+			return -1;
+	return 0;
+}
+
+/* What the file does not record is taken to be as it is today. */
+static void adopt_contents(struct freeze *freeze, const cJSON *now)
+{
+	cJSON *frozen = json_member(freeze->file, "contents");
+	const cJSON *contents;
+
+	cJSON_ArrayForEach (contents, now)
+		contents_fill(json_member(frozen, contents->string), contents);
+}
+
+bool freeze_is_opened(const struct freeze *freeze)
+{
+	return freeze->seen || freeze->behind || freeze_pack(freeze) || freeze->workspace->pack ||
+	       json_get(json_get(freeze->file, "heldout"), "recalled");
+}
+
 int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 {
-	bool opened =
-		freeze->seen || freeze->behind || freeze_pack(freeze) || freeze->workspace->pack;
+	bool opened = freeze_is_opened(freeze);
 	const cJSON *frozen = json_get(freeze->file, "frozen");
 	struct strvec lines = STRVEC_INIT;
 	struct frozen_inputs now = { 0 };
@@ -82,6 +114,8 @@ int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 
 	if (rc == 0 && freeze->file)
 		rc = frozen_inputs_compare(&now, frozen, freeze->workspace->db, &lines, err);
+	if (rc == 0 && freeze->file)
+		rc = compare_contents(freeze, now.contents, &lines, err);
 	if (rc == 0 && lines.n && (opened || !replace))
 		rc = refuse(freeze, &lines, opened, err);
 	if (rc == 0 && (lines.n || !freeze->file)) {
@@ -92,8 +126,10 @@ int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 		log_note("Freezing the study in %s; commit that file", path_shown(freeze->path));
 		buf_release(&text);
 	}
-	if (rc == 0)
+	if (rc == 0) {
+		adopt_contents(freeze, now.contents);
 		rc = store_inputs(freeze, &now, err);
+	}
 	if (rc == 0)
 		rc = freeze_save(freeze, false, err);
 	frozen_inputs_release(&now);
@@ -101,17 +137,12 @@ int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 	return rc;
 }
 
-static int first_subject(struct db *db, const char *query, char **out, struct err *err)
+int freeze_of_store(struct db *db, char **out, struct err *err)
 {
-	struct rows rows = db_query(db, query, NULL);
+	struct rows rows = db_query(db, "workspace/last_freeze", NULL);
 
 	*out = rows_next(&rows) ? xstrdup(rows_text(&rows, "subject")) : NULL;
 	return rows_end(&rows, err);
-}
-
-int freeze_of_store(struct db *db, char **out, struct err *err)
-{
-	return first_subject(db, "workspace/last_freeze", out, err);
 }
 
 static int rebuild(struct freeze *freeze, const char *fingerprint, struct err *err)
@@ -135,25 +166,44 @@ static void raise_count(struct freeze *freeze, const char *name, double stored)
 	set(heldout, name, cJSON_CreateNumber(fmax(stored, recorded)));
 }
 
+static void set_pack(cJSON *file, const char *pack)
+{
+	set(json_member(file, "heldout"), "pack",
+	    pack ? cJSON_CreateString(pack) : cJSON_CreateNull());
+}
+
+/* Follows the set to each pack that took it, and back from each that was recalled. */
+static int follow_packs(struct freeze *freeze, struct err *err)
+{
+	struct rows rows = db_query(freeze->workspace->db, "workspace/hand_overs", NULL);
+	cJSON *heldout = json_member(freeze->file, "heldout");
+
+	while (rows_next(&rows)) {
+		const char *pack = rows_text(&rows, "subject");
+
+		if (text_same(rows_text(&rows, "kind"), "recalled")) {
+			set(json_member(heldout, "recalled"), pack,
+			    cJSON_CreateString(rows_text(&rows, "detail")));
+			if (text_same(pack, freeze_pack(freeze)))
+				set_pack(freeze->file, NULL);
+		} else if (!json_get(json_get(heldout, "recalled"), pack)) {
+			set_pack(freeze->file, pack);
+		}
+	}
+	return rows_end(&rows, err);
+}
+
 /* An older copy of the file cannot undo what the store knows, nor the other way round. */
 static int catch_up(struct freeze *freeze, struct err *err)
 {
 	struct rows rows = db_query(freeze->workspace->db, "workspace/count_heldout", NULL);
-	char *pack = NULL;
-	int rc;
 
 	if (rows_next(&rows)) {
 		raise_count(freeze, "runs_started", rows_real(&rows, "started"));
 		raise_count(freeze, "runs_closed", rows_real(&rows, "closed"));
 		freeze->seen = rows_real(&rows, "seen") > 0;
 	}
-	if (rows_end(&rows, err) < 0)
-		return -1;
-	rc = first_subject(freeze->workspace->db, "workspace/handed_to", &pack, err);
-	if (pack)
-		freeze_set_pack(freeze, pack);
-	free(pack);
-	return rc;
+	return rows_end(&rows, err) < 0 ? -1 : follow_packs(freeze, err);
 }
 
 int freeze_load(struct freeze *freeze, struct workspace *workspace, struct err *err)
@@ -207,10 +257,15 @@ const char *freeze_pack(const struct freeze *freeze)
 	return json_text(json_get(freeze->file, "heldout"), "pack");
 }
 
-void freeze_set_pack(struct freeze *freeze, const char *pack)
+int freeze_save_for_pack(const struct freeze *freeze, const char *path, struct err *err)
 {
-	set(json_member(freeze->file, "heldout"), "pack",
-	    pack ? cJSON_CreateString(pack) : cJSON_CreateNull());
+	cJSON *copy = mem_need(cJSON_Duplicate(freeze->file, true));
+	int rc;
+
+	set_pack(copy, NULL);
+	rc = json_save(path, copy, err);
+	cJSON_Delete(copy);
+	return rc;
 }
 
 int freeze_save(struct freeze *freeze, bool complete, struct err *err)

@@ -4,10 +4,12 @@
  *   {"format": 1, "study": NAME, "fingerprint": HASH, "frozen_at": TIME,
  *    "frozen": {"prompt": {"prompt": HASH}, "setup": {NAME: HASH}, "question": {ID: HASH},
  *               "target": {ID: HASH}, "key": {ID: HASH}, "rules": {"rules": HASH}},
- *    "heldout": {"runs_started": 0, "runs_closed": 0,  "complete": false, "pack": null}}
+ *    "heldout": {"runs_started": 0, "runs_closed": 0,  "complete": false, "pack": null},
+ *    "contents": {SETUP: {...}}}                                  as contents.h gives them
  *
  * A run is closed once it has an answer or a counted outcome. The store keeps what each hash stands
- * for. */
+ * for. "heldout" may also have "controls": true, if no set-up uses a model, and "recalled":
+ * {PACK: REASON}. */
 #ifndef HARNESS_HELDOUT_FREEZE_H
 #define HARNESS_HELDOUT_FREEZE_H
 
@@ -35,9 +37,11 @@ long long freeze_runs_started(const struct freeze *freeze);
 bool freeze_is_complete(const struct freeze *freeze);
 const char *freeze_pack(const struct freeze *freeze); /* the pack that has the set, or NULL */
 
-/* Records that the set is handed to a pack, or with NULL that this folder has it. Does not save. */
-void freeze_set_pack(struct freeze *freeze, const char *pack);
+/* True once anyone may have seen a held-out reply, after which nothing frozen can change. */
+bool freeze_is_opened(const struct freeze *freeze);
 
+/* Writes the file as a pack has it. */
+int freeze_save_for_pack(const struct freeze *freeze, const char *path, struct err *err);
 /* Saves the file, with the store's count of held-out runs unless the file's is higher. */
 int freeze_save(struct freeze *freeze, bool complete, struct err *err);
 

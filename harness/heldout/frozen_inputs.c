@@ -35,6 +35,26 @@ static void add_json(struct frozen_inputs *now, const char *kind, const char *na
 	cJSON_Delete(value);
 }
 
+/* Git may check a key out with other line ends than it was frozen with. */
+static void restore_line_ends(struct buf *key, const char *frozen_hash)
+{
+	for (const char *const *end = LIST("\n", "\r\n"); frozen_hash && *end; end++) {
+		struct buf other = BUF_INIT;
+
+		for (const char *c = key->data; c < key->data + key->len; c++) {
+			if (*c == '\n')
+				buf_adds(&other, *end);
+			else if (!text_starts(c, "\r\n"))
+				buf_addc(&other, *c);
+		}
+		if (text_same(hash_bytes(other.data, other.len).hex, frozen_hash)) {
+			buf_set_len(key, 0);
+			buf_add(key, other.data, other.len);
+		}
+		buf_release(&other);
+	}
+}
+
 static int add_key(struct workspace *workspace, const cJSON *frozen,
 		   const struct question *question, struct frozen_inputs *now, struct err *err)
 {
@@ -53,6 +73,7 @@ static int add_key(struct workspace *workspace, const cJSON *frozen,
 		     ? fs_read(path, YAML_MAX_BYTES, &bytes, err)
 		     : err_set(err, ERR_MISSING, "the question %s has no key to freeze",
 			       question->id);
+	restore_line_ends(&bytes, json_text(keys, question->id));
 	add_item(now, "key", question->id, bytes, NULL);
 	free(path);
 	return rc;
@@ -76,18 +97,36 @@ static int add_targets(struct workspace *workspace, const struct question *quest
 	return 0;
 }
 
-static int add_question(struct workspace *workspace, const cJSON *frozen,
-			const struct question *question, struct frozen_inputs *now, struct err *err)
+static struct buf question_text(const struct question *question)
 {
 	cJSON *value = cJSON_CreateObject();
-	const char *left_out;
+	struct buf text = BUF_INIT;
 
 	json_add_text(value, "split", split_name(question->heldout));
 	json_add_text(value, "prompt", question->prompt);
 	json_add_text(value, "prompt_add", question->prompt_add);
 	json_add_text(value, "submit", question->submit);
 	json_add_number(value, "repair_rounds", (double)question->repair_rounds);
-	add_json(now, "question", question->id, value);
+	json_print(&text, value);
+	cJSON_Delete(value);
+	return text;
+}
+
+struct hash frozen_question_hash(const struct question *question)
+{
+	struct buf text = question_text(question);
+	struct hash hash = hash_text(text.data);
+
+	buf_release(&text);
+	return hash;
+}
+
+static int add_question(struct workspace *workspace, const cJSON *frozen,
+			const struct question *question, struct frozen_inputs *now, struct err *err)
+{
+	const char *left_out;
+
+	add_item(now, "question", question->id, question_text(question), NULL);
 	if (workspace_build(workspace, question, &left_out, err) < 0)
 		return -1;
 	if (left_out)
@@ -104,6 +143,7 @@ int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, c
 	cJSON *rules = cJSON_CreateObject();
 
 	now->frozen = cJSON_CreateObject();
+	now->contents = cJSON_CreateObject();
 	json_add_number(rules, "direction_share", study->rules.direction_share);
 	json_add_number(rules, "accuracy_gap", study->rules.accuracy_gap);
 	json_add_number(rules, "equivalence_margin", study->rules.equivalence_margin);
@@ -120,6 +160,8 @@ int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, c
 		json_add_text(value, "prompt_add", s->prompt_add);
 		json_add_bool(value, "baseline", s == study->setups);
 		add_json(now, "setup", s->name, value);
+		json_add(now->contents, s->name,
+			 cJSON_Duplicate(prepared->fingerprint.contents, true));
 	}
 	for (size_t i = 0; i < study->question_count; i++)
 		if (add_question(workspace, frozen, &study->questions[i], now, err) < 0)
@@ -133,6 +175,7 @@ void frozen_inputs_release(struct frozen_inputs *now)
 		buf_release(&now->items[i].content);
 	free(now->items);
 	cJSON_Delete(now->frozen);
+	cJSON_Delete(now->contents);
 	arena_release(&now->arena);
 }
 

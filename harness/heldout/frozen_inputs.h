@@ -9,7 +9,8 @@
 struct frozen_inputs {
 	struct item *items;
 	size_t count;
-	cJSON *frozen; /* {KIND: {NAME: HASH}}, as in the freeze file */
+	cJSON *frozen;   /* {KIND: {NAME: HASH}}, as in the freeze file */
+	cJSON *contents; /* by set-up */
 	struct arena arena;
 };
 
@@ -17,6 +18,8 @@ struct frozen_inputs {
 int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, const cJSON *frozen,
 		       struct err *err);
 void frozen_inputs_release(struct frozen_inputs *now);
+
+struct hash frozen_question_hash(const struct question *question);
 
 /* Adds a line for each difference from `frozen`, with the old value if the store has it. */
 int frozen_inputs_compare(const struct frozen_inputs *now, const cJSON *frozen, struct db *db,

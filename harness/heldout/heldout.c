@@ -5,6 +5,8 @@
 #include "core/util/log.h"
 #include "core/util/text.h"
 #include "harness/heldout/freeze.h"
+#include "harness/heldout/trial.h"
+#include "harness/heldout/unseen.h"
 
 static int check_set_is_here(const struct freeze *freeze, struct err *err)
 {
@@ -16,7 +18,8 @@ static int check_set_is_here(const struct freeze *freeze, struct err *err)
 		return err_set(
 			err, ERR_REFUSED,
 			"the held-out set was handed to the pack %s; run it there, and bring "
-			"the runs home with `merge`",
+			"the runs home with `merge`. If it is lost, give `pack --recall --reason "
+			"TEXT`",
 			freeze_pack(freeze));
 	if (freeze->behind)
 		return err_set(
@@ -40,17 +43,20 @@ static int free_cell(struct plan *plan, const struct run *redo, struct err *err)
 		       redo->id);
 }
 
-static int check_open(struct sweep *sweep, const struct run *redo, struct err *err)
+static int check_open(struct sweep *sweep, const struct runs *redo, struct err *err)
 {
-	if (redo)
-		return free_cell(&sweep->plan, redo, err);
+	for (size_t i = 0; i < redo->n; i++)
+		if (free_cell(&sweep->plan, &redo->v[i], err) < 0)
+			return -1;
 	if (!sweep->plan.count)
 		return err_set(err, ERR_INPUT,
 			       "the study has no held-out question that can be run");
 	if (!plan_free_count(&sweep->plan))
 		return err_set(
 			err, ERR_REFUSED,
-			"the held-out set has been run, and runs only once; `results` shows it");
+			"the held-out set has been run, and runs only once; `results` shows it. "
+			"For a second round, write a study that extends this one, with a new "
+			"name and new held-out questions");
 	return 0;
 }
 
@@ -71,19 +77,40 @@ static int record(void *freeze, struct err *err)
 	return freeze_save(freeze, false, err);
 }
 
-static int run(struct sweep *sweep, struct freeze *freeze, const struct run *redo,
-	       const char *reason, struct err *err)
+/* An existing freeze is checked early, for a plain message. A new one is made last, so that
+ * whatever the checks find can still be mended. */
+static int check_all(struct sweep *sweep, struct freeze *freeze,
+		     const struct heldout_options *options, struct err *err)
 {
-	/* An existing freeze is checked early, for a plain message. A new one is made last, so that
-	 * whatever the checks find can still be mended. */
 	if (freeze_load(freeze, sweep->workspace, err) < 0 || check_set_is_here(freeze, err) < 0 ||
-	    sweep_plan(sweep, err) < 0 || check_open(sweep, redo, err) < 0 ||
-	    (freeze->file && freeze_hold(freeze, false, err) < 0) ||
-	    sweep_prepare(sweep, err) < 0 || (!freeze->file && freeze_hold(freeze, false, err) < 0))
+	    sweep_plan(sweep, err) < 0 || check_open(sweep, &options->redo, err) < 0 ||
+	    unseen_check(freeze, err) < 0)
+		return -1;
+	if (freeze->file && freeze_hold(freeze, false, err) < 0)
+		return -1;
+	if (sweep_prepare(sweep, err) < 0 || (!options->skip_trial && trial_run(sweep, err) < 0))
+		return -1;
+	return freeze->file ? 0 : freeze_hold(freeze, false, err);
+}
+
+static int set_redone_aside(struct db *db, const struct heldout_options *options, struct err *err)
+{
+	int rc = db_begin(db, err);
+
+	if (rc < 0)
+		return -1;
+	for (size_t i = 0; rc == 0 && i < options->redo.n; i++)
+		rc = store_set_aside(db, options->redo.v[i].id, "redo", options->reason, err);
+	return db_end(db, rc, err);
+}
+
+static int run(struct sweep *sweep, struct freeze *freeze, const struct heldout_options *options,
+	       struct err *err)
+{
+	if (check_all(sweep, freeze, options, err) < 0 ||
+	    set_redone_aside(sweep->workspace->db, options, err) < 0)
 		return -1;
 	workspace_unlock(sweep->workspace);
-	if (redo && store_set_aside(sweep->workspace->db, redo->id, "redo", reason, err) < 0)
-		return -1;
 	sweep->runner.on_change = record;
 	sweep->runner.context = freeze;
 	if (sweep_run(sweep, err) < 0 || check_complete(&sweep->plan, err) < 0)
@@ -95,13 +122,13 @@ static int run(struct sweep *sweep, struct freeze *freeze, const struct run *red
 	return 0;
 }
 
-int heldout_run(struct sweep *sweep, const struct run *redo, const char *reason, struct err *err)
+int heldout_run(struct sweep *sweep, const struct heldout_options *options, struct err *err)
 {
 	struct freeze freeze = { 0 };
 	int rc;
 
 	sweep->spec = (struct plan_spec){ .heldout = true, .repeats = 1 };
-	rc = run(sweep, &freeze, redo, reason, err);
+	rc = run(sweep, &freeze, options, err);
 	freeze_release(&freeze);
 	return rc;
 }

@@ -5,8 +5,14 @@
 
 #include "harness/sweep/sweep.h"
 
-/* Runs the free held-out cells, freezing the study first if need be. Unless `redo` is NULL, that
- * run is set aside for `reason`, which frees its cell. The caller owes sweep_release. */
-int heldout_run(struct sweep *sweep, const struct run *redo, const char *reason, struct err *err);
+struct heldout_options {
+	struct runs redo; /* these are set aside, which frees their cells */
+	const char *reason;
+	bool skip_trial;
+};
+
+/* Runs the free held-out cells, freezing the study first if need be. The caller owes
+ * sweep_release. */
+int heldout_run(struct sweep *sweep, const struct heldout_options *options, struct err *err);
 
 #endif

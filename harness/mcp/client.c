@@ -169,8 +169,8 @@ struct mcp *mcp_open(const cJSON *config, double seconds, struct err *err)
 		.received = BUF_INIT,
 		.complaints = BUF_INIT,
 	};
-	if ((json_text(config, "url") || mcp_stdio_start(mcp, err) == 0) && greet(mcp, err) == 0 &&
-	    (!has_tools(mcp) || list_tools(mcp, err) == 0))
+	if ((json_text(config, "url") || mcp_start_server(config, &mcp->proc, err) == 0) &&
+	    greet(mcp, err) == 0 && (!has_tools(mcp) || list_tools(mcp, err) == 0))
 		return mcp;
 	mcp_close(mcp);
 	return NULL;

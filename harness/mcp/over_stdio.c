@@ -16,24 +16,24 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some libcs declare it */
 
-int mcp_stdio_start(struct mcp *mcp, struct err *err)
+int mcp_start_server(const cJSON *config, struct proc *proc, struct err *err)
 {
 	struct strvec argv = STRVEC_INIT, env = STRVEC_INIT;
 	const cJSON *item;
 	int rc;
 
-	strvec_push(&argv, json_text_or(mcp->config, "command", ""));
-	cJSON_ArrayForEach (item, json_get(mcp->config, "args"))
+	strvec_push(&argv, json_text_or(config, "command", ""));
+	cJSON_ArrayForEach (item, json_get(config, "args"))
 		if (cJSON_IsString(item))
 			strvec_push(&argv, item->valuestring);
 	strvec_push_all(&env, (const char *const *)environ);
-	cJSON_ArrayForEach (item, json_get(mcp->config, "env"))
+	cJSON_ArrayForEach (item, json_get(config, "env"))
 		if (cJSON_IsString(item) && item->string)
 			strvec_set(&env, item->string, item->valuestring);
 	signal(SIGPIPE, SIG_IGN);
-	rc = proc_start(&mcp->proc, &(struct proc_spec){ argv.v, env.v, .talk = true }, err);
+	rc = proc_start(proc, &(struct proc_spec){ argv.v, env.v, .talk = true }, err);
 	if (rc == 0)
-		fcntl(mcp->proc.in, F_SETFL, O_NONBLOCK);
+		fcntl(proc->in, F_SETFL, O_NONBLOCK);
 	strvec_release(&argv);
 	strvec_release(&env);
 	return rc;
@@ -88,7 +88,7 @@ static int fail(struct mcp *mcp, const char *why, struct err *err)
 {
 	char status[40] = "";
 
-	if (mcp->proc.ended)
+	if (mcp->proc.ended && mcp->proc.status)
 		snprintf(status, sizeof(status), " with status %d", mcp->proc.status);
 	buf_trim(&mcp->complaints);
 	return err_set(err, ERR_MISSING, "%s%s%s%s", why, status,

@@ -29,8 +29,10 @@ struct mcp {
  * NULL. */
 char *mcp_receive(struct mcp *mcp, const char *text, size_t len);
 
+/* Starts the `command` of a server's configuration, with a pipe to it that does not block. */
+int mcp_start_server(const cJSON *config, struct proc *proc, struct err *err);
+
 /* Each `send` delivers a message, and passes what comes to mcp_receive while `awaiting` holds. */
-int mcp_stdio_start(struct mcp *mcp, struct err *err);
 int mcp_stdio_send(struct mcp *mcp, const char *message, struct err *err);
 void mcp_stdio_end(struct mcp *mcp);
 

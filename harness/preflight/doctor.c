@@ -7,6 +7,7 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/preflight/check_servers.h"
 #include "harness/preflight/rehearse.h"
 #include "harness/setup/prepare.h"
 
@@ -131,14 +132,14 @@ static void check_unprepared(const struct setup *setup, cJSON *checks)
 		"its tools are not installed yet; `rehearse` and `sweep` install and probe them");
 }
 
-static int check_servers(struct workspace *workspace, const struct prepared_setup *prepared,
-			 const struct question *sample, cJSON *checks, struct err *err)
+static int examine_servers(struct workspace *workspace, const struct prepared_setup *prepared,
+			   const struct question *sample, cJSON *checks, struct err *err)
 {
 	const struct binary *binary =
 		sample ? workspace_binary(workspace, sample, prepared->setup, err) : NULL;
 	const cJSON *server;
 	cJSON *verdict;
-	int rc = setup_probe(prepared, binary ? binary->path : NULL, &verdict, err);
+	int rc = check_servers(prepared, binary ? binary->path : NULL, &verdict, err);
 
 	cJSON_ArrayForEach (server, json_get(verdict, "servers"))
 		if (json_true(server, "ok"))
@@ -175,7 +176,7 @@ static int check_setup(struct workspace *workspace, const struct setup *setup,
 		   prepared->agent.kind, prepared->version ? " " : "",
 		   prepared->version ? prepared->version : "", prepared->skill_count,
 		   text_plural(prepared->skill_count));
-	if (setup->server_count && check_servers(workspace, prepared, sample, checks, err) < 0)
+	if (setup->server_count && examine_servers(workspace, prepared, sample, checks, err) < 0)
 		return -1;
 	return rehearse_start(workspace, setup, err) < 0 ? doctor_lacks(checks, setup->name, err)
 							 : 0;

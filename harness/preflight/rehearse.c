@@ -7,6 +7,7 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/preflight/check_servers.h"
 #include "harness/run/runner.h"
 #include "harness/scripted_model/scripted_model.h"
 
@@ -20,8 +21,8 @@ static const struct fault {
 } faults[] = {
 	{ "usage limit", "steps: [{fault: usage_limit}]", OUTCOME_USAGE_LIMIT,
 	  "the cell stayed free, and no further run started" },
-	{ "stall", "steps: [{fault: hang}]", OUTCOME_TIME_LIMIT,
-	  "the idle limit ended the run, and its messages were kept" },
+	{ "stall", "steps: [{fault: hang}]", OUTCOME_PROVIDER_ERROR,
+	  "the idle limit ended the run, and its cell stayed free" },
 	{ "crash", "steps: [{shell: kill -KILL $PPID}, {say: It lived.}]", OUTCOME_CRASHED,
 	  "the run was counted as failed, and its messages were kept" },
 };
@@ -67,7 +68,7 @@ static int rehearsal_init(struct rehearsal *rehearsal, struct workspace *workspa
 						   .question = question,
 						   .target = binary ? binary->path : NULL,
 						   .repeat = i + 1,
-						   .feedback = workspace->feedback };
+						   .has_keys = !workspace->pack };
 	if (setup_resolve(rehearsal->prepared, err) < 0)
 		return err_wrap(err, "the set-up '%s'", setup->name);
 	return 0;
@@ -152,7 +153,7 @@ static int play_setup(struct rehearsal *rehearsal, cJSON *report, struct err *er
 	const cJSON *call;
 
 	if (rehearsal->prepared->setup->server_count &&
-	    setup_probe(rehearsal->prepared, rehearsal->jobs[0].target, &verdict, err) < 0)
+	    check_servers(rehearsal->prepared, rehearsal->jobs[0].target, &verdict, err) < 0)
 		failure = err->msg;
 	if (json_get(verdict, "servers"))
 		json_add(report, "servers", cJSON_Duplicate(json_get(verdict, "servers"), true));
@@ -224,12 +225,7 @@ static void judge_fault(const struct rehearsal *rehearsal, const struct fault *f
 	bool handled = run->end.outcome == fault->outcome && rehearsal->runs.n == 1;
 
 	json_add_text(report, "outcome", outcome_name(run->end.outcome));
-	if (fault->outcome == OUTCOME_TIME_LIMIT && run->end.outcome == OUTCOME_PROVIDER_ERROR)
-		set_state(report, "ok",
-			  "the agent saw that its provider was silent; the cell stayed free");
-	else
-		set_state(report, handled ? "ok" : "failed",
-			  handled ? fault->handled : run->end.detail);
+	set_state(report, handled ? "ok" : "failed", handled ? fault->handled : run->end.detail);
 }
 
 static bool can_meet(const struct agent *agent, const struct fault *fault)
@@ -257,7 +253,7 @@ int rehearse_faults(struct workspace *workspace, const struct setup *setup, cJSO
 			continue;
 		}
 		rc = rehearsal_init(&rehearsal, workspace, setup, true, fault->script, err);
-		if (rc == 0 && fault->outcome == OUTCOME_TIME_LIMIT)
+		if (rc == 0 && fault->outcome == OUTCOME_PROVIDER_ERROR)
 			rehearsal.prepared->limits.idle_seconds = STALL_SECONDS;
 		if (rc == 0)
 			rc = rehearsal_run(&rehearsal, outcome_counts(fault->outcome) ? 1 : 2, NULL,

@@ -175,6 +175,13 @@ static struct pollfd interest(int fd, const struct flow *from, const struct flow
 	return (struct pollfd){ events ? fd : -1, events };
 }
 
+static void set_awaiting(struct link *link, bool awaiting)
+{
+	if (link->tally && awaiting != link->awaiting)
+		atomic_fetch_add(&link->tally->awaiting, awaiting ? 1 : -1);
+	link->awaiting = awaiting;
+}
+
 void link_pump(struct link *link, struct buf *first, uint64_t more)
 {
 	struct buf back = BUF_INIT;
@@ -190,6 +197,10 @@ void link_pump(struct link *link, struct buf *first, uint64_t more)
 
 		if (went < 0 || came < 0 || in.ended)
 			break;
+		if (went || came)
+			set_awaiting(link, !came);
+		if (came && link->tally)
+			atomic_fetch_add(&link->tally->heard, 1);
 		if (out.ended && !out.passed) {
 			shutdown(far, SHUT_WR);
 			out.passed = true;
@@ -199,6 +210,7 @@ void link_pump(struct link *link, struct buf *first, uint64_t more)
 								     : fds[0].revents)
 			break;
 	}
+	set_awaiting(link, false);
 	buf_release(&back);
 }
 

@@ -6,12 +6,21 @@
 #define HARNESS_RELAY_LINK_H
 
 #include <curl/curl.h>
+#include <stdatomic.h>
 
 #include "harness/relay/request.h"
+
+/* What has passed over a set of links, for another thread to read. */
+struct link_tally {
+	atomic_ulong heard;
+	atomic_int awaiting; /* links whose last bytes went outward */
+};
 
 struct link {
 	int client; /* does not block */
 	int stop;
+	struct link_tally *tally; /* or NULL */
+	bool awaiting;
 	CURL *outward;
 	bool outside_only; /* refuse an address that means this machine or its link */
 	bool was_inside;   /* that happened */

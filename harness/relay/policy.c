@@ -13,6 +13,7 @@
 #define DIRECT_HOSTS "127.0.0.1,localhost"
 
 struct relay_policy {
+	struct place model;
 	struct place *rules;
 	size_t rule_count;
 	struct place forwards[RELAY_MAX_PORTS - 1];
@@ -181,6 +182,24 @@ int relay_policy_allow_url(struct relay_policy *policy, const char *url, struct 
 	if (!place_parse_url(&rule, url, NULL))
 		return err_set(err, ERR_INPUT, "'%.200s' is not an http or https URL", url);
 	return add_rule(policy, &rule, err);
+}
+
+int relay_policy_allow_model(struct relay_policy *policy, const char *url, struct err *err)
+{
+	place_parse_url(&policy->model, url, NULL);
+	return relay_policy_allow_url(policy, url, err);
+}
+
+bool policy_is_model(const struct relay_policy *policy, const struct place *place)
+{
+	return place->port == policy->model.port && text_same(place->host, policy->model.host);
+}
+
+bool relay_is_loopback_url(const char *url)
+{
+	struct place place;
+
+	return place_parse_url(&place, url, NULL) && is_loopback(place.host);
 }
 
 int relay_policy_allow(struct relay_policy *policy, const char *entry, struct err *err)

@@ -29,6 +29,8 @@ bool place_parse_url(struct place *place, const char *url, struct buf *path);
 struct relay_policy *policy_copy(const struct relay_policy *policy);
 enum admission policy_admits(const struct relay_policy *policy, const struct place *place);
 
+bool policy_is_model(const struct relay_policy *policy, const struct place *place);
+
 /* Where the listener at `index` of relay_policy_ports leads; NULL for the proxy. */
 const struct place *policy_forward(const struct relay_policy *policy, size_t index);
 

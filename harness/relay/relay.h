@@ -13,6 +13,7 @@
 #ifndef HARNESS_RELAY_RELAY_H
 #define HARNESS_RELAY_RELAY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct err;
@@ -35,6 +36,12 @@ int relay_policy_allow(struct relay_policy *policy, const char *entry, struct er
 /* Admits the host and port of an http or https URL: the model's endpoint, or an MCP server. */
 int relay_policy_allow_url(struct relay_policy *policy, const char *url, struct err *err);
 
+/* The same for the model's endpoint, whose traffic relay_model_traffic then tells of. */
+int relay_policy_allow_model(struct relay_policy *policy, const char *url, struct err *err);
+
+/* True if the URL leads to this machine. */
+bool relay_is_loopback_url(const char *url);
+
 /* The ports to bind on 127.0.0.1 inside the sandbox; returns how many. The first is the proxy's.
  * Where the sandbox shares the host's loopback (macOS), bind any free port for the proxy, bind no
  * other, and let the sandbox connect to the rest directly. */
@@ -47,6 +54,14 @@ void relay_env(int proxy_port, struct strvec *env);
  * on failure (NULL). The policy is copied. */
 struct relay *relay_start(const struct relay_policy *policy, const int *listeners, size_t count,
 			  struct err *err);
+
+struct model_traffic {
+	unsigned long heard; /* how many times bytes have come from the model's endpoint */
+	bool awaited;        /* something was sent there, and nothing has come back since */
+};
+
+/* NULL has none. */
+struct model_traffic relay_model_traffic(struct relay *relay);
 
 /* Cuts every connection and frees the relay; NULL is harmless. Unless `refused` is NULL, it gains
  * one line of printable ASCII per refused "host:port", in order of first refusal, such as

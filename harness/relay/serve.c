@@ -33,6 +33,7 @@ struct relay {
 	size_t listener_count;
 	int stop[2]; /* a pipe that becomes readable, and stays so */
 	pthread_t acceptor;
+	struct link_tally model;
 
 	pthread_mutex_t lock; /* for the rest */
 	size_t users;         /* the owner and the connections */
@@ -120,6 +121,8 @@ static void serve_request(struct relay *relay, struct link *link, const struct r
 	/* Such a proxy reads each request on the connection, so it must be sent exactly one. */
 	bool proxy_reads = proxy && !request->tunnel && !text_starts(proxy, "socks");
 
+	if (policy_is_model(relay->policy, &request->place))
+		link->tally = &relay->model;
 	link->outside_only = admission != ADMIT_ANYWHERE && !proxy;
 	if (admission != ADMIT_NOT && proxy_reads && request->length == REQUEST_UNBOUNDED)
 		answer(link, "411 Length Required", "Send the body with a Content-Length.");
@@ -151,6 +154,8 @@ static void *serve(void *context)
 	struct relay *relay = connection->relay;
 	struct buf bytes = BUF_INIT;
 
+	if (connection->forward && policy_is_model(relay->policy, connection->forward))
+		connection->link.tally = &relay->model;
 	if (!connection->forward)
 		serve_proxy(relay, &connection->link, &bytes);
 	else if (link_open(&connection->link, connection->forward, NULL, true))
@@ -248,6 +253,14 @@ struct relay *relay_start(const struct relay_policy *policy, const int *listener
 	close_listeners(relay);
 	leave(relay);
 	return NULL;
+}
+
+struct model_traffic relay_model_traffic(struct relay *relay)
+{
+	if (!relay)
+		return (struct model_traffic){ 0 };
+	return (struct model_traffic){ .heard = atomic_load(&relay->model.heard),
+				       .awaited = atomic_load(&relay->model.awaiting) > 0 };
 }
 
 static void list_refusals(struct relay *relay, struct strvec *lines)

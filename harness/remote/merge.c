@@ -10,6 +10,8 @@
 #include "harness/sweep/plan.h"
 #include "harness/sweep/stale.h"
 
+#define ONLY_DEV "; --dev-only takes its other runs"
+
 static int check_name(struct workspace *workspace, struct db *source, struct err *err)
 {
 	struct rows rows = db_query(source, "runs/journal", ARGS(DB_TEXT("kind", "study")));
@@ -25,19 +27,34 @@ static int check_name(struct workspace *workspace, struct db *source, struct err
 	return 0;
 }
 
-/* Leaves in `runs` only those that this store lacks. */
-static int keep_new(struct workspace *workspace, struct runs *runs, struct err *err)
+static bool is_held_out(const struct study *study, const struct run *run)
 {
+	const struct question *question = study_question(study, run->question);
+
+	return run->heldout || (question && question->heldout);
+}
+
+/* Leaves in `runs` only those that this store lacks and is to get. */
+static int keep_new(struct workspace *workspace, struct runs *runs, bool dev_only, struct err *err)
+{
+	struct db *db = workspace->db;
 	size_t kept = 0;
 
+	if (db_exec(db, "merge/drop_left_behind", NULL, err) < 0 ||
+	    db_exec(db, "merge/new_left_behind", NULL, err) < 0)
+		return -1;
 	for (size_t i = 0; i < runs->n; i++) {
+		const struct db_arg *uid = ARGS(DB_TEXT("uid", runs->v[i].uid));
 		long long known;
 
-		if (db_integer(workspace->db, "merge/is_known",
-			       ARGS(DB_TEXT("uid", runs->v[i].uid)), &known, err) < 0)
+		if (db_integer(db, "merge/is_known", uid, &known, err) < 0)
 			return -1;
-		if (!known)
+		if (known)
+			continue;
+		if (!dev_only || !is_held_out(workspace->study, &runs->v[i]))
 			runs->v[kept++] = runs->v[i];
+		else if (db_exec(db, "merge/leave_behind", uid, err) < 0)
+			return -1;
 	}
 	runs->n = kept;
 	return 0;
@@ -60,13 +77,14 @@ static int check_versions(struct workspace *workspace, struct db *source, const 
 	return rc;
 }
 
-static int check_inputs(struct workspace *workspace, struct db *source, struct err *err)
+static int check_inputs(struct workspace *workspace, struct db *source, bool dev_only,
+			struct err *err)
 {
 	struct stale stale = { 0 };
 	struct runs runs = { 0 };
 	int rc;
 
-	if (store_runs(source, &runs, err) < 0 || keep_new(workspace, &runs, err) < 0 ||
+	if (store_runs(source, &runs, err) < 0 || keep_new(workspace, &runs, dev_only, err) < 0 ||
 	    stale_find(workspace, source, &runs, true, &stale, err) < 0)
 		rc = -1;
 	else if (stale.count)
@@ -92,10 +110,11 @@ static int check_heldout(struct freeze *freeze, const char *their_freeze, struct
 	if (!theirs)
 		return 0;
 	if (ours || all < freeze_runs_started(freeze))
-		return err_set(err, ERR_REFUSED, "it holds a second attempt at the held-out set");
+		return err_set(err, ERR_REFUSED,
+			       "it holds a second attempt at the held-out set" ONLY_DEV);
 	if (!freeze->file || !text_same(their_freeze, freeze_fingerprint(freeze)))
 		return err_set(err, ERR_REFUSED,
-			       "its held-out runs were not made under the freeze in %s",
+			       "its held-out runs were not made under the freeze in %s" ONLY_DEV,
 			       path_shown(freeze->path));
 	return 0;
 }
@@ -159,7 +178,7 @@ static struct db *open_source(const struct workspace *workspace, const char *pat
 	return NULL;
 }
 
-int merge_file(struct workspace *workspace, const char *path, struct merged *merged,
+int merge_file(struct workspace *workspace, const char *path, bool dev_only, struct merged *merged,
 	       struct err *err)
 {
 	char *real = path_real(path), *their_freeze = NULL;
@@ -169,7 +188,7 @@ int merge_file(struct workspace *workspace, const char *path, struct merged *mer
 
 	if (source && check_name(workspace, source, err) == 0 &&
 	    recover_runs(source, STORE_READ, err) == 0 &&
-	    check_inputs(workspace, source, err) == 0 &&
+	    check_inputs(workspace, source, dev_only, err) == 0 &&
 	    freeze_of_store(source, &their_freeze, err) == 0)
 		rc = freeze_load(&freeze, workspace, err);
 	db_close(source);

@@ -10,8 +10,9 @@ struct merged {
 };
 
 /* Takes all of the file or nothing. Another study's runs, runs with another fingerprint and a
- * second pass through the held-out set are ERR_REFUSED. */
-int merge_file(struct workspace *workspace, const char *path, struct merged *merged,
+ * second pass through the held-out set are ERR_REFUSED. With `dev_only` it leaves the runs of
+ * held-out questions where they are. */
+int merge_file(struct workspace *workspace, const char *path, bool dev_only, struct merged *merged,
 	       struct err *err);
 
 #endif

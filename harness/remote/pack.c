@@ -1,22 +1,29 @@
 #include "harness/remote/pack.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/os/fs.h"
+#include "core/os/new_folder.h"
 #include "core/util/json.h"
 #include "core/util/log.h"
 #include "core/util/rng.h"
 #include "core/util/text.h"
 #include "harness/heldout/freeze.h"
+#include "harness/heldout/unseen.h"
 #include "harness/remote/pack_manifest.h"
+#include "harness/setup/guard.h"
 #include "harness/setup/prepare.h"
 #include "harness/sweep/sweep.h"
 
+#define WAITING_FREEZE ".freeze"
+
 struct packer {
 	struct workspace *workspace;
-	const char *dir;
-	size_t moved; /* files that had to be given a new place */
+	struct guard *guard;
+	const char *dir; /* the draft */
+	size_t moved;    /* files that had to be given a new place */
 	struct arena arena;
 	struct err *err;
 	int rc;
@@ -28,19 +35,24 @@ static void copy(struct packer *p, const char *from, const char *relative)
 		p->rc = fs_copy(from, arena_take(&p->arena, path_join(p->dir, relative)), p->err);
 }
 
-/* A copy follows links, which a mount does not, so each file below a folder is checked too. */
-static int guard_tree(struct packer *p, const char *path)
+/* Copies a file or folder of a set-up, without the questions' files that a sandbox would withhold.
+ */
+static void copy_guarded(struct packer *p, const struct yaml *word, const char *from,
+			 const char *relative)
 {
-	struct strvec files = STRVEC_INIT;
-	int rc = mounts_guard(p->workspace->study, path, p->err);
+	struct strvec withheld = STRVEC_INIT;
 
-	if (rc == 0 && fs_is_dir(path))
-		rc = fs_walk(path, &files, p->err);
-	for (size_t i = 0; rc == 0 && i < files.n; i++)
-		rc = mounts_guard(p->workspace->study,
-				  arena_format(&p->arena, "%s/%s", path, files.v[i]), p->err);
-	strvec_release(&files);
-	return rc;
+	if (p->rc == 0 && guard_copy(p->guard, from, &withheld, p->err) < 0)
+		p->rc = yaml_blame(word, p->err);
+	copy(p, from, relative);
+	for (size_t i = 0; p->rc == 0 && i < withheld.n; i++) {
+		const char *path = arena_format(&p->arena, "%s/%s%s", p->dir, relative,
+						withheld.v[i] + strlen(from));
+
+		if (fs_remove(path) < 0)
+			p->rc = err_sys(p->err, "cannot remove %s", path_shown(path));
+	}
+	strvec_release(&withheld);
 }
 
 /* Copies what a path in the study names, and returns its path in the pack. An absolute one is the
@@ -54,11 +66,12 @@ static const char *carry(struct packer *p, const struct yaml *word, bool folders
 	if (!*text || (text[0] == '/' && !inside && !is_target) ||
 	    !(fs_is_file(path) || (folders && fs_is_dir(path))))
 		return text;
-	if (p->rc == 0 && !is_target && guard_tree(p, path) < 0)
-		p->rc = yaml_blame(word, p->err);
 	if (text[0] == '/' || !inside || strstr(text, "..") || is_target)
 		text = arena_format(&p->arena, "files/%zu/%s", ++p->moved, path_base(path));
-	copy(p, path, text);
+	if (is_target)
+		copy(p, path, text);
+	else
+		copy_guarded(p, word, real, text);
 	return text;
 }
 
@@ -73,7 +86,7 @@ static const char *rewrite(void *packer, const char *field, const struct yaml *s
 	if (text_same(field, "setups.prepare"))
 		return carry(packer, scalar, prepare_names_folder(scalar->text, scalar->dir),
 			     false);
-	if (text_same(field, "setups.skills") || text_ends(field, "sandbox.read"))
+	if (text_same(field, "setups.skills") || text_ends(field, ".read"))
 		return carry(packer, scalar, true, false);
 	return scalar->text;
 }
@@ -110,7 +123,7 @@ static void copy_binary(struct packer *p, const struct question *question,
 		log_warn("the pack holds %s, which must not be redistributed", question->target);
 }
 
-static int write_manifest(struct packer *p, const char *id, bool heldout)
+static int write_manifest(struct packer *p, const char *id, bool heldout, const cJSON *contents)
 {
 	cJSON *manifest = cJSON_CreateObject(), *done;
 	struct runs runs = { 0 };
@@ -121,6 +134,7 @@ static int write_manifest(struct packer *p, const char *id, bool heldout)
 	json_add_text(manifest, "study", p->workspace->study->name);
 	json_add_text(manifest, "system", arena_take(&p->arena, pack_this_system()));
 	json_add_bool(manifest, "heldout", heldout);
+	json_add(manifest, "contents", mem_need(cJSON_Duplicate(contents, true)));
 	done = json_add_array(manifest, "done");
 	for (const struct run *run = runs.v; run < runs.v + runs.n; run++)
 		if (run->counted)
@@ -134,20 +148,42 @@ static int write_manifest(struct packer *p, const char *id, bool heldout)
 	return rc;
 }
 
-/* The pack gets its freeze, without which it cannot run the held-out set, only after home has
- * given the set up: at no moment can both run it. */
-static int hand_over(struct packer *p, struct freeze *freeze, bool heldout)
+static int write_draft(struct packer *p, const struct freeze *freeze, const char *id, bool heldout)
 {
-	char id[13];
+	const struct study *study = p->workspace->study;
 
-	rng_token(id, sizeof(id));
-	if (write_manifest(p, id, heldout) < 0 ||
-	    store_note(p->workspace->db, "packed", id, heldout ? "heldout" : "dev", p->err) < 0 ||
-	    freeze_save(freeze, false, p->err) < 0)
+	write_study(p);
+	for (size_t i = 0; p->rc == 0 && i < study->question_count * study->setup_count; i++)
+		copy_binary(p, &study->questions[i / study->setup_count],
+			    &study->setups[i % study->setup_count]);
+	if (p->rc < 0 || write_manifest(p, id, heldout, json_get(freeze->file, "contents")) < 0)
 		return -1;
-	freeze_set_pack(freeze, NULL);
-	return json_save(arena_format(&p->arena, "%s/%s", p->dir, path_base(freeze->path)),
-			 freeze->file, p->err);
+	return freeze_save_for_pack(freeze, arena_format(&p->arena, "%s/" WAITING_FREEZE, p->dir),
+				    p->err);
+}
+
+/* The pack's freeze, without which it cannot run the held-out set, gets its name only after home
+ * has given the set up: at no moment can both run it. */
+static int hand_over(struct packer *p, const struct new_folder *folder, struct freeze *freeze,
+		     const char *id, bool heldout)
+{
+	const char *from = arena_format(&p->arena, "%s/" WAITING_FREEZE, folder->dir);
+	const char *to = arena_format(&p->arena, "%s/%s", folder->dir, path_base(freeze->path));
+	struct db *db = p->workspace->db;
+
+	if (store_note(db, "packed", id, heldout ? "heldout" : "dev", p->err) < 0) {
+		new_folder_undo(folder);
+		return -1;
+	}
+	if (freeze_save(freeze, false, p->err) == 0) {
+		if (rename(from, to) == 0)
+			return 0;
+		err_sys(p->err, "cannot write %s", path_shown(to));
+	}
+	new_folder_undo(folder);
+	p->err->advice =
+		heldout ? "`pack --recall --reason TEXT` takes the held-out set back" : NULL;
+	return -1;
 }
 
 static int check_runnable(const struct study *study, struct err *err)
@@ -161,29 +197,58 @@ static int check_runnable(const struct study *study, struct err *err)
 	return 0;
 }
 
+static int freeze_for_pack(struct freeze *freeze, struct workspace *workspace, bool *heldout,
+			   struct err *err)
+{
+	if (stale_refuse(workspace, workspace->db, err) < 0 ||
+	    freeze_load(freeze, workspace, err) < 0)
+		return -1;
+	*heldout &= !freeze_runs_started(freeze) && !freeze_pack(freeze);
+	if (*heldout &&
+	    (check_runnable(workspace->study, err) < 0 || unseen_check(freeze, err) < 0))
+		return -1;
+	return freeze_hold(freeze, false, err);
+}
+
 int pack_write(struct workspace *workspace, const char *dir, bool *heldout, struct err *err)
 {
-	const struct study *study = workspace->study;
-	struct packer p = { .workspace = workspace, .dir = dir, .err = err };
+	struct packer p = { .workspace = workspace, .err = err };
 	struct freeze freeze = { 0 };
+	struct new_folder folder;
+	char id[13];
+	int rc;
 
 	if (workspace->pack)
 		return err_set(err, ERR_REFUSED, "this folder is a pack itself");
-	if (fs_need_empty(dir, err) < 0 || stale_refuse(workspace, workspace->db, err) < 0 ||
-	    (*heldout && check_runnable(study, err) < 0))
+	if (new_folder_begin(&folder, dir, err) < 0)
 		return -1;
-	if (freeze_load(&freeze, workspace, err) < 0 || freeze_hold(&freeze, false, err) < 0)
-		p.rc = -1;
-	*heldout &= !freeze_runs_started(&freeze) && !freeze_pack(&freeze);
-	write_study(&p);
-	for (size_t i = 0; p.rc == 0 && i < study->question_count * study->setup_count; i++)
-		copy_binary(&p, &study->questions[i / study->setup_count],
-			    &study->setups[i % study->setup_count]);
-	if (p.rc < 0)
-		fs_remove(dir); /* it held nothing before */
-	else
-		p.rc = hand_over(&p, &freeze, *heldout);
+	rng_token(id, sizeof(id));
+	p.dir = folder.draft;
+	rc = freeze_for_pack(&freeze, workspace, heldout, err);
+	p.guard = guard_new(workspace->study, NULL);
+	if (rc == 0)
+		rc = write_draft(&p, &freeze, id, *heldout);
+	rc = new_folder_end(&folder, rc, err);
+	if (rc == 0)
+		rc = hand_over(&p, &folder, &freeze, id, *heldout);
+	guard_free(p.guard);
 	freeze_release(&freeze);
 	arena_release(&p.arena);
-	return p.rc;
+	return rc;
+}
+
+int pack_recall(struct workspace *workspace, const char *reason, struct err *err)
+{
+	struct freeze freeze = { 0 };
+	int rc = freeze_load(&freeze, workspace, err);
+
+	if (rc == 0 && (!freeze_pack(&freeze) || freeze_is_complete(&freeze)))
+		rc = err_set(err, ERR_REFUSED,
+			     "no pack has a held-out set that is still to be run");
+	if (rc == 0)
+		rc = store_note(workspace->db, "recalled", freeze_pack(&freeze), reason, err);
+	if (rc == 0)
+		rc = freeze_save(&freeze, false, err);
+	freeze_release(&freeze);
+	return rc;
 }

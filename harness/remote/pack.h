@@ -10,5 +10,7 @@
 /* Freezes the study and writes a pack in `dir`, which must be new or empty. With *heldout it hands
  * over the held-out set; if that has been opened or handed over before, *heldout becomes false. */
 int pack_write(struct workspace *workspace, const char *dir, bool *heldout, struct err *err);
+/* Takes the held-out set back from a pack that is lost. The report shows the reason. */
+int pack_recall(struct workspace *workspace, const char *reason, struct err *err);
 
 #endif

@@ -1,6 +1,7 @@
 /* pack_manifest.h: pack.json, which marks a study folder as a pack (see pack.h).
  *
  *   {"format": 1, "id": TOKEN, "study": NAME, "system": "Linux x86_64", "heldout": true,
+ *    "contents": {SETUP: {...}},                    as in the freeze file
  *    "done": ["QUESTION SETUP REPEAT", ...]}        the cells that home had run already */
 #ifndef HARNESS_REMOTE_PACK_MANIFEST_H
 #define HARNESS_REMOTE_PACK_MANIFEST_H

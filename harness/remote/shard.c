@@ -92,3 +92,64 @@ void shard_release(struct shard *shard)
 	db_close(shard->home);
 	strvec_release(&shard->only);
 }
+
+static void add_stores(const char *dir, const char *prefix, struct strvec *paths)
+{
+	struct strvec names = STRVEC_INIT;
+	struct err ignored;
+
+	fs_list(dir, &names, &ignored);
+	for (const char **name = names.v; *name; name++)
+		if (text_starts(*name, prefix) && text_ends(*name, ".sqlite"))
+			strvec_take(paths, path_join(dir, *name));
+	strvec_release(&names);
+}
+
+void shard_list(const struct study *study, struct strvec *paths)
+{
+	char *prefix = xformat("%s.shard-", study->name);
+	char *slurm = xformat("%s/slurm/%s", study->runs_dir, study->name);
+
+	add_stores(study->runs_dir, prefix, paths);
+	add_stores(slurm, "", paths);
+	free(slurm);
+	free(prefix);
+}
+
+/* Runs arrive whole files at a time, so a shard's last run tells. */
+static int is_merged(const char *path, struct db *home, long long *merged, struct err *err)
+{
+	struct db *db = store_open(path, STORE_READ, err);
+	struct rows rows;
+	int rc = 0;
+
+	if (!db)
+		return -1;
+	rows = db_query(db, "merge/last_uid", NULL);
+	*merged = 1;
+	if (rows_next(&rows))
+		rc = db_integer(home, "merge/is_known",
+				ARGS(DB_TEXT("uid", rows_text(&rows, "uid"))), merged, err);
+	if (rows_end(&rows, err) < 0)
+		rc = -1;
+	db_close(db);
+	return rc;
+}
+
+int shard_list_unmerged(const struct study *study, struct db *home, struct strvec *paths,
+			struct err *err)
+{
+	struct strvec all = STRVEC_INIT;
+	int rc = 0;
+
+	shard_list(study, &all);
+	for (size_t i = 0; rc == 0 && i < all.n; i++) {
+		long long merged;
+
+		rc = is_merged(all.v[i], home, &merged, err);
+		if (rc == 0 && !merged)
+			strvec_push(paths, path_shown(all.v[i]));
+	}
+	strvec_release(&all);
+	return rc;
+}

@@ -25,4 +25,10 @@ struct db *shard_open(const struct shard *shard, struct err *err);
 void shard_apply(const struct shard *shard, struct sweep *sweep);
 void shard_release(struct shard *shard);
 
+/* Adds the paths of the study's shard databases, Slurm's included. */
+void shard_list(const struct study *study, struct strvec *paths);
+/* Adds those of them that hold a run which `home` lacks. */
+int shard_list_unmerged(const struct study *study, struct db *home, struct strvec *paths,
+			struct err *err);
+
 #endif

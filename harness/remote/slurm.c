@@ -92,6 +92,8 @@ static void add_command(const struct array *a, struct strvec *argv)
 	strvec_pushf(argv, "--retries=%d", options->retries);
 	if (options->max_usd)
 		strvec_pushf(argv, "--max-usd=%f", options->max_usd / (double)a->tasks);
+	if (options->extra_usage)
+		strvec_push(argv, "--extra-usage");
 	if (options->wait)
 		strvec_push(argv, "--wait");
 	if (sweep->workspace->unconfined)
@@ -215,7 +217,8 @@ static int collect(struct array *a, struct err *err)
 
 		if (!a->failure.code)
 			note_failure(a, task);
-		if (fs_exists(store) && merge_file(a->sweep->workspace, store, &merged, err) < 0)
+		if (fs_exists(store) &&
+		    merge_file(a->sweep->workspace, store, false, &merged, err) < 0)
 			return -1;
 	}
 	workspace_unlock(a->sweep->workspace);

@@ -40,6 +40,11 @@ static void take_line(struct agent_output *output, int stream, struct transcript
 {
 	struct buf *line = &output->pending[stream];
 
+	if (stream == OUT && agent_reader(&t->prepared->agent) &&
+	    stream_json_is_fragment(line->data)) {
+		buf_set_len(line, 0);
+		return;
+	}
 	secrets_mask(&t->prepared->secrets, line);
 	if (!t->failure.code)
 		db_exec(t->db, "messages/add",

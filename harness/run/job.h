@@ -6,12 +6,6 @@
 
 #include "harness/setup/prepared_setup.h"
 
-/* Checks a submitted file, which is NULL if there is none. If it needs repair, appends what the
- * agent may be told; otherwise nothing. */
-typedef int feedback_fn(const struct study *study, const struct question *question,
-			const char *target, const struct buf *file, struct buf *feedback,
-			struct err *err);
-
 struct job {
 	const struct prepared_setup *prepared;
 	const struct question *question;
@@ -19,9 +13,10 @@ struct job {
 	const char *target;      /* the file; may be NULL */
 	const char *fingerprint; /* as it is stored; may be NULL */
 	uint64_t stamp;          /* fs_stamp of the target when that was taken, or 0 */
+	size_t setup_index;      /* its place in the study */
 	int repeat;
-	feedback_fn *feedback; /* for a question with repair rounds */
-	long long run;         /* 0 until the runner sets it to its counted run */
+	bool has_keys; /* without them it gets no repair rounds */
+	long long run; /* 0 until the runner sets it to its counted run */
 };
 
 #endif

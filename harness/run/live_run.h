@@ -15,7 +15,8 @@
 struct run_result {
 	long long run;
 	struct ending end;
-	double resets_at; /* for OUTCOME_USAGE_LIMIT; NAN if unknown */
+	bool extra_usage; /* it went on past its plan's limit */
+	double resets_at; /* of that limit, or of the one that stopped it; NAN if unknown */
 };
 
 struct live_run;
@@ -37,7 +38,7 @@ int live_run_pump(struct live_run *live, struct err *err);
 void live_run_interrupt(struct live_run *live);
 
 /* Tells it that the harness was away for so many seconds of clock_awake, which then do not count
- * against its limits. With `slept` > 0, the length by the wall clock, the run is flagged. */
+ * against its limits. `slept` is the length by the wall clock, for the run's flag. */
 void live_run_paused(struct live_run *live, double seconds, double slept);
 
 const struct run_result *live_run_result(const struct live_run *live);

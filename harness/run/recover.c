@@ -1,53 +1,21 @@
 #include "harness/run/recover.h"
 
-#include <stdlib.h>
+#include "harness/run/replay.h"
 
-#include "core/util/text.h"
-#include "harness/agents/agent.h"
-#include "harness/run/finish.h"
-
-static int replay(struct db *db, const struct agent_kind *kind, struct transcript *t,
-		  struct err *err)
+static int recover(struct db *db, long long id, struct err *err)
 {
-	struct rows rows = db_query(db, "messages/list", ARGS(DB_INT("run", t->run)));
+	struct replay replay = { 0 };
+	struct ending *end = &replay.transcript.end;
+	struct runs runs = { 0 };
+	int rc = -1;
 
-	while (rows_next(&rows)) {
-		bool was_finished = t->phase == PHASE_FINISHED;
-		size_t len;
-		const char *line = rows_blob(&rows, "line", &len);
-
-		if (text_same(rows_text(&rows, "stream"), "stdout"))
-			agent_read_line(kind, t, line ? line : "", len);
-		if (!was_finished)
-			t->end.seconds = rows_real(&rows, "at_ms") / 1000;
+	if (store_run(db, id, &runs, err) == 0 && replay_run(db, runs.v, &replay, err) == 0 &&
+	    finish_store_round(db, id, &replay.last, err) == 0) {
+		end->ended_at = runs.v->started_at + end->seconds;
+		rc = store_end_run(db, id, end, err);
 	}
-	return rows_end(&rows, err);
-}
-
-static int recover(struct db *db, const struct rows *run, struct err *err)
-{
-	const struct agent agent = { .kind = rows_text(run, "agent"),
-				     .output = rows_text(run, "output") };
-	struct transcript t;
-	int rc;
-
-	transcript_init(&t, NULL, NULL, rows_int(run, "id"));
-	rc = replay(db, agent_reader(&agent), &t, err);
-	/* A submitted file is lost with its sandbox, and then so is the answer. */
-	if (rows_text(run, "submit")) {
-		transcript_release(&t);
-		t.phase = PHASE_WORKING;
-	}
-	if (t.phase != PHASE_FINISHED || rows_int(run, "stopped")) {
-		t.outcome = OUTCOME_NONE;
-		transcript_set_outcome(&t, OUTCOME_INTERRUPTED, "the harness died during the run");
-	}
-	finish_transcript(&t);
-	t.end.used_tool = rows_int(run, "used_tool");
-	t.end.ended_at = rows_real(run, "started_at") + t.end.seconds;
-	if (rc == 0)
-		rc = store_end_run(db, t.run, &t.end, err);
-	transcript_release(&t);
+	replay_release(&replay);
+	runs_release(&runs);
 	return rc;
 }
 
@@ -58,7 +26,7 @@ static int recover_all(struct db *db, struct err *err)
 	int rc = 0;
 
 	while (rc == 0 && rows_next(&rows))
-		rc = recover(db, &rows, err);
+		rc = recover(db, rows_int(&rows, "id"), err);
 	return rows_end(&rows, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
 }
 

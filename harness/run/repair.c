@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/os/fs.h"
 #include "core/util/text.h"
 
 #define MAX_FILE_BYTES ((size_t)1 << 20)
@@ -9,13 +10,19 @@
 
 void repair_init(struct repair *repair, const struct job *job)
 {
-	*repair = (struct repair){ .job = job, .file = BUF_INIT, .feedback = BUF_INIT };
+	*repair = (struct repair){ .job = job,
+				   .file = BUF_INIT,
+				   .feedback = BUF_INIT,
+				   .check = PROC_INIT,
+				   .complaint = BUF_INIT };
 }
 
 void repair_release(struct repair *repair)
 {
 	buf_release(&repair->file);
 	buf_release(&repair->feedback);
+	buf_release(&repair->complaint);
+	proc_finish(&repair->check);
 }
 
 int repair_put_file(const struct repair *repair, struct sandbox *box, struct err *err)
@@ -52,25 +59,43 @@ void repair_take_file(struct repair *repair, struct sandbox *box, struct transcr
 		rc = sandbox_take(box, name, MAX_FILE_BYTES, &repair->file, &err);
 	if (rc < 0)
 		transcript_flag(t, "limit", "%s", err.msg);
-	repair->has_file = rc > 0;
+	t->left_file = repair->has_file = rc > 0;
 	secrets_mask(&repair->job->prepared->secrets, &repair->file);
 }
 
 bool repair_is_due(const struct repair *repair, enum outcome outcome)
 {
-	return outcome == OUTCOME_ANSWERED && repair->job->feedback &&
+	return outcome == OUTCOME_ANSWERED && repair->job->has_keys &&
 	       repair->round < repair->job->question->repair_rounds;
 }
 
-int repair_check(struct repair *repair, struct err *err)
+int repair_start_check(struct repair *repair, struct err *err)
 {
 	const struct job *job = repair->job;
+	const struct proc_spec spec = {
+		.argv = LIST(path_self(), "--study", job->prepared->study->path, "repair-check",
+			     job->question->id, job->target, repair->has_file ? NULL : "--no-file"),
+		.input = repair->file.data,
+		.input_len = repair->file.len,
+	};
 
 	buf_set_len(&repair->feedback, 0);
-	if (job->feedback(job->prepared->study, job->question, job->target,
-			  repair->has_file ? &repair->file : NULL, &repair->feedback, err) < 0)
-		return -1;
-	return repair->feedback.len ? 1 : 0;
+	proc_finish(&repair->check);
+	return proc_start(&repair->check, &spec, err);
+}
+
+int repair_poll_check(struct repair *repair, struct err *err)
+{
+	struct proc *check = &repair->check;
+	bool ended = proc_ended(check); /* asked first, so that no last output is missed */
+
+	while (proc_read(&check->out, &repair->feedback) ||
+	       proc_read(&check->err, &repair->complaint))
+		continue;
+	if (!ended)
+		return 0;
+	buf_trim(&repair->complaint);
+	return check->status ? err_set(err, ERR_MACHINE, "%s", repair->complaint.data) : 1;
 }
 
 int repair_store_file(const struct repair *repair, bool final, struct db *db, long long run,

@@ -2,11 +2,15 @@
  * repair that file.
  *
  * Each round starts the agent afresh, with its last file and what the check said of it. Call
- * repair_put_file and repair_add_prompt before a round; call repair_take_file, repair_check and
- * repair_store_file after it. For a question that asks for no file they do nothing. */
+ * repair_put_file and repair_add_prompt before a round; call repair_take_file, the check and
+ * repair_store_file after it. For a question that asks for no file they do nothing.
+ *
+ * The check needs the key and may take minutes, so it is a process of its own: the hidden command
+ * `repair-check`. Other runs are not held up, and the harness never reads the key. */
 #ifndef HARNESS_RUN_REPAIR_H
 #define HARNESS_RUN_REPAIR_H
 
+#include "core/os/proc.h"
 #include "harness/run/job.h"
 #include "harness/run/transcript.h"
 
@@ -15,6 +19,8 @@ struct repair {
 	int round; /* 0 for the first start of the agent */
 	bool has_file;
 	struct buf file, feedback; /* from the round that ended last */
+	struct proc check;
+	struct buf complaint; /* the check's standard error */
 };
 
 void repair_init(struct repair *repair, const struct job *job);
@@ -29,8 +35,11 @@ void repair_take_file(struct repair *repair, struct sandbox *box, struct transcr
 /* True if the round that ended so may be followed by another. */
 bool repair_is_due(const struct repair *repair, enum outcome outcome);
 
-/* Returns 1 if the file needs another round, and 0 if it does not. */
-int repair_check(struct repair *repair, struct err *err);
+int repair_start_check(struct repair *repair, struct err *err);
+
+/* Does not wait. Returns 1 once the check is over, when `feedback` is empty unless the file needs
+ * another round. */
+int repair_poll_check(struct repair *repair, struct err *err);
 
 /* The final file is stored under its own name, and an earlier one as round-N/NAME. */
 int repair_store_file(const struct repair *repair, bool final, struct db *db, long long run,

@@ -1,6 +1,7 @@
 #include "harness/run/runner.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/os/fs.h"
@@ -8,10 +9,12 @@
 #include "core/util/clock.h"
 #include "core/util/log.h"
 #include "harness/run/progress.h"
+#include "harness/run/streak.h"
 
 #define TICK_SECONDS 0.05
 #define SLEPT_SECONDS 3        /* a longer gap between two ticks is a sleep */
 #define BLIND_WAIT_SECONDS 900 /* when a usage limit does not say when it ends */
+#define LOOK_SPACING 10        /* so at most a tenth of the time goes into looking for changes */
 #define LONGEST_BACKOFF_SECONDS 120
 
 struct task {
@@ -31,7 +34,9 @@ struct loop {
 	double hold_until; /* by clock_now: nothing starts before then */
 	double ticked_wall, ticked_awake;
 	int limits_in_a_row, interrupts;
-	struct err stop; /* once it has a code, nothing more starts */
+	struct streak streak, setup_streaks[STUDY_MAX_SETUPS];
+	double next_looks[STUDY_MAX_SETUPS]; /* by clock_awake */
+	struct err stop;                     /* once it has a code, nothing more starts */
 };
 
 static void hold(struct loop *loop, double until)
@@ -39,9 +44,10 @@ static void hold(struct loop *loop, double until)
 	loop->hold_until = fmax(loop->hold_until, until);
 }
 
-static void meet_usage_limit(struct loop *loop, const struct run_result *result)
+/* With `billed`, the service would go on, for money. */
+static void meet_usage_limit(struct loop *loop, double resets, bool billed)
 {
-	double now = clock_now(), resets = result->resets_at;
+	double now = clock_now();
 	/* A limit that outlasts its own reset time is not asked again at once. */
 	double least = fmin(pow(2, loop->limits_in_a_row++), BLIND_WAIT_SECONDS);
 	double until = isnan(resets) ? now + BLIND_WAIT_SECONDS : fmax(resets + 1, now + least);
@@ -55,9 +61,10 @@ static void meet_usage_limit(struct loop *loop, const struct run_result *result)
 		loop->runner->resets_at = fmax(resets, 0);
 		err_set(&loop->stop, ERR_PAUSED,
 			"the usage limit is reached; it resets at %s%s%s. No cell is lost; --wait "
-			"sleeps until then and goes on",
+			"sleeps until then and goes on%s",
 			clock_utc(resets).text, resets > now ? ", in " : "",
-			resets > now ? clock_duration(resets - now).text : "");
+			resets > now ? clock_duration(resets - now).text : "",
+			billed ? ", and --extra-usage goes on now, at a price" : "");
 	}
 }
 
@@ -68,7 +75,7 @@ static void meet_failure(struct loop *loop, struct task *task, const struct run_
 	enum outcome outcome = result->end.outcome;
 
 	if (outcome == OUTCOME_USAGE_LIMIT) {
-		meet_usage_limit(loop, result);
+		meet_usage_limit(loop, result->resets_at, false);
 	} else if (loop->stop.code) {
 		return;
 	} else if (outcome == OUTCOME_AUTH_FAILED) {
@@ -117,9 +124,44 @@ static void account(struct loop *loop, const struct task *task, const struct end
 		runner->answered++;
 }
 
-static void finish(struct loop *loop, struct task *task)
+static bool has_more_to_start(const struct loop *loop)
+{
+	return loop->progress.done + loop->progress.in_flight < loop->progress.total;
+}
+
+/* A fault may strike every set-up, or just one while the others go on answering. */
+static void watch_for_streak(struct loop *loop, const struct job *job,
+			     const struct run_result *result)
+{
+	const struct prepared_setup *prepared = job->prepared;
+	struct streak *streaks[] = { &loop->streak, &loop->setup_streaks[job->setup_index] };
+	struct err told = { 0 };
+
+	for (size_t i = 0; i < COUNT(streaks) && !prepared->agent.control; i++)
+		if (streak_add(streaks[i], result->run, &result->end) && !told.code)
+			streak_explain(streaks[i], &result->end, job->question->heldout, &told);
+	if (told.code && has_more_to_start(loop) && !loop->stop.code)
+		loop->stop = told;
+	else if (told.code)
+		log_warn("%s", told.msg);
+}
+
+/* It is noted, or the next command would pay for one more run to find out. */
+static int meet_extra_usage(struct loop *loop, const struct job *job, double resets_at,
+			    struct err *err)
+{
+	char until[32];
+
+	if (!loop->runner->options.extra_usage && has_more_to_start(loop))
+		meet_usage_limit(loop, resets_at, true);
+	snprintf(until, sizeof(until), "%.0f", fmax(resets_at, 0));
+	return store_note(loop->runner->db, "extra_usage", job->prepared->setup->name, until, err);
+}
+
+static int finish(struct loop *loop, struct task *task, struct err *err)
 {
 	const struct run_result *result = live_run_result(task->live);
+	int rc = 0;
 
 	account(loop, task, &result->end);
 	if (outcome_counts(result->end.outcome)) {
@@ -131,10 +173,15 @@ static void finish(struct loop *loop, struct task *task)
 	}
 	if (!loop->runner->quiet)
 		progress_ended(&loop->progress, task->job, result);
-	if (!task->job->run)
+	if (task->job->run)
+		watch_for_streak(loop, task->job, result);
+	else
 		meet_failure(loop, task, result);
+	if (result->extra_usage)
+		rc = meet_extra_usage(loop, task->job, result->resets_at, err);
 	live_run_free(task->live);
 	task->live = NULL;
+	return rc;
 }
 
 static double reserve_for(const struct loop *loop, const struct job *job)
@@ -182,11 +229,17 @@ static int tell_change(const struct runner *runner, struct err *err)
 	return runner->on_change ? runner->on_change(runner->context, err) : 0;
 }
 
-/* The fingerprint was taken once, but a sweep can last for days. */
+/* The fingerprint was taken once, but a sweep can last for days. A large folder takes time to look
+ * through, so quick runs do not each wait for that. */
 static bool is_unchanged(struct loop *loop, const struct job *job)
 {
-	const char *changed = fingerprint_changed_path(&job->prepared->fingerprint);
+	double began = clock_awake(), *next_look = &loop->next_looks[job->setup_index];
+	const char *changed = NULL;
 
+	if (began >= *next_look) {
+		changed = fingerprint_changed_path(job->prepared);
+		*next_look = began + LOOK_SPACING * (clock_awake() - began);
+	}
 	if (!changed && job->stamp && job->stamp != fs_stamp(job->target))
 		changed = job->target;
 	if (changed)
@@ -196,20 +249,15 @@ static bool is_unchanged(struct loop *loop, const struct job *job)
 	return !changed;
 }
 
-/* A long gap since the last tick is no agent's silence. It is a sleep, unless it may have gone on
- * checking a file for repair. */
+/* A long gap since the last tick is a sleep, and no agent's silence. */
 static void tick(struct loop *loop)
 {
 	double wall = clock_now() - loop->ticked_wall, awake = clock_awake() - loop->ticked_awake;
-	bool repairing = false;
 
 	loop->ticked_wall += wall;
 	loop->ticked_awake += awake;
-	for (size_t i = 0; i < loop->progress.in_flight; i++)
-		repairing |= loop->flying[i]->job->question->repair_rounds > 0;
 	for (size_t i = 0; wall > SLEPT_SECONDS && i < loop->progress.in_flight; i++)
-		live_run_paused(loop->flying[i]->live, awake,
-				repairing && wall - awake < SLEPT_SECONDS ? 0 : wall);
+		live_run_paused(loop->flying[i]->live, awake, wall);
 }
 
 /* The task that may start now, or NULL. */
@@ -267,8 +315,7 @@ static int pump(struct loop *loop, struct err *err)
 			return -1;
 		if (rc > 0) {
 			loop->flying[i] = loop->flying[--loop->progress.in_flight];
-			finish(loop, task);
-			if (tell_change(loop->runner, err) < 0)
+			if (finish(loop, task, err) < 0 || tell_change(loop->runner, err) < 0)
 				return -1;
 		}
 	}
@@ -277,6 +324,14 @@ static int pump(struct loop *loop, struct err *err)
 
 static int work(struct loop *loop, struct err *err)
 {
+	long long billed_until;
+
+	if (db_integer(loop->runner->db, "messages/extra_usage_until", NULL, &billed_until, err) <
+	    0)
+		return -1;
+	if ((double)billed_until > clock_now() && !loop->runner->options.extra_usage &&
+	    has_more_to_start(loop))
+		meet_usage_limit(loop, (double)billed_until, true);
 	for (;;) {
 		if (launch(loop, err) < 0)
 			return -1;

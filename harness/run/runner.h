@@ -1,17 +1,19 @@
 /* runner.h: works through a list of jobs, several at a time, until each has a counted run.
  *
  * It owns what follows from an uncounted run: a provider's error is tried again after a wait, and
- * anything else stops it. Whatever stops it, runs in flight are let finish, except on Ctrl-C. */
+ * anything else stops it. So do counted runs that keep failing alike (streak.h). Whatever stops it,
+ * runs in flight are let finish, except on Ctrl-C. */
 #ifndef HARNESS_RUN_RUNNER_H
 #define HARNESS_RUN_RUNNER_H
 
 #include "harness/run/live_run.h"
 
 struct runner_options {
-	int jobs;       /* in flight at once */
-	int retries;    /* of one job, after errors of the provider */
-	double max_usd; /* for all that this runner starts; 0 for no cap */
-	bool wait;      /* sleep through a usage limit */
+	int jobs;         /* in flight at once */
+	int retries;      /* of one job, after errors of the provider */
+	double max_usd;   /* for all that this runner starts; 0 for no cap */
+	bool wait;        /* sleep through a usage limit */
+	bool extra_usage; /* go on past a plan's limit, where that is billed */
 };
 
 #define RUNNER_DEFAULTS ((struct runner_options){ .jobs = 1, .retries = 3 })

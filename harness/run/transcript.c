@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/util/pattern.h"
 #include "core/util/rng.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
@@ -19,6 +20,8 @@ void transcript_init(struct transcript *t, const struct prepared_setup *prepared
 	t->resets_at = NAN;
 	t->model = t->offered = t->detail = BUF_INIT;
 	t->answer = ANSWER_INIT;
+	if (prepared && !prepared->kind->limits_turns)
+		t->max_turns = (size_t)prepared->limits.turns;
 }
 
 void transcript_release(struct transcript *t)
@@ -70,13 +73,20 @@ static void check_model(struct transcript *t, const char *model)
 				t->model.data);
 }
 
-/* A subagent's replies mingle with its parent's, so a few ids are remembered, not just the last. */
-static void count_turn(struct transcript *t, const struct step *step, uint64_t id)
+/* A subagent's replies mingle with its parent's, so a few are remembered, not just the last. */
+static struct recent_reply *find_recent(struct transcript *t, uint64_t id)
 {
 	for (size_t i = 0; i < TRANSCRIPT_RECENT && i < t->turns; i++)
-		if (t->recent[i] == id)
-			return;
-	t->recent[t->turns++ % TRANSCRIPT_RECENT] = id;
+		if (t->recent[i].id == id)
+			return &t->recent[i];
+	return NULL;
+}
+
+static void count_turn(struct transcript *t, const struct step *step, uint64_t id)
+{
+	if (find_recent(t, id))
+		return;
+	t->recent[t->turns++ % TRANSCRIPT_RECENT] = (struct recent_reply){ .id = id };
 	if (step->parent)
 		return;
 	t->own_turns++;
@@ -86,8 +96,7 @@ static void count_turn(struct transcript *t, const struct step *step, uint64_t i
 
 static bool is_over_turns(const struct transcript *t)
 {
-	return t->prepared && t->prepared->limits.turns && !t->prepared->kind->limits_turns &&
-	       t->own_turns > (size_t)t->prepared->limits.turns;
+	return t->max_turns && t->own_turns > t->max_turns;
 }
 
 /* A hash of the message's id. A step without one is a reply of its own. */
@@ -133,6 +142,9 @@ void transcript_step(struct transcript *t, struct step step)
 		step.tool = step.tool ? step.tool : "";
 		step.watched = t->prepared && setup_watches(t->prepared, step.tool, step.text);
 		t->end.used_tool |= step.watched;
+		t->open_calls++;
+	} else if (text_same(step.kind, "result") && t->open_calls) {
+		t->open_calls--;
 	}
 	if (!text_same(step.kind, "result") && !text_same(step.kind, "prompt"))
 		follow_reply(t, &step);
@@ -144,6 +156,26 @@ void transcript_step(struct transcript *t, struct step step)
 	if (can_store(t))
 		store_add_step(t->db, t->run, &step, &t->failure);
 	buf_release(&cut);
+}
+
+static void raise_count(double *sum, double *known, double reported)
+{
+	if (reported > *known) {
+		*sum += reported - *known;
+		*known = reported;
+	}
+}
+
+void transcript_tokens(struct transcript *t, const char *message, struct tokens tokens)
+{
+	struct recent_reply *reply = message ? find_recent(t, rng_seeded(0, message).state) : NULL;
+
+	if (!reply)
+		return;
+	raise_count(&t->tokens.input, &reply->tokens.input, tokens.input);
+	raise_count(&t->tokens.output, &reply->tokens.output, tokens.output);
+	raise_count(&t->tokens.cache_read, &reply->tokens.cache_read, tokens.cache_read);
+	raise_count(&t->tokens.cache_write, &reply->tokens.cache_write, tokens.cache_write);
 }
 
 void transcript_plain(struct transcript *t, const char *bytes, size_t len)
@@ -194,4 +226,21 @@ void transcript_set_outcome(struct transcript *t, enum outcome outcome, const ch
 	va_start(args, format);
 	format_detail(&t->detail, format, args);
 	va_end(args);
+}
+
+void transcript_rejected(struct transcript *t, const char *why)
+{
+	static const char blocked[] = "content.?(filter|policy|management|moderation)|moderation|"
+				      "(usage|safety) (polic|filter|system|reason)|flagged";
+	struct err ignored;
+
+	if (pattern_test(blocked, PATTERN_CASELESS, why, strlen(why), &ignored) > 0)
+		transcript_set_outcome(t, OUTCOME_REFUSED, "%s", why);
+	else if (t->turns)
+		transcript_set_outcome(t, OUTCOME_NO_ANSWER, "%s", why);
+	else
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "the service takes not even the first request; check "
+				       "'max_tokens', the prompt and the tools: %s",
+				       why);
 }

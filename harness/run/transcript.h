@@ -22,15 +22,27 @@ enum phase {
 	PHASE_FINISHED, /* it has given its result, and has nothing more to do */
 };
 
+struct tokens {
+	double input, output, cache_read, cache_write;
+};
+
+struct recent_reply {
+	uint64_t id;
+	struct tokens tokens;
+};
+
 struct transcript {
 	const struct prepared_setup *prepared; /* NULL where stored messages are only read again */
 	struct db *db;                         /* NULL to store nothing */
 	long long run;
-	double at_ms; /* of the line being read */
+	double at_ms;     /* of the line being read */
+	size_t max_turns; /* 0 if there is no limit, or the agent keeps it itself */
+	bool left_file;   /* the agent left the file that its question asks for */
 
 	/* What the agent reports of itself. Its adapter fills these in. */
 	struct ending end;  /* cost, tokens and `scripted`; `turns` if it shows no replies */
 	double resets_at;   /* when a usage limit ends, or NAN */
+	bool extra_usage;   /* it went on past its plan's limit, and is billed for that */
 	struct buf model;   /* the model that is expected to reply, once known */
 	struct buf offered; /* as ending.offered */
 
@@ -39,10 +51,12 @@ struct transcript {
 	bool prompt_done; /* further replies answer a background notification, not the prompt */
 	enum outcome outcome;
 	struct buf detail;
-	size_t turns, own_turns;            /* replies: all, and those not of a subagent */
-	uint64_t recent[TRANSCRIPT_RECENT]; /* the ids of the latest replies */
-	uint64_t reply_id;                  /* of the last one that is not a subagent's */
-	uint64_t final_id;                  /* of one that the model itself ended its turn with */
+	size_t turns, own_turns; /* replies: all, and those not of a subagent */
+	size_t open_calls;       /* calls that have no result yet */
+	struct recent_reply recent[TRANSCRIPT_RECENT];
+	struct tokens tokens; /* summed over the replies, for a run that gives no total */
+	uint64_t reply_id;    /* of the last one that is not a subagent's */
+	uint64_t final_id;    /* of one that the model itself ended its turn with */
 	struct answer answer;
 	struct err failure; /* the first failure of the store */
 };
@@ -67,6 +81,9 @@ void transcript_final_reply(struct transcript *t);
  * an MCP server is named mcp__SERVER__TOOL. */
 void transcript_step(struct transcript *t, struct step step);
 
+/* Reports what a reply has used so far, after its first step. A count may be NAN. */
+void transcript_tokens(struct transcript *t, const char *message, struct tokens tokens);
+
 /* Adds to the answer of an agent that has no events. */
 void transcript_plain(struct transcript *t, const char *bytes, size_t len);
 
@@ -77,5 +94,10 @@ void transcript_flag(struct transcript *t, const char *kind, const char *format,
  * once, and a failure overrules an answer that lacks the footer. */
 void transcript_set_outcome(struct transcript *t, enum outcome outcome, const char *format, ...)
 	PRINTF(3, 4);
+
+/* The provider turned a request down for what it held, so trying again would not help. A block by
+ * a content filter is a refusal. Any other reason is the set-up's fault before the first reply, and
+ * after it the agent's: nearly always a context that overflowed, in whatever words. */
+void transcript_rejected(struct transcript *t, const char *why);
 
 #endif

@@ -24,6 +24,17 @@ void response_error(struct response *response, const struct api_format *api, int
 	response_json(response, status, api->fail(&failure, &response->headers));
 }
 
+static void add_extra_usage(struct strvec *headers)
+{
+	const char *limit = "anthropic-ratelimit-unified";
+
+	strvec_pushf(headers, "%s-status: rejected", limit);
+	strvec_pushf(headers, "%s-representative-claim: five_hour", limit);
+	strvec_pushf(headers, "%s-reset: %.0f", limit, ceil(clock_now() + RESET_SECONDS));
+	strvec_pushf(headers, "%s-overage-status: allowed", limit);
+	strvec_pushf(headers, "%s-overage-in-use: true", limit);
+}
+
 static void answer_reply(struct response *response, const struct conversation *conversation,
 			 const struct script_reply *step, unsigned long serial)
 {
@@ -32,6 +43,9 @@ static void answer_reply(struct response *response, const struct conversation *c
 
 	play_reply(step, conversation, serial, &reply);
 	response->wait = step->wait;
+	response->pace = step->pace;
+	if (step->extra_usage)
+		add_extra_usage(&response->headers);
 	if (conversation->stream) {
 		response->status = 200;
 		strvec_push(&response->headers, "Content-Type: text/event-stream");

@@ -9,6 +9,7 @@ struct response {
 	struct strvec headers; /* "Name: value" */
 	struct buf body;
 	double wait;  /* seconds before the headers */
+	double pace;  /* seconds between the events of a stream */
 	bool broken;  /* the body is cut short, */
 	double stall; /* after this many seconds */
 };

@@ -76,7 +76,9 @@ static int read_reply(struct arena *arena, const struct yaml *node, struct scrip
 		{ "optional", FIELD_BOOL, &reply->optional },
 		{ "stop", FIELD_CHOICE, &reply->stop, .choices = stops },
 		{ "model", FIELD_TEXT, &reply->model },
+		{ "extra_usage", FIELD_BOOL, &reply->extra_usage },
 		{ "wait", FIELD_NUMBER, &reply->wait, false, 0, MAX_SECONDS },
+		{ "pace", FIELD_NUMBER, &reply->pace, false, 0, MAX_SECONDS },
 		{ "input_tokens", FIELD_INTEGER, &reply->input_tokens, false, 0, MAX_COUNT },
 		{ "output_tokens", FIELD_INTEGER, &reply->output_tokens, false, 0, MAX_COUNT },
 		{ "fault", FIELD_TEXT }, /* never here; it is listed for the nearest known name */

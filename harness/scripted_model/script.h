@@ -14,8 +14,9 @@ struct script_reply {
 	const char *think, *say, *stop, *model, *capture; /* each may be NULL */
 	struct script_call *calls;
 	size_t call_count;
-	bool optional; /* left out for an agent that is not offered what it calls */
-	double wait;
+	bool optional;     /* left out for an agent that is not offered what it calls */
+	bool extra_usage;  /* it is billed, as the plan's limit has been passed */
+	double wait, pace; /* seconds before the reply, and before each later event of its stream */
 	long long input_tokens, output_tokens;
 };
 

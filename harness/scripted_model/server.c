@@ -145,6 +145,12 @@ static ssize_t read_body(void *context, uint64_t at, char *out, size_t room)
 	const struct buf *body = &exchange->answer.body;
 	size_t size = body->len - at < room ? body->len - at : room;
 
+	if (size && exchange->answer.pace > 0) {
+		const char *end = text_find(body->data + at, size, "\n\n", 2);
+
+		linger(exchange, at ? exchange->answer.pace : 0);
+		size = end ? (size_t)(end + 2 - (body->data + at)) : size;
+	}
 	memcpy(out, body->data + at, size);
 	if (size)
 		return (ssize_t)size;

@@ -8,6 +8,8 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/setup/contents.h"
+#include "harness/setup/digest.h"
 #include "harness/setup/prepare.h"
 
 #define VALUE_COLUMNS 48
@@ -28,7 +30,7 @@ static size_t port_length(const char *text, const char *c)
 }
 
 /* A text with a space or a separator may be a shell script, unless such a file exists. */
-static bool is_host_path(const char *text)
+bool fingerprint_is_host_path(const char *text)
 {
 	return text[0] == '/' && !path_within(text, "/task") &&
 	       (!strpbrk(text, " \t\n;|") || fs_exists(text));
@@ -39,7 +41,7 @@ static void add_portable(cJSON *parent, const char *name, const char *text)
 {
 	struct buf out = BUF_INIT;
 
-	if (!text || is_host_path(text)) {
+	if (!text || fingerprint_is_host_path(text)) {
 		json_add_text(parent, name, text ? "(a path)" : NULL);
 		return;
 	}
@@ -83,11 +85,17 @@ static void add_pairs(cJSON *parent, const char *name, const struct yaml *pairs)
 	strvec_release(&names);
 }
 
+void fingerprint_watch(struct prepared_setup *prepared, const char *path)
+{
+	*PUSH(prepared->fingerprint.watched, prepared->fingerprint.watched_count) =
+		(struct watched_path){ arena_strdup(&prepared->arena, path),
+				       digest_stamp(prepared->study, path) };
+}
+
 static int hash_source(struct prepared_setup *prepared, const char *path, struct hash *hash,
 		       struct err *err)
 {
-	*PUSH(prepared->fingerprint.watched, prepared->fingerprint.watched_count) =
-		(struct watched_path){ arena_strdup(&prepared->arena, path), fs_stamp(path) };
+	fingerprint_watch(prepared, path);
 	return hash_path(path, hash, err);
 }
 
@@ -211,6 +219,8 @@ static void add_limits(const struct limits *limits, cJSON *object)
 	json_add_number(object, "usd", limits->usd);
 	json_add_number(object, "processes", (double)limits->processes);
 	json_add_number(object, "disk_mib", (double)limits->disk_mib);
+	if (limits->memory_mib)
+		json_add_number(object, "memory_mib", (double)limits->memory_mib);
 }
 
 static void add_reach(const struct reach *reach, cJSON *object)
@@ -221,7 +231,7 @@ static void add_reach(const struct reach *reach, cJSON *object)
 
 int fingerprint_take(struct prepared_setup *prepared, struct err *err)
 {
-	cJSON *inputs = cJSON_CreateObject();
+	cJSON *inputs = cJSON_CreateObject(), *contents = cJSON_CreateObject();
 
 	json_add_text(inputs, "name", prepared->setup->name);
 	json_add_text(inputs, "prepared", prepared->tool_versions);
@@ -233,25 +243,35 @@ int fingerprint_take(struct prepared_setup *prepared, struct err *err)
 	if (add_prepare(prepared, prepared->setup, json_add_array(inputs, "prepare"), err) < 0 ||
 	    add_agent(prepared, json_add_object(inputs, "agent"), err) < 0 ||
 	    add_servers(prepared, json_add_object(inputs, "mcp"), err) < 0 ||
-	    add_skills(prepared, json_add_object(inputs, "skills"), err) < 0) {
+	    add_skills(prepared, json_add_object(inputs, "skills"), err) < 0 ||
+	    contents_take(prepared, contents, err) < 0) {
+		cJSON_Delete(contents);
 		cJSON_Delete(inputs);
 		return -1;
 	}
 	prepared->fingerprint.inputs = inputs;
+	prepared->fingerprint.contents = contents;
+	prepared->fingerprint.known = mem_need(cJSON_Duplicate(contents, true));
 	return 0;
 }
 
 void fingerprint_release(struct setup_fingerprint *fingerprint)
 {
 	cJSON_Delete(fingerprint->inputs);
+	cJSON_Delete(fingerprint->contents);
+	cJSON_Delete(fingerprint->known);
 	free(fingerprint->watched);
 }
 
-const char *fingerprint_changed_path(const struct setup_fingerprint *fingerprint)
+const char *fingerprint_changed_path(const struct prepared_setup *prepared)
 {
-	for (size_t i = 0; i < fingerprint->watched_count; i++)
-		if (fs_stamp(fingerprint->watched[i].path) != fingerprint->watched[i].stamp)
-			return fingerprint->watched[i].path;
+	for (size_t i = 0; i < prepared->fingerprint.watched_count; i++) {
+		const struct watched_path *watched = &prepared->fingerprint.watched[i];
+
+		if (!text_same(digest_stamp(prepared->study, watched->path).hex,
+			       watched->stamp.hex))
+			return watched->path;
+	}
 	return NULL;
 }
 
@@ -266,6 +286,8 @@ void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct 
 	json_add_text(inputs, "target", target->hex);
 	json_add_text(inputs, "submit", question->submit);
 	json_add_number(inputs, "repair_rounds", (double)question->repair_rounds);
+	if (prepared->fingerprint.contents->child)
+		json_add(inputs, "contents", cJSON_Duplicate(prepared->fingerprint.contents, true));
 	json_print(out, inputs);
 	cJSON_Delete(inputs);
 	buf_release(&prompt);
@@ -331,6 +353,8 @@ void fingerprint_differences(const char *before, const char *now, struct strvec 
 {
 	cJSON *old = json_parse(before, strlen(before)), *new = json_parse(now, strlen(now));
 
+	cJSON_DeleteItemFromObjectCaseSensitive(old, "contents");
+	cJSON_DeleteItemFromObjectCaseSensitive(new, "contents");
 	compare("", old, new, lines);
 	cJSON_Delete(old);
 	cJSON_Delete(new);

@@ -8,14 +8,17 @@
 #include "core/os/fs.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
+#include "harness/setup/guard.h"
 
 #define MODULES "/node_modules/"
 
-void mounts_init(struct mounts *mounts, const struct study *study, const char *tools_dir,
+void mounts_init(struct mounts *mounts, const struct study *study, struct guard *guard,
 		 bool unconfined)
 {
-	*mounts = (struct mounts){ study, tools_dir, sandbox_moves_paths(unconfined) };
+	*mounts = (struct mounts){ study, guard, sandbox_moves_paths(unconfined) };
 	mounts->hosts = mounts->insides = mounts->search = STRVEC_INIT;
+	mounts->asked = mounts->withheld = STRVEC_INIT;
+	guard_system(guard, &mounts->withheld);
 }
 
 void mounts_release(struct mounts *mounts)
@@ -23,24 +26,8 @@ void mounts_release(struct mounts *mounts)
 	strvec_release(&mounts->hosts);
 	strvec_release(&mounts->insides);
 	strvec_release(&mounts->search);
-}
-
-int mounts_guard(const struct study *study, const char *path, struct err *err)
-{
-	char *real = path_real(path);
-	int rc = 0;
-
-	/* Below the system's folders, which are always there, the sandbox covers them itself. */
-	for (const char *const *private = study->private_paths; rc == 0 && *private; private ++)
-		if (path_within(real, *private) ||
-		    (path_within(*private, real) && !sandbox_is_system(real)))
-			rc = err_set(
-				err, ERR_INPUT,
-				"%s cannot be given to an agent: it would expose %s, where keys, "
-				"target sources or runs are kept",
-				path, *private);
-	free(real);
-	return rc;
+	strvec_release(&mounts->asked);
+	strvec_release(&mounts->withheld);
 }
 
 static bool is_shown(const struct mounts *mounts, const char *path)
@@ -54,7 +41,7 @@ static bool is_shown(const struct mounts *mounts, const char *path)
 
 static int add_at(struct mounts *mounts, const char *path, const char *inside, struct err *err)
 {
-	if (!text_same(path, mounts->tools_dir) && mounts_guard(mounts->study, path, err) < 0)
+	if (guard_mount(mounts->guard, path, &mounts->withheld, err) < 0)
 		return -1;
 	strvec_push(&mounts->hosts, path);
 	strvec_push(&mounts->insides, inside);
@@ -65,11 +52,11 @@ int mounts_add(struct mounts *mounts, const char *path, struct err *err)
 {
 	if (!fs_exists(path))
 		return err_set(err, ERR_MISSING, "%s does not exist", path);
+	strvec_take(&mounts->asked, path_real(path));
 	return is_shown(mounts, path) ? 0 : add_at(mounts, path, path, err);
 }
 
-/* The folder of the Node package that holds a file, or NULL. */
-static char *package_of(const char *path)
+char *mounts_node_package(const char *path)
 {
 	const char *name = NULL;
 
@@ -121,8 +108,7 @@ static int add_package(struct mounts *mounts, const char *dir, struct strvec *se
 	return rc;
 }
 
-/* PREFIX, if the file is PREFIX/bin/NAME and that is a Python environment or installation. */
-static char *python_prefix(const char *path)
+char *mounts_python_prefix(const char *path)
 {
 	char *bin = path_dir(path), *prefix = path_dir(bin),
 	     *mark = path_join(prefix, "pyvenv.cfg");
@@ -159,7 +145,8 @@ static char *interpreter_of(const char *path)
 /* Shows a program at its own path, with the Python that it is part of or that it links to. */
 static int add_in_place(struct mounts *mounts, const char *path, struct err *err)
 {
-	char *prefix = python_prefix(path), *real = path_real(path), *base = python_prefix(real);
+	char *prefix = mounts_python_prefix(path), *real = path_real(path),
+	     *base = mounts_python_prefix(real);
 	int rc = mounts_add(mounts, prefix ? prefix : path, err);
 
 	if (rc == 0)
@@ -195,10 +182,11 @@ static int add_interpreter(struct mounts *mounts, const char *script, struct err
 
 int mounts_add_file(struct mounts *mounts, const char *path, struct strvec *argv, struct err *err)
 {
-	char *real = path_real(path), *script = interpreter_of(real), *prefix = python_prefix(path);
+	char *real = path_real(path), *script = interpreter_of(real),
+	     *prefix = mounts_python_prefix(path);
 	/* A native program needs nothing of its package; a script or a module does. */
 	char *package = script || access(real, X_OK) != 0 || text_ends(real, "js")
-				? package_of(real)
+				? mounts_node_package(real)
 				: NULL;
 	struct strvec seen = STRVEC_INIT;
 	int rc;
@@ -213,6 +201,7 @@ int mounts_add_file(struct mounts *mounts, const char *path, struct strvec *argv
 	} else {
 		/* Moved, so that the folders around it do not show. */
 		strvec_pushf(argv, "/run/%zu/%s", mounts->hosts.n, path_base(path));
+		strvec_push(&mounts->asked, real);
 		rc = add_at(mounts, real, argv->v[argv->n - 1], err);
 	}
 	if (rc == 0)

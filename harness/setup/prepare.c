@@ -9,6 +9,8 @@
 #include "core/util/json.h"
 #include "core/util/log.h"
 #include "core/util/text.h"
+#include "harness/setup/digest.h"
+#include "harness/setup/program_files.h"
 
 #define OUTPUT_SHOWN 1500
 
@@ -46,6 +48,54 @@ bool prepare_names_folder(const char *word, const char *dir)
 	return below;
 }
 
+/* The real path of a folder that a word names outside the study's own, such as a checkout of the
+ * tool; else NULL. The caller frees it. */
+static char *outside_folder(const struct setup *setup, const char *text)
+{
+	const char *dir = setup->node->dir, *home = getenv("HOME");
+	char *word = word_expanded(text, NULL), *path = word && *word ? path_join(dir, word) : NULL;
+	char *real = path && fs_is_dir(path) ? path_real(path) : NULL;
+
+	if (real && (prepare_names_folder(text, dir) || sandbox_is_system(real) ||
+		     path_within(home ? home : "/", real))) {
+		free(real);
+		real = NULL;
+	}
+	free(path);
+	free(word);
+	return real;
+}
+
+/* Returns whether the commands name any such folder. A new commit there counts as a change. */
+static bool describe_outside(const struct prepared_setup *prepared, struct buf *out)
+{
+	size_t before = out->len;
+
+	for (const struct setup *setup = prepared->setup; setup; setup = setup->parent) {
+		for (size_t i = 0; i < setup->prepare.n; i++) {
+			char *folder = outside_folder(setup, setup->prepare.v[i]);
+			char *log = folder ? path_join(folder, ".git/logs/HEAD") : NULL;
+
+			if (folder)
+				buf_addf(out, "%s %llx\n",
+					 digest_stamp(prepared->study, folder).hex,
+					 (unsigned long long)fs_stamp(log));
+			free(log);
+			free(folder);
+		}
+	}
+	return out->len > before;
+}
+
+bool prepare_is_told_by_versions(const struct prepared_setup *prepared)
+{
+	struct buf text = BUF_INIT;
+	bool told = *prepared->tool_versions && !describe_outside(prepared, &text);
+
+	buf_release(&text);
+	return told;
+}
+
 /* The commands, with the bytes of any file or folder that they name and the folder that they fill.
  */
 static void describe(const struct prepared_setup *prepared, struct buf *out)
@@ -80,6 +130,7 @@ bool prepare_is_done(const struct prepared_setup *prepared)
 		return true;
 	stamp = xformat("%s.done", prepared->tools_dir);
 	describe(prepared, &now);
+	describe_outside(prepared, &now);
 	done = fs_is_dir(prepared->tools_dir) && fs_read(stamp, 8 * MIB, &then, &ignored) == 0 &&
 	       strcmp(now.data, then.data) == 0;
 	buf_release(&then);
@@ -139,6 +190,9 @@ static int fill(const struct prepared_setup *prepared, struct err *err)
 		err_sys(err, "cannot clear %s", prepared->tools_dir);
 	else if (fs_mkdir(prepared->tools_dir, err) == 0 &&
 		 run_chain(prepared, prepared->setup, err) == 0)
+		rc = 0;
+	describe_outside(prepared, &text); /* now, as the commands may have built something there */
+	if (rc == 0)
 		rc = fs_write(stamp, text.data, text.len, err);
 	buf_release(&text);
 	free(stamp);

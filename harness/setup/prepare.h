@@ -17,5 +17,8 @@ bool prepare_is_done(const struct prepared_setup *prepared);
 
 /* Fills the folder unless that is done, and sets prepared->tool_versions. */
 int prepare_tools(struct prepared_setup *prepared, struct err *err);
+/* After that: true if those versions say what is in the folder, as it holds packages and none came
+ * from a folder of the user's. */
+bool prepare_is_told_by_versions(const struct prepared_setup *prepared);
 
 #endif

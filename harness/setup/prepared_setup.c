@@ -10,6 +10,7 @@
 #include "harness/agents/agent.h"
 #include "harness/relay/relay.h"
 #include "harness/setup/fingerprint.h"
+#include "harness/setup/guard.h"
 #include "harness/setup/prepare.h"
 
 struct prepared_setup *setup_new(const struct study *study, const struct setup *setup,
@@ -29,8 +30,14 @@ struct prepared_setup *setup_new(const struct study *study, const struct setup *
 		.secrets = SECRETS_INIT,
 	};
 	prepared->tools_dir = prepare_dir(study, setup, &prepared->arena);
-	mounts_init(&prepared->mounts, study, prepared->tools_dir, unconfined);
 	return prepared;
+}
+
+static void access_release(struct access *access)
+{
+	if (access->policy)
+		relay_policy_free(access->policy);
+	mounts_release(&access->mounts);
 }
 
 void setup_free(struct prepared_setup *prepared)
@@ -39,13 +46,15 @@ void setup_free(struct prepared_setup *prepared)
 		return;
 	for (size_t i = 0; prepared->watch && i < prepared->setup->watch.n; i++)
 		pattern_free(prepared->watch[i]);
-	if (prepared->policy)
-		relay_policy_free(prepared->policy);
-	mounts_release(&prepared->mounts);
+	for (size_t i = 0; prepared->servers && i < prepared->setup->server_count; i++) {
+		cJSON_Delete(prepared->servers[i].config);
+		access_release(&prepared->servers[i].access);
+	}
+	access_release(&prepared->access);
+	guard_free(prepared->guard);
 	secrets_release(&prepared->secrets);
 	strvec_release(&prepared->env);
 	strvec_release(&prepared->argv);
-	cJSON_Delete(prepared->mcp);
 	fingerprint_release(&prepared->fingerprint);
 	arena_release(&prepared->arena);
 	free(prepared);
@@ -74,9 +83,7 @@ static int find_skill(struct prepared_setup *prepared, const char *text, struct 
 	for (const struct skill *other = prepared->skills; other < skill; other++)
 		if (strcmp(other->name, skill->name) == 0)
 			return yaml_fail(node, err, "two skills are named '%s'", skill->name);
-	if (prepared->tools_dir && path_within(skill->path, prepared->tools_dir))
-		return 0;
-	return mounts_guard(prepared->study, skill->path, err) < 0 ? yaml_blame(node, err) : 0;
+	return guard_copy(prepared->guard, skill->path, NULL, err) < 0 ? yaml_blame(node, err) : 0;
 }
 
 int setup_describe(struct prepared_setup *prepared, struct err *err)
@@ -85,6 +92,8 @@ int setup_describe(struct prepared_setup *prepared, struct err *err)
 
 	if (prepared->fingerprint.inputs)
 		return 0;
+	if (!prepared->guard)
+		prepared->guard = guard_new(prepared->study, prepared->tools_dir);
 	if (prepare_tools(prepared, err) < 0)
 		return -1;
 	prepared->skills = arena_alloc(&prepared->arena, skills->n, sizeof(*prepared->skills));

@@ -15,10 +15,19 @@
 #include "harness/setup/mounts.h"
 #include "harness/setup/secrets.h"
 
-struct relay;
-
 struct skill {
 	const char *name, *path;
+};
+
+/* What one sandbox may see and reach. */
+struct access {
+	struct mounts mounts;
+	struct relay_policy *policy; /* NULL if it needs no network */
+};
+
+struct prepared_server {
+	cJSON *config; /* {command, args, env} or {url, headers}, which the agent never sees */
+	struct access access;
 };
 
 struct prepared_setup {
@@ -33,6 +42,7 @@ struct prepared_setup {
 	/* From setup_describe. */
 	const char *tools_dir;     /* {tools}, or NULL if nothing is prepared */
 	const char *tool_versions; /* the versions found there */
+	struct guard *guard;
 	struct skill *skills;
 	size_t skill_count;
 	struct setup_fingerprint fingerprint;
@@ -40,12 +50,11 @@ struct prepared_setup {
 	/* From setup_resolve, with variables expanded and paths as the agent sees them. */
 	bool ready;
 	struct strvec argv, env;
-	cJSON *mcp; /* {"mcpServers": {NAME: {command, args, env} or {type, url, headers}}} */
-	const char *endpoint; /* the model's URL, or NULL */
-	const char *version;  /* of a known CLI, or NULL */
+	struct access access;            /* the agent's */
+	struct prepared_server *servers; /* one for each of the set-up's */
+	const char *endpoint;            /* the model's URL, or NULL */
+	const char *version;             /* of a known CLI, or NULL */
 	struct secrets secrets;
-	struct mounts mounts;
-	struct relay_policy *policy; /* NULL if it needs no network */
 	struct pattern **watch;
 
 	struct arena arena;
@@ -58,26 +67,6 @@ void setup_free(struct prepared_setup *prepared); /* NULL is harmless */
 /* Each does the stages before it, and nothing the second time. */
 int setup_describe(struct prepared_setup *prepared, struct err *err);
 int setup_resolve(struct prepared_setup *prepared, struct err *err);
-
-/* Starts each MCP server in a sandbox that holds `target`, and makes its probe calls. A fault is
- * ERR_MISSING. Unless `verdict` is NULL it receives what probe.h describes, or NULL. */
-int setup_probe(const struct prepared_setup *prepared, const char *target, cJSON **verdict,
-		struct err *err);
-
-/* A sandbox with the set-up's files and, unless it is NULL, the file `target`. */
-struct sandbox *setup_sandbox(const struct prepared_setup *prepared, const char *target,
-			      bool keep_task, struct err *err);
-
-/* As sandbox_start, with the set-up's PATH and network. The caller owes relay_stop on *relay. */
-int setup_start(const struct prepared_setup *prepared, struct sandbox *box,
-		const struct proc_spec *spec, struct proc *proc, struct relay **relay,
-		struct err *err);
-
-/* As sandbox_run, likewise, with secrets masked. It frees the box; NULL passes on setup_sandbox's
- * error.
- */
-int setup_run(const struct prepared_setup *prepared, struct sandbox *box,
-	      const struct proc_spec *spec, struct proc_result *result, struct err *err);
 
 /* True if the tool belongs to one of the set-up's MCP servers. */
 bool setup_serves(const struct prepared_setup *prepared, const char *tool);

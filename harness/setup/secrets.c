@@ -4,10 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/os/fs.h"
+#include "core/study/slots.h"
+#include "core/util/json.h"
 #include "core/util/text.h"
+#include "core/util/yaml.h"
 
 #define MASK "[masked]"
 #define SHORTEST_SECRET 8
+#define SHORTEST_TOKEN 12
 
 void secrets_release(struct secrets *secrets)
 {
@@ -16,10 +21,68 @@ void secrets_release(struct secrets *secrets)
 	free(secrets->credential_name);
 }
 
+/* Agents print JSON, in which a quote or a backslash is spelt otherwise. */
+static void add_part(struct secrets *secrets, const char *start, size_t len)
+{
+	struct buf escaped = BUF_INIT;
+	cJSON *string;
+	char *text;
+
+	if (len < SHORTEST_SECRET)
+		return;
+	text = xmemdup(start, len);
+	string = mem_need(cJSON_CreateString(text));
+	json_print(&escaped, string);
+	buf_set_len(&escaped, escaped.len - 1);
+	strvec_push_new(&secrets->texts, escaped.data + 1);
+	strvec_push_new(&secrets->texts, text);
+	buf_release(&escaped);
+	cJSON_Delete(string);
+	free(text);
+}
+
 void secrets_add(struct secrets *secrets, const char *text)
 {
-	if (strlen(text) >= SHORTEST_SECRET)
-		strvec_push_new(&secrets->texts, text);
+	const char *space = strrchr(text, ' '), *scheme = strstr(text, "://");
+	const char *password = scheme ? strchr(scheme + strlen("://"), ':') : NULL;
+	const char *at = password ? strrchr(password, '@') : NULL;
+
+	add_part(secrets, text, strlen(text));
+	if (space && secrets_looks_like_token(space + 1))
+		add_part(secrets, space + 1, strlen(space + 1));
+	if (at)
+		add_part(secrets, password + 1, (size_t)(at - password - 1));
+	/* Output is masked a line at a time. */
+	for (const char *line = strchr(text, '\n') ? text : ""; *line;
+	     line += strspn(line, "\r\n")) {
+		size_t len = strcspn(line, "\r\n");
+
+		if (len >= SHORTEST_TOKEN)
+			add_part(secrets, line, len);
+		line += len;
+	}
+}
+
+static bool spells_out(const struct yaml *node, const char *value)
+{
+	for (size_t i = 0; i < node->count; i++)
+		if (spells_out(&node->items[i], value))
+			return true;
+	return text_same(node->text, value);
+}
+
+void secrets_add_variables(struct secrets *secrets, const char *text, const struct yaml *study)
+{
+	struct strvec names = STRVEC_INIT;
+
+	expand_names(text, &names);
+	for (const char **name = names.v; *name; name++) {
+		const char *value = getenv(*name);
+
+		if (value && !(value[0] == '/' && fs_exists(value)) && !spells_out(study, value))
+			secrets_add(secrets, value);
+	}
+	strvec_release(&names);
 }
 
 bool secrets_find_credential(struct secrets *secrets, const char *const *names)
@@ -58,6 +121,35 @@ void secrets_mask(const struct secrets *secrets, struct buf *text)
 			*text = masked;
 		}
 	}
+}
+
+bool secrets_looks_like_token(const char *text)
+{
+	for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
+		size_t len = strcspn(text, " ");
+
+		if (len >= SHORTEST_TOKEN && strcspn(text, "0123456789") < len)
+			return true;
+		text += len;
+	}
+	return false;
+}
+
+bool secrets_has_random_part(const char *text)
+{
+	size_t run = 0, digits = 0;
+
+	for (; *text && (run < SHORTEST_TOKEN || !digits || digits == run); text++) {
+		run = isalnum((unsigned char)*text) ? run + 1 : 0;
+		digits = run ? digits + (isdigit((unsigned char)*text) ? 1 : 0) : 0;
+	}
+	return run >= SHORTEST_TOKEN && digits && digits < run;
+}
+
+bool secrets_is_credential(const char *name, const char *value)
+{
+	return secrets_is_secret_name(name) && value[0] != '/' && !strstr(value, "${") &&
+	       secrets_looks_like_token(value);
 }
 
 bool secrets_is_secret_name(const char *name)

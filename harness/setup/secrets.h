@@ -8,6 +8,8 @@
 #include "core/util/buf.h"
 #include "core/util/strvec.h"
 
+struct yaml;
+
 struct secrets {
 	struct strvec texts;
 	char *credential;      /* for the model's service, or NULL */
@@ -20,8 +22,13 @@ struct secrets {
 
 void secrets_release(struct secrets *secrets);
 
-/* Adds a text to mask. One of under 8 bytes is ignored, as masking it would garble plain words. */
+/* Adds a text to mask, with the token in "Bearer TOKEN" and the password in a URL. One of under 8
+ * bytes is ignored, as masking it would garble plain words. */
 void secrets_add(struct secrets *secrets, const char *text);
+
+/* Adds the value of each ${NAME} in a text, whatever its name. A value is no secret if it names a
+ * file or folder, or if the study file spells it out. */
+void secrets_add_variables(struct secrets *secrets, const char *text, const struct yaml *study);
 
 /* Takes the credential from the first of these variables that is set, and masks all of them.
  * Returns whether there is a credential. */
@@ -30,7 +37,17 @@ bool secrets_find_credential(struct secrets *secrets, const char *const *names);
 /* Replaces every secret in `text` with "[masked]". */
 void secrets_mask(const struct secrets *secrets, struct buf *text);
 
-/* True if a variable or header of this name is taken to hold a secret. */
+/* True for a long run of letters and digits, as keys are made of, and not for a word. */
+bool secrets_looks_like_token(const char *text);
+
+/* True if 12 or more letters and digits, of both kinds, follow one another unbroken. A model's name
+ * has no such part. */
+bool secrets_has_random_part(const char *text);
+/* True if a value that the study file spells out is a credential all the same, going by both its
+ * name and its looks. */
+bool secrets_is_credential(const char *name, const char *value);
+
+/* True if a variable or header of this name often holds a secret. */
 bool secrets_is_secret_name(const char *name);
 
 #endif

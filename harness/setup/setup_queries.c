@@ -5,7 +5,7 @@
 #include "core/study/slots.h"
 #include "core/util/pattern.h"
 #include "core/util/text.h"
-#include "harness/setup/prepared_setup.h"
+#include "harness/setup/setup_box.h"
 
 int setup_expand(const struct prepared_setup *prepared, const struct yaml *node, const char *text,
 		 struct buf *out, struct err *err)
@@ -35,7 +35,11 @@ bool setup_serves(const struct prepared_setup *prepared, const char *tool)
 
 bool setup_watches(const struct prepared_setup *prepared, const char *tool, const char *arguments)
 {
-	bool watched = setup_serves(prepared, tool);
+	/* A shell can reach a server too, by the same stand-in as the CLI. */
+	bool watched =
+		setup_serves(prepared, tool) ||
+		(prepared->setup->server_count && arguments && strstr(arguments, "mcp-connect") &&
+		 strstr(arguments, SERVER_ADDRESS_SUFFIX));
 	struct err ignored;
 
 	for (size_t i = 0; !watched && prepared->watch && i < prepared->setup->watch.n; i++) {

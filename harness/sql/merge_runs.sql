@@ -7,10 +7,12 @@ SELECT old, uid, (SELECT coalesce(max(id), 0) FROM main.runs) + row_number() OVE
 FROM (
 	SELECT t.id AS old,
 		t.uid || iif(h.outcome = 'interrupted' AND t.outcome != 'interrupted', '+', '') AS uid
-	FROM there.all_runs t LEFT JOIN main.all_runs h USING (uid))
+	FROM there.all_runs t LEFT JOIN main.all_runs h USING (uid)
+	WHERE t.uid NOT IN temp.left_behind)
 WHERE uid NOT IN (SELECT uid FROM main.runs);
 
 INSERT OR IGNORE INTO main.shapes SELECT * FROM there.shapes;
+INSERT OR IGNORE INTO main.adopted SELECT * FROM there.adopted;
 
 INSERT INTO main.runs
 SELECT a.id, a.uid, question, tier, split, setup, repeat, fingerprint, source, agent, model,
@@ -37,7 +39,7 @@ WHERE a.id NOT IN (SELECT run FROM main.asides);
 INSERT INTO main.endings
 SELECT a.id, outcome, counted, detail, ended_at, seconds, turns, cost_usd, cost_estimated,
 	input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, used_tool, scripted,
-	offered, answer
+	offered, answer, peak_memory_mib
 FROM arrivals a JOIN there.endings ON run = a.old;
 
 INSERT INTO main.messages
@@ -47,11 +49,18 @@ INSERT INTO main.steps
 SELECT a.id, seq, at_ms, kind, message, model, parent, call, tool, watched, is_error, text
 FROM arrivals a JOIN there.steps ON run = a.old;
 
+INSERT INTO main.rounds
+SELECT a.id, round, last_message, imposed, seconds, left_file
+FROM arrivals a JOIN there.rounds ON run = a.old;
+
+INSERT INTO main.servers
+SELECT a.id, server, name, version FROM arrivals a JOIN there.servers ON run = a.old;
+
 INSERT INTO main.flags SELECT a.id, kind, detail FROM arrivals a JOIN there.flags ON run = a.old;
 
 INSERT INTO main.files SELECT a.id, name, content FROM arrivals a JOIN there.files ON run = a.old;
 
 INSERT INTO main.journal (at, kind, subject, detail)
 SELECT at, kind, subject, detail FROM there.journal j
-WHERE kind IN ('study', 'left_out', 'cli_version', 'prepared') AND NOT EXISTS (
+WHERE kind IN ('study', 'left_out', 'cli_version', 'prepared', 'trial', 'public_seed') AND NOT EXISTS (
 	SELECT 1 FROM main.journal WHERE (kind, subject, detail) = (j.kind, j.subject, j.detail));

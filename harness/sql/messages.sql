@@ -2,7 +2,27 @@
 INSERT INTO messages (run, seq, at_ms, stream, line) VALUES (:run, :seq, :at_ms, :stream, :line);
 
 -- name: list
-SELECT seq, at_ms, stream, line FROM messages WHERE run = :run ORDER BY seq;
+SELECT at_ms, stream, line FROM messages
+WHERE run = :run AND seq > :after AND seq <= :last ORDER BY seq;
+
+-- name: add_round
+INSERT INTO rounds (run, round, last_message, imposed, seconds, left_file)
+VALUES (:run, :round, :last_message, :imposed, :seconds, :left_file);
+
+-- name: rounds
+SELECT last_message, imposed, seconds, left_file FROM rounds WHERE run = :run ORDER BY round;
+
+-- name: add_server
+INSERT OR IGNORE INTO servers (run, server, name, version) VALUES (:run, :server, :name, :version);
+
+-- name: facts
+SELECT shape,
+	EXISTS (SELECT 1 FROM steps WHERE run = id AND kind = 'call' AND watched) AS used_tool,
+	EXISTS (SELECT 1 FROM flags WHERE run = id AND kind = 'stopped') AS stopped
+FROM runs LEFT JOIN shapes USING (fingerprint) WHERE id = :run;
+
+-- name: extra_usage_until
+SELECT max(CAST(detail AS INTEGER)) FROM journal WHERE kind = 'extra_usage';
 
 -- name: add_file
 INSERT INTO files (run, name, content) VALUES (:run, :name, :content);
@@ -15,13 +35,7 @@ FROM steps WHERE run = :run ORDER BY seq;
 SELECT name, length(content) AS bytes FROM files WHERE run = :run ORDER BY rowid;
 
 -- name: unended
-SELECT id, agent, started_at, json_extract(shape, '$.agent.output') AS output,
-	json_extract(shape, '$.submit') AS submit,
-	EXISTS (SELECT 1 FROM steps WHERE run = id AND kind = 'call' AND watched) AS used_tool,
-	EXISTS (SELECT 1 FROM flags WHERE run = id AND kind = 'stopped') AS stopped
-FROM runs LEFT JOIN shapes USING (fingerprint)
-WHERE id NOT IN (SELECT run FROM endings)
-ORDER BY id;
+SELECT id FROM runs WHERE id NOT IN (SELECT run FROM endings) ORDER BY id;
 
 -- name: count_unended
 SELECT (SELECT count(*) FROM runs) - (SELECT count(*) FROM endings);

@@ -17,6 +17,11 @@ SELECT cli_version FROM counted_runs
 WHERE agent = :agent AND cli_version IS NOT NULL
 ORDER BY setup = :setup DESC, id DESC LIMIT 1;
 
+-- name: last_server_version
+SELECT iif(name = '', 'unnamed', name) || ' ' || iif(version = '', 'unversioned', version) AS version
+FROM servers JOIN counted_runs ON id = run
+WHERE setup = :setup AND server = :server ORDER BY id DESC LIMIT 1;
+
 -- name: is_accepted
 SELECT count(*) FROM journal WHERE kind = 'cli_version' AND subject = :setup AND detail = :change;
 
@@ -40,12 +45,20 @@ SELECT count(DISTINCT rtrim(uid, '+')) AS started,
 		OR EXISTS (SELECT 1 FROM steps WHERE run = id AND kind != 'prompt')) AS seen
 FROM runs LEFT JOIN endings ON run = id WHERE split = 'heldout';
 
--- name: handed_to
-SELECT subject FROM journal WHERE kind = 'packed' AND detail = 'heldout' LIMIT 1;
+-- name: hand_overs
+SELECT kind, subject, detail FROM journal
+WHERE (kind = 'packed' AND detail = 'heldout') OR kind = 'recalled' ORDER BY id;
 
--- Blocks with a cell that is still free after an error of the provider; the latest to fail is last.
+-- name: adopted
+SELECT contents FROM adopted WHERE fingerprint = :fingerprint;
+
+-- name: adopt
+INSERT INTO adopted (fingerprint, contents) VALUES (:fingerprint, :contents)
+ON CONFLICT (fingerprint) DO UPDATE SET contents = :contents WHERE contents != :contents;
+
+-- Blocks with a cell that is still free after a request failed; the latest to fail is last.
 -- name: failing_blocks
 SELECT question, repeat FROM all_runs r
-WHERE outcome = 'provider_error' AND NOT EXISTS (
+WHERE outcome IN ('provider_error', 'setup_broken') AND NOT EXISTS (
 	SELECT 1 FROM counted_runs c WHERE (c.question, c.setup, c.repeat) = (r.question, r.setup, r.repeat))
 GROUP BY question, repeat ORDER BY max(id);

@@ -176,20 +176,65 @@ static int check_version(const struct sweep *sweep, const struct prepared_setup 
 	return stale_check_cli_version(sweep->workspace, sweep->workspace->db, NULL, &next, err);
 }
 
+static int probe_servers(struct sweep *sweep, const struct job *job, struct err *err)
+{
+	const struct setup *setup = job->prepared->setup;
+	struct db *store = sweep->home ? sweep->home : sweep->workspace->db;
+	cJSON *verdict;
+	int rc;
+
+	log_note("Probing the set-up '%s'", setup->name);
+	rc = check_servers(job->prepared, job->target, &verdict, err);
+	for (size_t i = 0; rc == 0 && i < setup->server_count; i++) {
+		const cJSON *report = cJSON_GetArrayItem(json_get(verdict, "servers"), (int)i);
+
+		if (setup->servers[i].url)
+			rc = stale_check_server_version(sweep->workspace, store, setup->name,
+							setup->servers[i].name,
+							json_text(report, "version"), err);
+	}
+	cJSON_Delete(verdict);
+	return rc;
+}
+
+/* Home would refuse the runs of a pack that has other tools, so none is made. */
+static int check_contents(struct workspace *workspace, const struct prepared_setup *prepared,
+			  struct err *err)
+{
+	const char *name = prepared->setup->name;
+	struct strvec lines = STRVEC_INIT;
+	struct buf list = BUF_INIT;
+	int rc = stale_compare_contents(workspace, NULL, name,
+					json_get(json_get(workspace->pack, "contents"), name),
+					prepared->fingerprint.contents, &lines, err);
+
+	list_add_indented(&list, &lines);
+	if (rc == 0 && lines.n)
+		rc = err_set(err, ERR_REFUSED,
+			     "this machine differs from the one that made the pack:%s", list.data);
+	buf_release(&list);
+	strvec_release(&lines);
+	return rc;
+}
+
 static int check_setup(struct sweep *sweep, const struct job *job, struct err *err)
 {
 	const struct prepared_setup *prepared = job->prepared;
 	int rc = 0;
 
 	if (check_version(sweep, prepared, err) < 0 ||
+	    check_contents(sweep->workspace, prepared, err) < 0 ||
 	    (prepared->tool_versions &&
 	     note_once(sweep->workspace->db, "prepared", prepared->setup->name,
 		       prepared->tool_versions, err) < 0))
 		return -1;
-	rc = check_servers(sweep->workspace, job, sweep->spec.heldout, err);
+	if (servers_need_check(prepared, sweep->spec.heldout))
+		rc = probe_servers(sweep, job, err);
 	if (rc == 0 && sweep->spec.heldout)
 		rc = rehearse_start(sweep->workspace, prepared->setup, err);
-	return rc < 0 ? err_wrap(err, "the set-up '%s' does not work", prepared->setup->name) : 0;
+	if (rc < 0 && err->code != ERR_REFUSED)
+		return err_wrap(err, "the set-up '%s' does not work", prepared->setup->name);
+	return rc;
 }
 
 static int check_setups(struct sweep *sweep, struct err *err)
@@ -222,6 +267,20 @@ static int ready_setups(struct sweep *sweep, struct err *err)
 	return 0;
 }
 
+static int note_public_seeds(struct sweep *sweep, struct err *err)
+{
+	for (const struct job *job = sweep->jobs; job < sweep->jobs + sweep->job_count; job++) {
+		const struct binary *binary = workspace_binary(sweep->workspace, job->question,
+							       job->prepared->setup, err);
+
+		if (!binary || (json_is(binary->record, "seed", "public") &&
+				note_once(sweep->workspace->db, "public_seed",
+					  job->question->target, "", err) < 0))
+			return -1;
+	}
+	return 0;
+}
+
 static int set_stale_aside(struct sweep *sweep, struct err *err)
 {
 	struct db *db = sweep->workspace->db;
@@ -249,6 +308,8 @@ int sweep_prepare(struct sweep *sweep, struct err *err)
 		    workspace_job(workspace, c->question, c->setup, c->repeat,
 				  PUSH(sweep->jobs, sweep->job_count), err) < 0)
 			return -1;
+	if (note_public_seeds(sweep, err) < 0)
+		return -1;
 	workspace_unlock(workspace);
 	if (check_setups(sweep, err) < 0 || signals_check(err) < 0)
 		return -1;

@@ -9,6 +9,7 @@
 #include "core/util/text.h"
 #include "core/util/yaml.h"
 #include "report/exchange/export_atif.h"
+#include "report/local_paths.h"
 
 const char *const export_formats[] = { "csv", "jsonl", "atif", "keys", NULL };
 
@@ -83,6 +84,8 @@ cJSON *export_runs(struct db *db, bool is_public, struct err *err)
 	for (size_t i = 0; rc == 0 && i < runs.n; i++)
 		rc = add_run(db, &runs.v[i], is_public, json_add_object(list, NULL), err);
 	runs_release(&runs);
+	if (is_public)
+		local_paths_hide(list, NULL);
 	if (rc == 0)
 		return list;
 	cJSON_Delete(list);

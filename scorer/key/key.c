@@ -205,3 +205,17 @@ void key_free(struct key *key)
 	arena_release(&key->arena);
 	free(key);
 }
+
+int key_serves(const struct key *key, const struct question *question, struct err *err)
+{
+	if (key->has_kind[ENTRY_CATEGORY] && !question->submit)
+		return yaml_fail(question->node, err,
+				 "%s marks a file, so question '%s' must name one with 'submit'",
+				 key->name, question->id);
+	if (question->repair_rounds && !key->has_kind[ENTRY_CATEGORY])
+		return yaml_fail(question->node, err,
+				 "question '%s' has repair rounds, so %s needs a 'submission' to "
+				 "check its file by",
+				 question->id, key->name);
+	return 0;
+}

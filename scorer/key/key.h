@@ -68,4 +68,7 @@ void key_free(struct key *key); /* NULL is harmless */
 /* NULL if there is none. */
 const struct entry *key_entry(const struct key *key, enum role role, const char *id);
 
+/* ERR_INPUT if the key cannot mark what the question asks for. */
+int key_serves(const struct key *key, const struct question *question, struct err *err);
+
 #endif

@@ -1,7 +1,9 @@
 /* Puts the searches for an entry's rules together, and turns the best hit into a finding. */
 #include "scorer/match/match.h"
 
+#include "core/util/text.h"
 #include "scorer/match/search.h"
+#include <string.h>
 
 #define MAX_RAW_STATEMENT 200 /* bytes on either side of a match that is in no statement */
 
@@ -168,17 +170,30 @@ static void describe(struct marking *marking, const struct hit *hit, struct find
 static int decide(struct marking *marking, const struct entry *entry, struct finding *finding,
 		  struct err *err)
 {
-	struct search search = { .marker = marking->answer->marker,
+	const struct answer *answer = marking->answer;
+	struct search search = { .marker = answer->marker,
 				 .key = marking->key,
 				 .rule = &entry->rule,
 				 .role = entry->role };
 
 	marker_restart_clock(search.marker);
-	if (search_rule(&search, err) < 0) {
+	if (search_rule(&search, err) == 0) {
+		describe(marking, &search.best, finding);
+	} else if (answer->run) {
+		/* The key may be frozen, and one reply must not keep the others from being marked.
+		 */
+		finding->doubtful = true;
+		finding->note =
+			"the key's pattern was too slow on this reply, so a person must decide";
+	} else {
 		err_wrap(err, "%s '%.80s'", role_name(entry->role), entry->id);
 		return yaml_blame(entry->node, err);
 	}
-	describe(marking, &search.best, finding);
+	if (entry->role == ROLE_FACT && !is_found(finding) && !finding->doubtful &&
+	    text_find(answer->reply, answer->reply_len, "[masked]", strlen("[masked]"))) {
+		finding->doubtful = true;
+		finding->note = "a part of the reply was masked as a secret";
+	}
 	return 0;
 }
 

@@ -23,6 +23,11 @@ SELECT content FROM frozen_now
 WHERE kind = 'key' AND name = :question AND content IS NOT NULL
 	AND EXISTS (SELECT 1 FROM counted_runs WHERE question = :question AND split = 'heldout');
 
+-- name: same_key
+SELECT fingerprint, content FROM key_versions
+WHERE question = :question AND replace(content, char(13, 10), char(10)) = replace(:content, char(13, 10), char(10))
+ORDER BY content = :content DESC, id LIMIT 1;
+
 -- name: unmarked
 SELECT r.id, r.answer FROM counted_runs r
 -- The + keeps SQLite from sorting all of a question's runs for each batch.

@@ -228,6 +228,25 @@ static int stored_key(const struct round *round, const char *statement, const ch
 	return rows_end(&rows, err) < 0 || (found && !*key) ? -1 : 0;
 }
 
+/* Git may check a key out with other line ends, which makes no new version of it. */
+static int prefer_stored_key(const struct round *round, struct key **key, struct err *err)
+{
+	struct rows rows = db_query(round->db, "marks/same_key",
+				    ARGS(DB_TEXT("question", round->question),
+					 DB_BLOB("content", (*key)->bytes, (*key)->len)));
+
+	if (rows_next(&rows) &&
+	    !text_same(rows_text(&rows, "fingerprint"), (*key)->fingerprint.hex)) {
+		size_t len;
+		const char *bytes = rows_blob(&rows, "content", &len);
+		struct key *stored = key_parse((*key)->name, bytes, len, err);
+
+		key_free(*key);
+		*key = stored;
+	}
+	return rows_end(&rows, err) < 0 || !*key ? -1 : 0;
+}
+
 static int update_question(struct round round, struct err *err)
 {
 	const struct question *question = study_question(round.study, round.question);
@@ -244,7 +263,7 @@ static int update_question(struct round round, struct err *err)
 		rc = stored_key(&round, "marks/current_key", "stored", &key, err);
 	if (rc == 0 && question) {
 		key = key_of(round.study, question, err);
-		rc = key ? 0 : -1;
+		rc = key ? prefer_stored_key(&round, &key, err) : -1;
 	}
 	if (rc == 0 && key) {
 		round.key = key;
@@ -300,15 +319,9 @@ int marks_need_keys(const struct study *study, const struct question *const *que
 		    struct err *err)
 {
 	for (; *questions; questions++) {
-		const struct question *question = *questions;
-		struct key *key = key_of(study, question, err);
-		int rc = key ? 0 : -1;
+		struct key *key = key_of(study, *questions, err);
+		int rc = key ? key_serves(key, *questions, err) : -1;
 
-		if (key && key->has_kind[ENTRY_CATEGORY] && !question->submit)
-			rc = yaml_fail(
-				question->node, err,
-				"%s marks a file, so question '%s' must name one with 'submit'",
-				key->name, question->id);
 		key_free(key);
 		if (rc < 0)
 			return -1;

@@ -13,8 +13,8 @@ extern const struct decider category_decider;
 /* How the summary of a mark starts when the submitted source gave no program. */
 #define SUMMARY_BUILD_FAILED "build failed: "
 
-/* For a repair round, as the runner's feedback_fn. Unless the file passes all that is public, it
- * appends what to tell the agent, which holds nothing from the private cases. */
+/* For a repair round; `file` is NULL if none was left. Unless the file passes all that is public,
+ * it appends what to tell the agent, which holds nothing from the private cases. */
 int submission_repair(const struct study *study, const struct question *question,
 		      const char *target, const struct buf *file, struct buf *feedback,
 		      struct err *err);

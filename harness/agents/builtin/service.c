@@ -21,15 +21,6 @@ static bool is_coded(const cJSON *error, const char *code)
 	return json_is(error, "code", code) || json_is(error, "type", code);
 }
 
-/* Anthropic tells these two apart from other bad requests only in words. */
-static bool is_too_long(long status, const cJSON *error)
-{
-	return status == 413 || is_coded(error, "context_length_exceeded") ||
-	       is_coded(error, "exceed_context_size_error") ||
-	       strstr(json_text_or(error, "message", ""), "prompt is too long") ||
-	       strstr(json_text_or(error, "message", ""), "maximum context length");
-}
-
 static bool is_unpaid(long status, const cJSON *error)
 {
 	return status == 402 || is_coded(error, "insufficient_quota") ||
@@ -71,7 +62,8 @@ static void explain(const struct http_response *response, const cJSON *body, str
 		tell_limit(end);
 		field = "api_error";
 		value = "usage_limit_reached";
-	} else if (is_too_long(status, error)) {
+	} else if (is_coded(error,
+			    "exceed_context_size_error")) { /* llama.cpp, whatever its status */
 		field = "terminal_reason";
 		value = "prompt_too_long";
 	} else if (is_unpaid(status, error)) {

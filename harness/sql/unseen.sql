@@ -1,0 +1,31 @@
+-- Each looks for a sign that a held-out question has been given to a model, and says what it is.
+-- :question is its id, :target the digest of its file, :fingerprint that of its runs under the
+-- baseline, and :wording its hash in a freeze.
+
+-- name: at_home
+WITH asked (id, target, inputs, wording) AS (VALUES (:question, :target, :fingerprint, :wording))
+SELECT 'was run as the development question ' || question AS finding
+FROM asked JOIN runs ON fingerprint = inputs WHERE split = 'dev'
+UNION ALL
+SELECT 'went into a pack as a development question'
+FROM asked JOIN frozen f ON f.kind = 'question' AND f.name = asked.id
+JOIN journal j ON j.kind = 'packed' AND j.id > f.freeze
+WHERE json_extract(CAST(f.content AS TEXT), '$.split') = 'dev'
+LIMIT 1;
+
+-- name: in_shard
+WITH asked (id, target, inputs, wording) AS (VALUES (:question, :target, :fingerprint, :wording))
+SELECT 'was run as the development question ' || question AS finding
+FROM asked JOIN runs ON question = asked.id OR fingerprint = inputs
+LIMIT 1;
+
+-- name: in_other_study
+WITH asked (id, target, inputs, wording) AS (VALUES (:question, :target, :fingerprint, :wording))
+SELECT iif(split = 'dev', 'was run as a development question', 'is spent') AS finding
+FROM asked, all_runs r JOIN shapes USING (fingerprint)
+WHERE question IN (
+		SELECT asked.id
+		UNION SELECT name FROM frozen_now f WHERE kind = 'question' AND f.fingerprint = wording)
+	AND json_extract(shape, '$.target') = target AND source = 'agent'
+	AND (answer IS NOT NULL OR EXISTS (SELECT 1 FROM steps WHERE run = r.id AND kind != 'prompt'))
+LIMIT 1;
