@@ -50,7 +50,8 @@ ends() {
 check_outcomes() {
 	ends "$1" '{fault: http, status: 401}' auth_failed
 	ends "$1" '{fault: http, status: 404}' setup_broken
-	ends "$1" '{fault: too_long}' no_answer
+	ends "$1" '{fault: too_long}' setup_broken
+	ends "$1" '{shell: "true"}, {fault: too_long}' no_answer
 	ends "$1" '{say: Half a, stop: max_tokens}' no_answer
 	ends "$1" '{say: No., stop: refusal}' refused
 	ends "$1" '{fault: http, status: 500, retry_after: 0}' provider_error

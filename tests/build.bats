@@ -251,7 +251,7 @@ setup() {
 
 @test "a seed gives the same bytes each time, and later commands keep to it" {
 	seeded
-	exits 0 build
+	exits 0 build --seed public
 	has "$stderr" 'The seed is the public one'
 	public=$(runs/targets/maze/target)
 	exits 0 build --seed 8675309123

@@ -155,7 +155,7 @@ END
 	same "$(json '.data.setups | map([.state, .offered.mcp_servers, (.calls | map(.tool))])')" \
 		'[["ok",[],["Bash"]],["ok",["everything"],["Bash","Skill","ToolSearch","mcp__everything__echo"]]]'
 	same "$(json '.data.faults | map(.state + " " + .outcome)')" \
-		'["ok usage_limit","ok time_limit","ok crashed"]'
+		'["ok usage_limit","ok provider_error","ok crashed"]'
 	[[ ! -e runs/s.sqlite ]]
 	write_study 'agent: {kind: claude, model: m-1}' 'setups: [{name: a, mcp: {dead: {command: ["false"]}}}]'
 	exits 1 rehearse

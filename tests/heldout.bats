@@ -69,7 +69,7 @@ END
 	cp "$ROOT/tests/streams/http-429-usage-limit-midrun.jsonl" "$SIGNALS/fault"
 	write_agent "cat $SIGNALS/fault 2>/dev/null || { say Done; finish; }"
 	write_study "$EVENTS" "$WITH_SIGNALS"
-	exits 5 heldout $ONCE
+	exits 5 heldout $ONCE --skip-trial
 	rm "$SIGNALS/fault"
 	exits 0 heldout $ONCE
 	same "$(outcomes)" 'usage_limit answered answered'
@@ -93,7 +93,7 @@ END
 	make_signals
 	write_agent "say 'It tries 7 times. $FOOTER'; [[ -e $SIGNALS/go ]] || sleep $MARK; finish"
 	write_study "$EVENTS" "$WITH_SIGNALS"
-	start heldout $ONCE
+	start heldout $ONCE --skip-trial
 	eventually sql_is 'SELECT count(*) FROM messages' 1
 	kill -KILL "$PID"
 	ends 137
@@ -132,7 +132,7 @@ END
 @test "a study that no model has seen can be mended after a failed held-out run" {
 	write_agent "cat '$ROOT/tests/streams/http-404-model.jsonl'"
 	write_study "$EVENTS" "sandbox: {read: ['$ROOT/tests/streams']}"
-	exits 3 heldout $ONCE
+	exits 3 heldout $ONCE --skip-trial
 	write_agent 'say Done; finish'
 	exits 6 heldout $ONCE
 	exits 0 freeze --replace
@@ -147,7 +147,7 @@ END
 	echo one >skill/SKILL.md
 	write_agent "echo Begun; until [[ -e $SIGNALS/go ]]; do sleep 0.05; done"
 	write_study "$WITH_SIGNALS" 'setups: [{name: a, skills: [skill]}, {name: b, extends: a}]'
-	start heldout $ONCE
+	start heldout $ONCE --skip-trial
 	eventually sql_is 'SELECT count(*) FROM messages' 1
 	echo two >skill/SKILL.md
 	touch "$SIGNALS/go"

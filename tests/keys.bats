@@ -134,7 +134,7 @@ with_fact() {
 
 @test "a later key never replaces the frozen key's marks" {
 	write_key sealed
-	QUESTIONS='{id: sealed, file: program, split: heldout}' write_study 'goes=It has 7 goes. It exits 75.'
+	QUESTIONS='{id: sealed, file: program, split: heldout, prompt_add: Take care.}' write_study 'goes=It has 7 goes. It exits 75.'
 	exits 0 heldout --run-held-out-once
 	edit keys/sealed.yaml "s/'attempts?', /&goes, /"
 	exits 0 keys diff frozen

@@ -182,8 +182,8 @@ a_is() {
 	write_agent "[[ \$1 == *Bad* ]] && exec cat '$STREAMS/http-400.jsonl'; say Done; finish"
 	write_study "$EVENTS" "sandbox: {read: ['$STREAMS']}" \
 		'questions: [{id: q1, file: prog}, {id: q2, file: prog, prompt_add: Bad}]'
-	exits 4 sweep --retries 0
-	exits 4 sweep --retries 0
+	exits 3 sweep
+	exits 3 sweep
 	sql_is 'SELECT group_concat(question) FROM counted_runs' q1,q1
 }
 

@@ -149,7 +149,7 @@ ONCE=--run-held-out-once
 	write_study "$WITH_SIGNALS" "$ONE_SETUP"
 	exits 0 pack ../away
 	cd ../away
-	start heldout $ONCE
+	start heldout $ONCE --skip-trial
 	eventually sql_is 'SELECT count(*) FROM messages' 1
 	sql '.backup ../early.sqlite'
 	touch "$SIGNALS/go"

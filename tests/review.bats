@@ -62,7 +62,7 @@ RIGHT='It makes 7 attempts. It exits 75.'
 
 @test "a held-out disagreement is not offered as a wording" {
 	write_key sealed
-	QUESTIONS='{id: sealed, file: program, split: heldout}' write_study "one=$RIGHT"
+	QUESTIONS='{id: sealed, file: program, split: heldout, prompt_add: Take care.}' write_study "one=$RIGHT"
 	exits 0 heldout --run-held-out-once
 	converse review '(1/4)' $'nynn\r'
 	same "$status" 0

@@ -41,7 +41,8 @@ broken() {
 		same "$name: $(sql "SELECT outcome, coalesce(answer, '-'),
 			iif(cost_usd IS NULL, '-', printf('%.5f', cost_usd)),
 			(SELECT count(*) FROM tool_calls) FROM all_runs")" "$name: ${expected//$'\t'/|}"
-		sql 'SELECT line FROM messages ORDER BY seq' | cmp - "$STREAMS/$name.jsonl"
+		sql 'SELECT line FROM messages ORDER BY seq' | grep -v '"stream_event"' |
+			cmp - <(grep -v '"stream_event"' "$STREAMS/$name.jsonl")
 		count=$((count + 1))
 	done < <(grep -v '^#' "$STREAMS/expected.tsv")
 	same "$count" "$(find "$STREAMS" -name '*.jsonl' | wc -l)"

@@ -10,7 +10,8 @@ UNION ALL
 SELECT 'went into a pack as a development question'
 FROM asked JOIN frozen f ON f.kind = 'question' AND f.name = asked.id
 JOIN journal j ON j.kind = 'packed' AND j.id > f.freeze
-WHERE json_extract(CAST(f.content AS TEXT), '$.split') = 'dev'
+WHERE iif(json_valid(CAST(f.content AS TEXT)), json_extract(CAST(f.content AS TEXT), '$.split'), 0)
+	= 'dev'
 LIMIT 1;
 
 -- name: in_shard

@@ -185,9 +185,8 @@ struct left_out {
 	const char *question, *reason;
 };
 
-/* What a reader must know before trusting the numbers, as whole sentences. The kinds are control,
- * scripted, imported, unsandboxed, left_out, stray, unmarked, missing, models, versions,
- * cli_version, fingerprints, refrozen, rules_changed, margin_not_frozen, ceiling and floor. */
+/* What a reader must know before trusting the numbers, as whole sentences. docs/results.md
+ * lists the kinds. */
 struct caveat {
 	const char *kind, *text;
 };

@@ -158,28 +158,13 @@ static void add_fingerprints(struct analysis *analysis, size_t setup)
 	buf_release(&questions);
 }
 
-static int add_refreezes(struct analysis *analysis, struct db *db, struct err *err)
+static int add_history(struct analysis *analysis, struct db *db, struct err *err)
 {
-	struct rows rows = db_query(db, "analysis/refreezes", NULL);
-
-	while (rows_next(&rows)) {
-		size_t runs = (size_t)rows_int(&rows, "runs");
-
-		add(analysis, "refrozen",
-		    "The study was frozen anew on %s, after %zu held-out run%s that did not count.",
-		    rows_text(&rows, "day"), runs, text_plural(runs));
-	}
-	return rows_end(&rows, err);
-}
-
-static int add_cli_versions(struct analysis *analysis, struct db *db, struct err *err)
-{
-	struct rows rows = db_query(db, "runs/journal", ARGS(DB_TEXT("kind", "cli_version")));
+	struct rows rows = db_query(db, "caveats/of_history", NULL);
 
 	while (rows_next(&rows))
-		add(analysis, "cli_version",
-		    "Under %s the agent's version changed, and the change was accepted: %s.",
-		    rows_text(&rows, "subject"), rows_text(&rows, "detail"));
+		add(analysis, arena_format(&analysis->arena, "%s", rows_text(&rows, "kind")), "%s",
+		    rows_text(&rows, "text"));
 	return rows_end(&rows, err);
 }
 
@@ -246,5 +231,5 @@ int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err)
 	add_rules(analysis);
 	for (size_t i = 0; i < COUNT(analysis->splits); i++)
 		add_split(analysis, &analysis->splits[i]);
-	return add_cli_versions(analysis, db, err) < 0 ? -1 : add_refreezes(analysis, db, err);
+	return add_history(analysis, db, err);
 }

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "core/targets/targets.h"
+#include "core/util/strvec.h"
 #include "core/util/text.h"
+#include "report/local_paths.h"
 #include "report/paper/context_parts.h"
 
 static cJSON *member(cJSON *object, const char *name)
@@ -319,8 +321,10 @@ cJSON *context_new(struct db *db, const struct analysis *analysis, const char *v
 {
 	cJSON *context = mem_need(cJSON_CreateObject());
 
-	if (add_all(context, db, analysis, version, err) == 0)
-		return context;
-	cJSON_Delete(context);
-	return NULL;
+	if (add_all(context, db, analysis, version, err) < 0) {
+		cJSON_Delete(context);
+		return NULL;
+	}
+	local_paths_hide(context, LIST("prompt", "prompt_add", "report"));
+	return context;
 }
