@@ -1,5 +1,4 @@
 # The set-ups of study.yaml on programs that are meant to tell them apart; see docs/hard.md.
-# Run `reastudy --study hard.yaml build --seed N` with a seed of your own first.
 format: 1
 extends: study.yaml
 name: hard

@@ -10,8 +10,8 @@
  * marked again, and their old marks stay. */
 #define MARKER_EDITION 2
 
-/* The findings and their texts live in the arena. The grade is GRADE_NONE if an entry is pending.
- */
+/* The findings and their texts live in the arena. The grade is GRADE_NONE if an entry
+ * is pending. */
 int mark_answer(const struct key *key, const struct answer *answer, struct arena *arena,
 		struct mark *mark, struct err *err);
 

@@ -274,6 +274,39 @@ setup() {
 	same "$(states --seed 2 --rebuild)" built
 }
 
+@test "the seed is private unless the public one is asked for, which is a caveat" {
+	seeded
+	exits 0 sweep --repeats 1
+	same "$(jq -r .seed runs/targets/maze/build.json)" private
+	exits 0 results --json
+	lacks "$output" public_seed
+	exits 0 build --seed public --rebuild
+	exits 0 sweep --start-over
+	exits 0 results --json
+	has "$(json '.data.caveats[] | select(.kind == "public_seed").text')" maze
+}
+
+@test "a seed is fixed by a freeze, and none is ever lost" {
+	seeded
+	exits 0 build --seed 1111111
+	exits 0 build --seed 2222222
+	exits 0 freeze
+	exits 6 build --seed random
+	same "$(cat runs/targets/.old-seeds runs/targets/.seed)" $'1111111\n2222222'
+}
+
+@test "without its seed, a private target is not rebuilt from another" {
+	seeded
+	exits 0 build
+	private=$(runs/targets/maze/target)
+	rm runs/targets/.seed
+	echo '# edited' >>targets/maze/make
+	exits 0 build
+	exits 6 build --rebuild
+	has "$stderr" .seed
+	same "$(runs/targets/maze/target)" "$private"
+}
+
 @test "a random seed differs each time, and a bad one is refused" {
 	exits 2 build --seed 5
 	has "$stderr" 'this study has none'

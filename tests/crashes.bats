@@ -117,3 +117,25 @@ resumes() {
 	sql_is 'SELECT count(*) FROM counted_runs' 36
 	nothing_left
 }
+
+@test "a run that is settled after a kill keeps its cost" {
+	write_agent "say Done; echo '{\"type\":\"result\",\"subtype\":\"success\",'\\
+'\"usage\":{\"input_tokens\":1000,\"output_tokens\":1000}}'; sleep $MARK"
+	write_study "$ONE_SETUP" "$ONE_QUESTION" \
+		'agent: {kind: command, output: stream-json, command: [./agent], price: {input: 3, output: 15}}'
+	start sweep
+	eventually sql_is 'SELECT count(*) FROM messages' 2
+	kill -KILL "$PID"
+	ends 137
+	exits 0 status
+	sql_is 'SELECT outcome, round(cost_usd, 3), cost_estimated FROM all_runs' 'answered|0.018|1'
+}
+
+@test "output that cannot be written is reported with its true cause" {
+	write_study
+	exits 0 sweep
+	clean_env
+	run sh -c '"$@" >/dev/full' sh "${CLEAN[@]}" "$REASTUDY" runs --json
+	same "$status" 4
+	has "$output" 'No space left on device'
+}

@@ -97,3 +97,13 @@ setup() {
 	grep -rq 918273645546372 runs
 	run -1 grep -r 918273645546372 out
 }
+
+@test "a model's path is cut to its name in a public export and in the paper" {
+	printf 'question,setup,repeat,grade,model\nq,a,1,right,/home/some one/models/7b.gguf\n' >local.csv
+	exits 0 import local.csv --into local
+	exits 0 --study local export --public --into public
+	exits 0 --study local paper
+	has "$(<public/runs.csv)" .../7b.gguf
+	has "$(cat local/paper/*/report.md)" .../7b.gguf
+	same "$(grep -rl 'some one' public local/paper/*/{numbers.json,report.*,claims.md})" ''
+}

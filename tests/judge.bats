@@ -98,3 +98,13 @@ judged_by() {
 	exits 4 judge
 	has "$stderr" "no call to the judge gave a verdict"
 }
+
+@test "a second judge is refused, so no reply is paid for twice" {
+	write_study 'one=It has seven goes. It exits 75.'
+	judged_by "{wait: 3, say: '$(verdicts 'has seven goes')'}"
+	background first "$REASTUDY" judge
+	eventually test -s "$REQUESTS"
+	exits 6 judge
+	wait "${SERVERS[-1]}"
+	same "$(wc -l <"$REQUESTS" | tr -d ' ')" 1
+}

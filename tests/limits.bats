@@ -200,3 +200,11 @@ a_is() {
 		n=5; say 'Late $FOOTER'; finish" 'turns: 1'
 	a_is 'outcome, answer IS NULL' 'turn_limit|1'
 }
+
+@test "memory is recorded, and an agent that passes its limit has crashed" {
+	limited "held=\$(head -c 30M /dev/zero | tr '\\0' x); sleep 1; say Done; finish" 'memory_mib: 900'
+	a_is 'outcome, peak_memory_mib BETWEEN 30 AND 200' 'answered|1'
+	rm -r runs
+	limited "held=\$(head -c 90M /dev/zero | tr '\\0' x); sleep $MARK" 'memory_mib: 40'
+	a_is 'outcome, detail' 'crashed|it held more than limits.memory_mib'
+}

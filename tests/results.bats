@@ -223,10 +223,10 @@ empty_study() {
 	sql "DROP TRIGGER fix_runs; UPDATE runs SET fingerprint = setup, cli_version = setup"
 	same "$(caveats)" '["floor"]'
 	sql "UPDATE runs SET fingerprint = 'other' WHERE id = 4; UPDATE runs SET cli_version = '2.1' WHERE id = 6"
-	same "$(caveats)" '["fingerprints","versions","floor"]'
+	same "$(caveats)" '["versions","floor","fingerprints"]'
 	exits 0 results --json
-	has "$(json '.data.caveats[0].text')" "none pools repeats that were not made alike: their fingerprints differ on q1."
-	has "$(json '.data.caveats[1].text')" "tool pools runs of 2 versions of the agent: tool, 2.1."
+	has "$(json '.data.caveats[2].text')" "none pools repeats that were not made alike: their fingerprints differ on q1."
+	has "$(json '.data.caveats[0].text')" "tool pools runs of 2 versions of the agent: tool, 2.1."
 }
 
 @test "a new freeze is told only if a held-out run came before it" {

@@ -275,3 +275,31 @@ embedding() {
 	has "$(find . -name '*.html' -exec cat {} +)" 'first difference in plain'
 	lacks "$(find . -name '*.html' -exec cat {} +)" '<script>14002'
 }
+
+@test "a right file is right, though the agent says nothing" {
+	ask_for_input
+	printf '#!/bin/sh\necho 4242 >input.txt\n' >agent.sh
+	exits 0 sweep
+	exits 0 results
+	same "$(sql 'SELECT grade FROM grades')" right
+}
+
+@test "a key that cannot serve its question is refused before any run" {
+	QUESTION='submit: input.txt, repair_rounds: 1'
+	agent true
+	echo '{format: 1, facts: [{id: doubles, match: [doubles]}]}' >keys/q.yaml
+	exits 2 keys check
+	exits 2 sweep
+	has "$stderr" "needs a 'submission'"
+	[[ ! -e runs/test.sqlite ]] || same "$(sql 'SELECT count(*) FROM runs')" 0
+}
+
+@test "a slow check holds up no run beside it" {
+	printf '#!/bin/sh\nsleep 5; echo open\n' >double
+	echo '{format: 1, submission: {kind: input, stdout: open, seconds: 60}}' >keys/q.yaml
+	echo '{format: 1, facts: [{id: done, match: [done]}]}' >keys/plain.yaml
+	QUESTION='submit: in.txt, repair_rounds: 1}, {id: plain, file: double, prompt_add: Wait.'
+	agent 'echo x >in.txt; case $1 in *Wait*) sleep 1 ;; esac'
+	exits 0 sweep --jobs 2
+	same "$(sql "SELECT seconds < 4 FROM counted_runs WHERE question = 'plain'")" 1
+}

@@ -41,8 +41,8 @@ void signals_watch_children(void)
 	fcntl(wake[0], F_SETFL, O_NONBLOCK);
 	fcntl(wake[1], F_SETFL, O_NONBLOCK);
 	handle(SIGCHLD);
-	/* A child that closes its input, or a full disk, is an error to handle and no way to die.
-	 */
+	/* A child that closes its input, or a full disk, is an error to handle and no way
+	 * to die. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }

@@ -1,8 +1,8 @@
 /* no_exec.h: runs a program that may compute, read and print, but never start other code.
  *
  * The sandbox keeps a submitted program from seeing the original. This keeps it from running a
- * copy that it brought along. Inside a box, run `reastudy sandbox-no-exec -- PROGRAM ARGUMENT...`.
- */
+ * copy that it brought along. Inside a box, run `reastudy sandbox-no-exec --
+ * PROGRAM ARGUMENT...`. */
 #ifndef CORE_SANDBOX_NO_EXEC_H
 #define CORE_SANDBOX_NO_EXEC_H
 

@@ -1,5 +1,5 @@
-/* macOS allows no second profile inside sandbox-exec, so the limits of no_exec.c are all there is.
- */
+/* macOS allows no second profile inside sandbox-exec, so the limits of no_exec.c are all
+ * there is. */
 #include "core/sandbox/no_exec.h"
 
 #include <unistd.h>

@@ -15,9 +15,8 @@ struct sandbox;
 #define SANDBOX_PATH "/usr/local/bin:/usr/bin:/bin"
 #define SANDBOX_PROCESSES 512
 #define SANDBOX_DISK_MIB 2048
-#define SANDBOX_MEMORY_MIB                                                    \
-	8192 /* an agent, a server and Ghidra with its 2 GiB heap, twice over \
-	      */
+/* An agent, a server and Ghidra with its 2 GiB heap, twice over. */
+#define SANDBOX_MEMORY_MIB 8192
 
 enum sandbox_place {
 	SANDBOX_TASK,
@@ -92,8 +91,8 @@ int sandbox_start(struct sandbox *box, const struct proc_spec *spec, struct proc
 int sandbox_collect(struct sandbox *box, struct proc *proc, const struct proc_spec *spec,
 		    struct proc_result *result, struct err *err);
 
-/* After sandbox_start: hands over the listening sockets in the order asked, and returns how many.
- */
+/* After sandbox_start: hands over the listening sockets in the order asked, and returns
+ * how many. */
 size_t sandbox_listeners(struct sandbox *box, int *fds, size_t room);
 
 /* Looks at what the box and those beside it are using. Returns NULL, or the limit that they have

@@ -61,8 +61,7 @@ static int check(struct prepared_setup *prepared, struct err *err)
 			err, ERR_MISSING,
 			"ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
 			"or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
-	/* The CLI does not start without a key, so another's service is sent one that is no secret.
-	 */
+	/* The CLI needs a key to start, so another's service gets one that is no secret. */
 	if (!agent->key_env && !takes_usual_login(prepared->endpoint))
 		prepared->secrets.made_up_credential = "none";
 	/* The plan comes first: left to itself, the CLI would silently bill the key. */
@@ -84,8 +83,8 @@ static void add_options(struct launch *launch)
 
 	list_tools(agent, &tools);
 	list_join(&joined, tools.v, ",");
-	/* The only user whose settings it can find is the box's, whose home holds just the skills.
-	 */
+	/* The only user whose settings it can find is the box's, whose home holds just
+	 * the skills. */
 	strvec_push_all(argv, LIST("-p", "--output-format", "stream-json", "--verbose",
 				   "--include-partial-messages", "--no-session-persistence",
 				   "--model", agent->model, "--effort",

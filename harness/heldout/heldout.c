@@ -8,13 +8,15 @@
 #include "harness/heldout/trial.h"
 #include "harness/heldout/unseen.h"
 
-static int check_set_is_here(const struct freeze *freeze, struct err *err)
+/* A set that has come home whole is no longer the pack's: check_open says that it is spent. */
+static int check_set_is_here(const struct freeze *freeze, const struct sweep *sweep,
+			     const struct runs *redo, struct err *err)
 {
 	const struct workspace *workspace = freeze->workspace;
 
 	if (workspace->pack && !json_true(workspace->pack, "heldout"))
 		return err_set(err, ERR_REFUSED, "this pack was made without the held-out set");
-	if (freeze_pack(freeze))
+	if (freeze_pack(freeze) && (plan_free_count(&sweep->plan) || redo->n))
 		return err_set(
 			err, ERR_REFUSED,
 			"the held-out set was handed to the pack %s; run it there, and bring "
@@ -82,9 +84,9 @@ static int record(void *freeze, struct err *err)
 static int check_all(struct sweep *sweep, struct freeze *freeze,
 		     const struct heldout_options *options, struct err *err)
 {
-	if (freeze_load(freeze, sweep->workspace, err) < 0 || check_set_is_here(freeze, err) < 0 ||
-	    sweep_plan(sweep, err) < 0 || check_open(sweep, &options->redo, err) < 0 ||
-	    unseen_check(freeze, err) < 0)
+	if (freeze_load(freeze, sweep->workspace, err) < 0 || sweep_plan(sweep, err) < 0 ||
+	    check_set_is_here(freeze, sweep, &options->redo, err) < 0 ||
+	    check_open(sweep, &options->redo, err) < 0 || unseen_check(freeze, err) < 0)
 		return -1;
 	if (freeze->file && freeze_hold(freeze, false, err) < 0)
 		return -1;

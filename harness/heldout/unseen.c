@@ -103,6 +103,16 @@ static int search_store(struct search *search, struct db *db, const char *query)
 	return 0;
 }
 
+static int search_home(struct search *search)
+{
+	struct db *db = search->workspace->db;
+
+	if (db_exec(db, "unseen/create_given", NULL, search->err) < 0 ||
+	    db_exec(db, "unseen/fill_given", NULL, search->err) < 0)
+		return -1;
+	return search_store(search, db, "unseen/at_home");
+}
+
 static int search_file(struct search *search, const char *path, const char *query)
 {
 	struct db *db = store_open(path, STORE_READ, search->err);
@@ -216,10 +226,10 @@ static int search_all(struct search *search)
 	if (study_is_controls(study))
 		return 0;
 	find_twins(search);
-	if (!search->lines.n && search_store(search, search->workspace->db, "unseen/at_home") < 0)
+	if (!search->lines.n && search_home(search) < 0)
 		return -1;
 	for (const char **dir = study->dirs; *dir; dir++)
-		if (search_folder(search, *dir) < 0)
+		if (!list_has(dir + 1, *dir) && search_folder(search, *dir) < 0)
 			return -1;
 	return 0;
 }

@@ -30,8 +30,8 @@ static bool read_more(int client, struct buf *bytes)
 	return got > 0;
 }
 
-/* Leaves the body in `bytes`. The relay's parser takes a request for a proxy, which names a host.
- */
+/* Leaves the body in `bytes`. The relay's parser takes a request for a proxy, which names
+ * a host. */
 static bool read_request(int client, struct request *request, struct buf *bytes)
 {
 	struct buf head = BUF_INIT;

@@ -166,8 +166,8 @@ static ssize_t move_inward(struct link *link, struct flow *flow)
 	return sent;
 }
 
-/* A descriptor with nothing to wait for is left out, or its hang-up would end every poll at once.
- */
+/* A descriptor with nothing to wait for is left out, or its hang-up would end every poll
+ * at once. */
 static struct pollfd interest(int fd, const struct flow *from, const struct flow *to)
 {
 	short events = (short)((wants_more(from) ? POLLIN : 0) | (to->held->len ? POLLOUT : 0));

@@ -35,8 +35,8 @@ static void copy(struct packer *p, const char *from, const char *relative)
 		p->rc = fs_copy(from, arena_take(&p->arena, path_join(p->dir, relative)), p->err);
 }
 
-/* Copies a file or folder of a set-up, without the questions' files that a sandbox would withhold.
- */
+/* Copies a file or folder of a set-up, without the questions' files that a sandbox
+ * would withhold. */
 static void copy_guarded(struct packer *p, const struct yaml *word, const char *from,
 			 const char *relative)
 {

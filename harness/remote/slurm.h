@@ -2,8 +2,8 @@
  *
  * Each task gets a list of whole blocks and a database of its own, in runs/slurm/NAME/, which all
  * nodes must see. Only when the job has left the queue are those merged, so no SQLite file is ever
- * open on two machines. Credentials reach the tasks in sbatch's environment, not in a file of ours.
- */
+ * open on two machines. Credentials reach the tasks in sbatch's environment, not in a file
+ * of ours. */
 #ifndef HARNESS_REMOTE_SLURM_H
 #define HARNESS_REMOTE_SLURM_H
 

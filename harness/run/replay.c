@@ -135,8 +135,8 @@ static int replay_rest(const struct setting *setting, struct replay *replay, str
 	if (!replay->last.imposed && !whole)
 		replay->last.imposed = OUTCOME_INTERRUPTED;
 	finish_round(setting, replay, earlier);
-	/* A submitted file is lost with its sandbox. The reply is kept, to show that there was one.
-	 */
+	/* A submitted file is lost with its sandbox. The reply is kept, to show that there
+	 * was one. */
 	if (!setting->run->end.outcome && (setting->submits || !whole)) {
 		t->end.outcome = replay->last.imposed = OUTCOME_INTERRUPTED;
 		t->end.detail = "the harness died during the run";

@@ -143,8 +143,7 @@ static bool awaits_model(const struct round *round)
 	return relay_model_traffic(round->box->relay).awaited;
 }
 
-/* Time that runs out while the provider fails, or has long been silent, is not the agent's doing.
- */
+/* Time that runs out while the provider fails or stays silent is not the agent's doing. */
 static void stop_for_time(struct round *round, const char *what, double limit, double now)
 {
 	bool waiting = round->transcript.phase == PHASE_RETRYING ||
@@ -287,8 +286,7 @@ static void judge_exit(struct round *round)
 	struct transcript *t = &round->transcript;
 	bool is_command = t->prepared->kind == &agent_command;
 	int status = round->proc.status;
-	/* Only a command may work without a word; a shell says 126 or 127 for what it cannot run.
-	 */
+	/* Only a command may work in silence. A shell says 126 or 127 for what it cannot run. */
 	bool cannot_run =
 		!is_command || ((status == 126 || status == 127) && !t->answer.last.text.len);
 

@@ -1,6 +1,6 @@
 /* conversation.h: a conversation and its next reply, in terms that no API owns, and the API formats
- * that translate them. A request holds its whole conversation, so nothing is kept between requests.
- */
+ * that translate them. A request holds its whole conversation, so nothing is kept
+ * between requests. */
 #ifndef HARNESS_SCRIPTED_MODEL_CONVERSATION_H
 #define HARNESS_SCRIPTED_MODEL_CONVERSATION_H
 

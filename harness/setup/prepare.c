@@ -96,8 +96,8 @@ bool prepare_is_told_by_versions(const struct prepared_setup *prepared)
 	return told;
 }
 
-/* The commands, with the bytes of any file or folder that they name and the folder that they fill.
- */
+/* The commands, with the bytes of any file or folder that they name and the folder that
+ * they fill. */
 static void describe(const struct prepared_setup *prepared, struct buf *out)
 {
 	buf_addf(out, "%s\n", prepared->tools_dir);

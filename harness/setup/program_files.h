@@ -16,8 +16,8 @@ char *word_expanded(const char *text, const char *tools_dir);
 /* True for python3, node, sh and the like, and for the system's own utilities. */
 bool program_is_generic(const char *path);
 
-/* Adds the real paths of the program's file, or of the Node or Python package that it belongs to.
- */
+/* Adds the real paths of the program's file, or of the Node or Python package that it
+ * belongs to. */
 void program_files(const struct texts *command, const char *tools_dir, struct strvec *paths);
 
 #endif

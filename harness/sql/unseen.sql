@@ -2,10 +2,20 @@
 -- :question is its id, :target the digest of its file, :fingerprint that of its runs under the
 -- baseline, and :wording its hash in a freeze.
 
+-- What the development runs were asked, whatever the question was called and the tools were.
+-- name: create_given
+CREATE TEMP TABLE IF NOT EXISTS given (asking TEXT PRIMARY KEY, question TEXT);
+
+-- name: fill_given
+INSERT OR IGNORE INTO temp.given
+SELECT json_extract(shape, '$.target', '$.prompt'), question
+FROM runs JOIN shapes USING (fingerprint) WHERE split = 'dev';
+
 -- name: at_home
 WITH asked (id, target, inputs, wording) AS (VALUES (:question, :target, :fingerprint, :wording))
 SELECT 'was run as the development question ' || question AS finding
-FROM asked JOIN runs ON fingerprint = inputs WHERE split = 'dev'
+FROM asked JOIN shapes ON fingerprint = inputs
+JOIN temp.given ON asking = json_extract(shape, '$.target', '$.prompt')
 UNION ALL
 SELECT 'went into a pack as a development question'
 FROM asked JOIN frozen f ON f.kind = 'question' AND f.name = asked.id

@@ -120,44 +120,6 @@ static void add_pooled(struct analysis *analysis, size_t setup)
 	add_if_several(analysis, "versions", setup, "versions of the agent", &versions);
 }
 
-/* An imported run may have no fingerprint, and then says nothing either way. */
-static bool fingerprints_differ(const struct tally *tally)
-{
-	const char *first = NULL;
-
-	for (size_t i = 0; i < tally->n; i++) {
-		const char *fingerprint = tally->runs[i]->run->fingerprint;
-
-		if (!first)
-			first = fingerprint;
-		else if (fingerprint && !text_same(fingerprint, first))
-			return true;
-	}
-	return false;
-}
-
-static void add_fingerprints(struct analysis *analysis, size_t setup)
-{
-	struct buf questions = BUF_INIT;
-
-	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
-		const struct split_result *split = &analysis->splits[i];
-
-		for (size_t j = 0; j < split->question_count; j++) {
-			if (!fingerprints_differ(&split->setups[setup].by_question[j]))
-				continue;
-			buf_separate(&questions, ", ");
-			buf_adds(&questions, split->questions[j]->id);
-		}
-	}
-	if (questions.len)
-		add(analysis, "fingerprints",
-		    "The set-up %s pools repeats that were not made alike: their fingerprints "
-		    "differ on %s.",
-		    analysis->study->setups[setup].name, questions.data);
-	buf_release(&questions);
-}
-
 static int add_history(struct analysis *analysis, struct db *db, struct err *err)
 {
 	struct rows rows = db_query(db, "caveats/of_history", NULL);
@@ -224,10 +186,8 @@ int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err)
 {
 	add_sources(analysis);
 	add_absences(analysis);
-	for (size_t i = 0; i < analysis->study->setup_count; i++) {
+	for (size_t i = 0; i < analysis->study->setup_count; i++)
 		add_pooled(analysis, i);
-		add_fingerprints(analysis, i);
-	}
 	add_rules(analysis);
 	for (size_t i = 0; i < COUNT(analysis->splits); i++)
 		add_split(analysis, &analysis->splits[i]);

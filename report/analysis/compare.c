@@ -258,8 +258,8 @@ static void judge_accuracy(struct accuracy_comparison *c, const struct rules *ru
 	}
 }
 
-/* A paired test on n questions has no p below 2 / 2^n, which Holm multiplies by the family's size.
- */
+/* A paired test on n questions has no p below 2 / 2^n, which Holm multiplies by the
+ * family's size. */
 static void count_needed(struct split_result *split)
 {
 	size_t tests = 0;

@@ -338,8 +338,8 @@ static void print_accuracy(const struct analysis *analysis, const struct split_r
 	free(rule);
 }
 
-/* Otherwise "no clear difference" would read as a finding, where no result could have been clear.
- */
+/* Otherwise "no clear difference" would read as a finding, where no result could have
+ * been clear. */
 static void say_if_too_few(const struct split_result *split)
 {
 	size_t most = split->questions_paired, needed = split->questions_needed;

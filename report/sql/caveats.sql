@@ -1,8 +1,23 @@
 -- name: of_history
 -- The caveats that follow from what happened to the study, in the order in which they are shown.
-SELECT 1 AS place, id, 'cli_version' AS kind,
+WITH asked AS MATERIALIZED (
+	SELECT min(id) AS id, question, split, json_extract(shape, '$.target', '$.prompt') AS asking
+	FROM runs JOIN shapes USING (fingerprint) GROUP BY question, split, asking)
+
+-- A change in a shape's contents stops a sweep unless it is accepted, which is the next caveat.
+SELECT 0 AS place, min(id) AS id, 'fingerprints' AS kind,
+	'The set-up ' || setup || ' pools repeats that were not made alike: their fingerprints '
+	|| 'differ on ' || group_concat(question, ', ') || '.' AS text
+FROM (
+	SELECT min(id) AS id, setup, question FROM counted_runs LEFT JOIN shapes USING (fingerprint)
+	GROUP BY setup, question
+	HAVING count(DISTINCT coalesce(json_remove(shape, '$.contents'), fingerprint)) > 1)
+GROUP BY setup
+
+UNION ALL
+SELECT 1, id, 'cli_version',
 	'Under ' || subject || ' the agent or a tool changed between runs, and the change was '
-	|| 'accepted: ' || detail || '.' AS text
+	|| 'accepted: ' || detail || '.'
 FROM journal WHERE kind = 'cli_version'
 
 UNION ALL
@@ -24,9 +39,8 @@ UNION ALL
 SELECT 4, min(heldout.id), 'twin_questions',
 	'The held-out question ' || heldout.question || ' is the same as the development question '
 	|| dev.question || ', so it was not unseen.'
-FROM counted_runs heldout JOIN runs dev USING (fingerprint)
+FROM asked heldout JOIN asked dev USING (asking)
 WHERE heldout.split = 'heldout' AND dev.split = 'dev'
-	AND heldout.source != 'imported' AND dev.source != 'imported'
 GROUP BY heldout.question, dev.question
 
 UNION ALL

@@ -180,8 +180,8 @@ static int decide(struct marking *marking, const struct entry *entry, struct fin
 	if (search_rule(&search, err) == 0) {
 		describe(marking, &search.best, finding);
 	} else if (answer->run) {
-		/* The key may be frozen, and one reply must not keep the others from being marked.
-		 */
+		/* The key may be frozen, and one reply must not keep the others from
+		 * being marked. */
 		finding->doubtful = true;
 		finding->note =
 			"the key's pattern was too slow on this reply, so a person must decide";

@@ -42,8 +42,8 @@ struct context {
 	uint32_t outer;
 	int governs; /* for stance.c; -1 until it has looked */
 
-	/* For near.c: the words that it last sought here and further out, and whether it found one.
-	 */
+	/* For near.c: the words that it last sought here and further out, and whether it
+	 * found one. */
 	const struct pattern *sought;
 	bool has_sought;
 };

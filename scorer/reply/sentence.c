@@ -38,8 +38,8 @@ static size_t skip_quotation(const char *text, size_t at, size_t end)
 	return (size_t)(close - text) - 1;
 }
 
-/* The next stop or quotation mark, or `end`. It passes eight bytes at a step while none can be one.
- */
+/* The next stop or quotation mark, or `end`. It passes eight bytes at a step while none can
+ * be one. */
 static size_t next_mark(const char *text, size_t at, size_t end)
 {
 	const uint64_t ones = UINT64_MAX / 255;

@@ -126,8 +126,8 @@ static size_t piece_at(const struct source_map *map, enum side side, size_t at)
 	return first + (count && map->pieces[first].end[side] <= at);
 }
 
-/* Carries an offset in or before piece `i` to the other side. An end goes with the byte before it.
- */
+/* Carries an offset in or before piece `i` to the other side. An end goes with the byte
+ * before it. */
 static size_t carry(const struct source_map *map, size_t i, enum side from, size_t at, bool is_end)
 {
 	enum side to = from == TEXT ? ORIGIN : TEXT;

@@ -11,8 +11,8 @@
 #define ESCAPE 27
 #define DELETE 127
 
-/* The mode is set once, since switching it between keys and lines could lose what is typed ahead.
- */
+/* The mode is set once, since switching it between keys and lines could lose what is
+ * typed ahead. */
 int terminal_open(struct terminal *terminal, struct err *err)
 {
 	struct termios raw;

@@ -99,8 +99,8 @@ static int try_rule_changed(struct key_checker *checker, const struct wording *w
 	return rc;
 }
 
-/* A pattern such as '\d+ attempts' makes a number fact too, if it matched the one number in `says`.
- */
+/* A pattern such as '\d+ attempts' makes a number fact too, if it matched the one number
+ * in `says`. */
 static int try_pattern_changed(struct key_checker *checker, const struct wording *wording,
 			       struct span match, struct err *err)
 {
