@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # One rule for fault or result, and for what a run costs: the real Claude Code CLI and the built-in
 # agent meet the same accidents, from the scripted model.
-# shellcheck disable=SC2016,SC2034,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154
 load helpers
 load servers
 load agents
@@ -116,4 +116,21 @@ both_end() {
 	sed -i 's/base_url/key_env: CLAUDE_CODE_OAUTH_TOKEN, &/' study.yaml
 	run "${sweep[@]}"
 	same "$(last_run .answer)" 'The token came.'
+}
+
+@test "a server sees /task, talks to a helper on its own loopback, and reaches what the study lists" {
+	start_model <<<'steps: [{call: mcp__test__t1, input: {text: hi}}, {shell: cat report}, {say: "{result}"}]'
+	study "$CLAUDE" "name: tool, mcp: {test: {command: [./server, '${MODEL##*:}'], read: [mcp-server]}}"
+	echo "sandbox: {network: ['${MODEL#*//}']}" >>study.yaml
+	cat >server <<-E
+		#!/bin/bash
+		perl -MIO::Socket -e 'IO::Socket::INET->new(Listen => 1, LocalAddr => "127.0.0.1:4000")
+			->accept->print(qx(/task/target))' &
+		until cat </dev/tcp/127.0.0.1/4000 >/task/report; do sleep 0.05; done 2>/dev/null
+		: </dev/tcp/127.0.0.1/\$1 && echo 'the port is open' >>/task/report
+		exec $PWD/mcp-server
+	E
+	chmod +x server
+	exits 0 sweep
+	same "$(last_run .answer)" $'the target ran\nthe port is open'
 }

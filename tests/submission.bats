@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Answers that are run, not read.
-# shellcheck disable=SC2016 # agents' scripts are expanded in the sandbox
+# shellcheck disable=SC2016,SC2154 # agents' scripts are expanded in the sandbox; bats sets $stderr
 load helpers
 
 setup() {
