@@ -36,7 +36,7 @@ int bridge_serve(const cJSON *server, struct err *err);
 int bridge_connect(const cJSON *address, struct err *err);
 
 /* The two ways in which bridge_serve serves a connection. */
-void bridge_over_stdio(const cJSON *server, int client, struct bridge_report *report);
-void bridge_over_http(const cJSON *server, int client, struct bridge_report *report);
+void bridge_over_stdio(const cJSON *config, int client, struct bridge_report *report);
+void bridge_over_http(const cJSON *config, int client, struct bridge_report *report);
 
 #endif

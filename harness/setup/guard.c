@@ -91,9 +91,8 @@ static void add_study_folder(struct guard *guard, const char *dir)
 
 			if (text_same(*part, "keys") && text_ends(base, ".yaml"))
 				add_key(guard, path);
-			else if (text_same(*part, "targets") && !is_licence(base))
-				add_file(guard, path, false);
-			else if (text_same(base, "target"))
+			else if ((text_same(*part, "targets") && !is_licence(base)) ||
+				 text_same(base, "target"))
 				add_file(guard, path, false);
 			free(path);
 		}

@@ -24,7 +24,7 @@ static void read_as(const struct agent *agent, const char *rest, const char *end
 	}
 	if (!t.outcome)
 		transcript_set_outcome(&t, OUTCOME_ANSWERED, "answered");
-	finish_transcript(&t);
+	finish_transcript(&t, &agent->price);
 	if (!t.end.outcome || (t.end.outcome == OUTCOME_ANSWERED && !t.end.answer) ||
 	    text_valid_len(t.answer.best.data, t.answer.best.len) != t.answer.best.len)
 		BUG("a run ended as %s with a bad answer", outcome_name(t.end.outcome));
