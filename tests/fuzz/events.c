@@ -11,7 +11,9 @@ static void read_as(const struct agent *agent, const char *rest, const char *end
 {
 	struct mcp_server server = { .name = "mini" };
 	const struct setup setup = { .agent = *agent, .servers = &server, .server_count = 1 };
-	const struct prepared_setup prepared = { .setup = &setup, .agent = *agent };
+	const struct prepared_setup prepared = { .setup = &setup,
+						 .agent = *agent,
+						 .kind = agent_kind_named(agent->kind) };
 	struct transcript t;
 
 	transcript_init(&t, &prepared, NULL, 1);
