@@ -49,7 +49,12 @@ setup() {
 
 @test "a server that passes the probe and then fails to start breaks the set-up" {
 	start_model <<<'steps: [{say: hi}]'
-	printf '%s\n' '#!/bin/sh' "test -e ~/.codex || exec \$1" >fickle
+	cat >fickle <<-'E'
+		#!/bin/sh
+		read -r hello
+		case $hello in *codex*) exit 1 ;; esac
+		{ echo "$hello" && cat; } | "$1"
+	E
 	chmod +x fickle
 	study "$CODEX" 'name: broken, mcp: {test: {command: [./fickle, ./mcp-server]}}'
 	exits 3 sweep
