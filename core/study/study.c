@@ -28,6 +28,15 @@ static const struct yaml *overlay(struct arena *arena, const struct yaml *own,
 	return root;
 }
 
+static void add_dir(struct study *study, const char *dir)
+{
+	const char **slot = study->dirs;
+
+	while (*slot && !text_same(*slot, dir))
+		slot++;
+	*slot = dir;
+}
+
 static const struct yaml *load_chain(struct study *study, const char *path, size_t depth,
 				     struct err *err)
 {
@@ -36,7 +45,7 @@ static const struct yaml *load_chain(struct study *study, const char *path, size
 
 	if (!own)
 		return NULL;
-	study->dirs[depth] = own->dir;
+	add_dir(study, own->dir);
 	if (!extends || !extends->text)
 		return own;
 	if (depth + 1 == MAX_EXTENDS) {

@@ -35,8 +35,8 @@ struct rules {
 
 struct study {
 	const char *path, *dir; /* absolute */
-	const char **dirs;      /* `dir`, then those of the studies extended; ended by NULL */
-	const char *runs_dir;   /* DIR/runs */
+	const char **dirs;    /* `dir`, then those of the studies extended, once each; then NULL */
+	const char *runs_dir; /* DIR/runs */
 	const char *store_path; /* DIR/runs/NAME.sqlite */
 	const char *name, *prompt;
 	long long seed;

@@ -229,7 +229,7 @@ static int search_all(struct search *search)
 	if (!search->lines.n && search_home(search) < 0)
 		return -1;
 	for (const char **dir = study->dirs; *dir; dir++)
-		if (!list_has(dir + 1, *dir) && search_folder(search, *dir) < 0)
+		if (search_folder(search, *dir) < 0)
 			return -1;
 	return 0;
 }
