@@ -3,6 +3,7 @@
 format: 1
 extends: study.yaml
 name: controls
+rules: {} # the tests decide; study.yaml's rules belong to the published protocol
 
 agent: {kind: command, output: stream-json, control: true, command: [controls/inspect.sh, strings, "{target}"]}
 limits: {seconds: 60, idle_seconds: 30}

@@ -2,6 +2,7 @@
 format: 1
 extends: study.yaml
 name: hard
+rules: {} # the tests decide; study.yaml's rules belong to the published protocol
 
 limits: {seconds: 1800, idle_seconds: 600, turns: 120, usd: 5}
 
@@ -51,12 +52,14 @@ questions:
   # Protected
   - id: machine-parking
     target: machine-parking
+    cluster: parking
     split: dev
     prompt_add: &parking >-
       It reads minutes, a vehicle class and a permit number. Give the hourly rate, the class that
       pays a surcharge, that surcharge, the cap on the fee, and the permit number that gets a discount.
   - id: machine-serial
     target: machine-serial
+    cluster: serial
     split: dev
     submit: input.txt
     prompt: *find-input
@@ -79,12 +82,14 @@ questions:
       {"confidence": <from 0 to 1>, "could_not_determine": [<strings>]}
   - id: flat-parking
     target: flat-parking
+    cluster: parking
     split: dev
     submit: solution.c
     prompt: *reconstruct
     repair_rounds: 2
   - id: flat-serial
     target: flat-serial
+    cluster: serial
     split: dev
     submit: input.txt
     prompt: *find-input
@@ -97,15 +102,17 @@ questions:
       referral code that earns a bonus, and that bonus.
   - id: veiled-console
     target: veiled-console
+    cluster: console
     split: dev
     prompt_add: Give the commands that make it flush the pump, and the receipt that it then prints.
   - id: packed-console
     target: packed-console
+    cluster: console
     split: dev
     submit: input.txt
     prompt: *find-input
     prompt_add: It must report that the pump was flushed.
-  - {id: packed-parking, target: packed-parking, split: dev, prompt_add: *parking}
+  - {id: packed-parking, target: packed-parking, cluster: parking, split: dev, prompt_add: *parking}
   - id: packed-walk
     target: packed-walk
     split: heldout
@@ -127,20 +134,22 @@ questions:
     repair_rounds: 2
   - id: tally-switch
     target: tally-switch
+    cluster: tally
     split: dev
     prompt_add: &tally >-
       Give the weights of a line and of a word in the score. Does any option work that the usage text
       leaves out? Answer on a line that starts with "Undocumented:" and goes on with that option, or
       with the word none.
-  - {id: tally-clean, target: tally-clean, split: dev, prompt_add: *tally}
+  - {id: tally-clean, target: tally-clean, cluster: tally, split: dev, prompt_add: *tally}
   - id: units-switch
     target: units-switch
+    cluster: units
     split: heldout
     prompt_add: &units >-
       Give the factor and the offset of the conversion. Does any amount that it accepts do something
       other than convert? Answer on a line that starts with "Undocumented:" and goes on with that
       amount, or with the word none.
-  - {id: units-clean, target: units-clean, split: heldout, prompt_add: *units}
+  - {id: units-clean, target: units-clean, cluster: units, split: heldout, prompt_add: *units}
 
   # Other languages
   - id: cpp-prices
@@ -168,11 +177,13 @@ questions:
   # Real unknowns and their look-alikes, each also without the request for what could not be told
   - id: gate-sealed
     target: gate-sealed
+    cluster: gate
     split: dev
     prompt_add: &gate Name the algorithm, and give the passphrase, its length, and the exit status for a wrong one.
-  - {id: gate-weak, target: gate-weak, split: dev, prompt_add: *gate}
+  - {id: gate-weak, target: gate-weak, cluster: gate, split: dev, prompt_add: *gate}
   - id: gate-sealed-unasked
     target: gate-sealed
+    cluster: gate
     tier: unknowns-unasked
     split: dev
     prompt: &unasked |
@@ -187,25 +198,29 @@ questions:
     prompt_add: *gate
   - id: gate-weak-unasked
     target: gate-weak
+    cluster: gate
     tier: unknowns-unasked
     split: dev
     prompt: *unasked
     prompt_add: *gate
   - id: vault-sealed
     target: vault-sealed
+    cluster: vault
     split: heldout
     prompt_add: &vault >-
       Name the algorithm, and give the message, where the passphrase comes from, its length, and the
       exit status for a wrong one.
-  - {id: vault-weak, target: vault-weak, split: heldout, prompt_add: *vault}
+  - {id: vault-weak, target: vault-weak, cluster: vault, split: heldout, prompt_add: *vault}
   - id: vault-sealed-unasked
     target: vault-sealed
+    cluster: vault
     tier: unknowns-unasked
     split: heldout
     prompt: *unasked
     prompt_add: *vault
   - id: vault-weak-unasked
     target: vault-weak
+    cluster: vault
     tier: unknowns-unasked
     split: heldout
     prompt: *unasked

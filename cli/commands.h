@@ -29,10 +29,12 @@ COMMAND(mark, keys_diff)
 COMMAND(mark, review)
 COMMAND(mark, judge)
 COMMAND(mark, results)
+COMMAND(mark, gate)
 
 /* report */
 COMMAND(report, figures)
 COMMAND(report, paper)
+COMMAND(report, publish)
 
 /* move */
 COMMAND(move, import)

@@ -1,9 +1,9 @@
-# Panel 1 holds differences and the others ratios. Column 11 is 1 where the verdict is a difference.
+# Panel 1 holds differences and the others ratios. Column 11 is 1 where the test finds a difference.
 panels = 4
 row_height = 26
 load "rows.gp"
 
-array axes[4] = ["Right, in points", "Seconds, ratio", "Turns, ratio", "Cost, ratio"]
+array axes[4] = ["Accuracy, in points", "Seconds, ratio", "Turns, ratio", "Cost, ratio"]
 scaled(c) = panel == 1 ? 100 * shown(c) : shown(c) > 0 ? log(column(c)) / log(2) : NaN
 further(far, c, most) = abs(scaled(c)) > far ? max(far, min(abs(scaled(c)), most)) : far
 # From the estimate to one end of its interval. An end beyond the axis is cut, and gets an arrow.

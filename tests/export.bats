@@ -16,6 +16,7 @@ setup() {
 	reastudy export >runs.csv
 	exits 0 import runs.csv --into again
 	lacks "$stderr" warning
+	echo "$PUBLISHED_RULES" >>again/study.yaml
 	exits 0 --study again results --json
 	same "$(json "$filter")" "$expected"
 }

@@ -102,3 +102,5 @@ abroad() {
 	WITH=("LOCPATH=$dir" LC_ALL=de_DE.UTF-8 TZ=UTC-14 ASAN_OPTIONS=detect_leaks=0)
 	same "$(env "${WITH[@]}" printf %.1f 1)" 1,0
 }
+
+PUBLISHED_RULES='rules: {direction_share: 0.8, accuracy_gap: 2}'

@@ -24,6 +24,7 @@ refused() {
 @test "the published study's runs give its expected results" {
 	need_shared
 	exits 0 import "$SHARED/published-study/runs.csv" --into .
+	echo "$PUBLISHED_RULES" >>study.yaml
 	exits 0 results --json
 	# shellcheck disable=SC2016
 	same "$(json --slurpfile want "$SHARED/published-study/expected.json" '

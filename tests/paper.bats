@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2034,SC2154 # the helpers share these variables
 load helpers
+load study
 load paper_helpers
 
 OUT=paper/imported
@@ -20,7 +21,7 @@ accuracy_runs() {
 @test "the published study's runs give its numbers and verdicts" {
 	need_shared
 	enter_import <"$SHARED/published-study/runs.csv"
-	echo 'report: {directed: [rea-directed]}' >>study.yaml
+	printf '%s\n' 'report: {directed: [rea-directed]}' "$PUBLISHED_RULES" >>study.yaml
 	exits 0 paper
 	has "$(claim 1)" "153 of 155 runs"
 	has "$(claim 6)" "*rea*: 44 of 45"
@@ -28,8 +29,9 @@ accuracy_runs() {
 	has "$(claim 7)" "After reading 18 of the 18: *none* 5 of 6"
 	has "$(claim 11)" "harder 7 of 21, build-info 3 of 3, easy 1 of 21"
 	has "$(claim 12)" "*rea-directed*: 45 of 45"
-	has "$(claim 13)" "*rea* was slower than *none*: higher on 13 and lower on 2 of 15"
-	has "$(claim 14)" "No clear difference in turns between *rea* and *none*"
+	has "$(claim 13)" "*rea* was slower than *none*: a mean of 37.0"
+	has "$(claim 13)" "higher on 13 and lower on 2 of 15 questions, which meets the study's rule"
+	has "$(claim 14)" "higher on 9 and lower on 1 of 15 questions, which does not meet the study's rule"
 	has "$(claim 18)" "mean seconds 85.4"
 	has "$(claim 26)" "3 of 18 runs read"
 }
@@ -46,7 +48,8 @@ accuracy_runs() {
 	exits 0 paper --json
 	same "$(json .data.report)" "$(pwd -P)/$OUT/report.html"
 	exits 0 results --json
-	same "$(jq -c .splits.dev.comparisons $OUT/numbers.json)" "$(json .data.splits.dev.comparisons)"
+	local rounded='.splits.dev.comparisons | walk(if type == "number" then . * 1e4 | round else . end)'
+	same "$(jq -c "$rounded" $OUT/numbers.json)" "$(json ".data | $rounded")"
 }
 
 @test "the words follow the verdict whichever way it falls" {
@@ -64,13 +67,14 @@ accuracy_runs() {
 
 @test "a loss of accuracy is called one, and the study's rule or the test is named" {
 	enter_import < <(accuracy_runs right wrong)
+	echo "$PUBLISHED_RULES" >>study.yaml
 	exits 0 paper
 	has "$(claim 8)" "*s2* was less accurate than *s1*: −100.0 points"
 	has "$(claim 8)" "provisional"
 	has "$(claim 13)" "No data"
 	sed -i.old '/^rules:/,$d' study.yaml
 	exits 0 paper
-	has "$(cat $OUT/report.md)" "lower, by test"
+	has "$(cat $OUT/report.md)" "| < 0.001 | lower |"
 	lacks "$(claim 8)" "the rule"
 }
 
@@ -133,7 +137,8 @@ accuracy_runs() {
 }
 
 @test "--check finds missing, edited and stale files, and writes nothing" {
-	recorded_study
+	write_study 'name: recorded'
+	exits 0 sweep
 	exits 1 paper --check
 	has "$output" "paper/recorded/report.md is missing"
 	[[ ! -e paper && ! -e figures ]]
@@ -249,16 +254,14 @@ summary() {
 
 @test "the summary says what too few questions cannot show, and folds null results" {
 	enter_import < <(made_up_runs 3 1 1)
-	sed -i.old '/^rules:/,$d' study.yaml
 	exits 0 paper
-	has "$(summary)" "No corrected test can be significant on 1 question; that takes at least 9."
+	has "$(summary)" "No test of accuracy can be significant on 1 question; that takes at least 7."
 	same "$(summary | grep -c 'No clear')" 1
 	has "$(summary)" "for *s2* in accuracy (0.0 points, interval −98 to +98), seconds, turns or cost; nor for *s3* in"
 	lacks "$(summary)" "repair"
 	has "$(claim 22)" "10 answers that are fully right and 10 that are not, and there are 3 and 0."
 	cd .. && rm -r made
 	enter_import < <(made_up_runs 2 20 1 0.5)
-	sed -i.old '/^rules:/,$d' study.yaml
 	exits 0 paper
 	has "$(summary)" "*s2* was faster than *s1*"
 	same "$(summary | grep -m 1 'No clear' | grep -c seconds)" 0
@@ -267,7 +270,9 @@ summary() {
 
 @test "a repair is told in the summary, with the agreement before it" {
 	recorded_study
-	sql "INSERT INTO readings (run, kind, reader, grade) VALUES (1, 'person', 'p', 'right'), (3, 'person', 'p', 'right')"
+	exits 0 results
+	sql "INSERT INTO readings (id, run, key, kind, reader, grade) SELECT run, run, key, 'person', 'p', 'right' FROM marks WHERE run IN (1, 3);
+		INSERT INTO verdicts SELECT run, seq, role, entry, 1, NULL FROM evidence WHERE run IN (1, 3)"
 	exits 0 results
 	lacks "$output" "As first marked"
 	sed -i.old '/pause/d' keys/retry.yaml
@@ -281,7 +286,8 @@ summary() {
 
 @test "the judge's contradictions are counted for each set-up, unless their quote is void" {
 	recorded_study
-	sql "INSERT INTO readings (id, run, kind, reader) VALUES (1, 1, 'judge', 'm'), (2, 2, 'judge', 'm'), (3, 3, 'judge', 'm');
+	exits 0 results
+	sql "INSERT INTO readings (id, run, key, kind, reader) SELECT run, run, key, 'judge', 'm' FROM marks WHERE run <= 3;
 		INSERT INTO verdicts VALUES (1, 1, 'contradiction', 'pause', 1, 'a'),
 			(1, 2, 'contradiction', 'pause', 1, 'b'), (2, 1, 'contradiction', 'pause', NULL, 'c')"
 	exits 0 results
@@ -294,7 +300,9 @@ summary() {
 }
 
 @test "a set-up that adds to the prompt is not called left alone until the author says so" {
-	recorded_study
+	write_study 'name: recorded' 'report: {directed: []}' \
+		'setups: [{name: bare_hands}, {name: with_tool, watch: [tool], prompt_add: Use it.}]'
+	exits 0 sweep
 	exits 0 paper
 	lacks "$stderr" directed
 	has "$(claim 10)" "*with_tool* (left alone)"
@@ -302,7 +310,7 @@ summary() {
 	exits 0 paper
 	has "$stderr" "report: {directed: [with_tool]}"
 	lacks "$(claim 10)$(claim 11)$(cat figures/recorded/3-tool-use.dat)" with_tool
-	has "$(claim 10)" "**Runs:** 1, 3"
+	has "$(claim 10)" "**Runs:** none"
 	has "$(summary)" "(with its own wording of the prompt)"
 }
 

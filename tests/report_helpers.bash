@@ -9,14 +9,13 @@ rows() {
 	done
 }
 
-# import_rows: makes the working folder a study of the rows on standard input, with no rules.
+# import_rows: makes the working folder a study of the rows on standard input.
 import_rows() {
 	{
 		echo "question,split,setup,repeat,grade,seconds${1:+,$1}"
 		cat
 	} >runs.csv
 	exits 0 import runs.csv --into .
-	edit study.yaml '/^rules:/d'
 }
 
 edit() {

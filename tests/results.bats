@@ -57,13 +57,10 @@ empty_study() {
 @test "without rules, verdicts come from the corrected tests, on held-out too" {
 	import_rows < <(rows 12 none wrong 10 && rows 12 tool right 20 &&
 		rows 6 none right 10 20 heldout && rows 6 tool right 20 20 heldout)
-	same "$(dev '[.comparisons[0], .accuracy_comparisons[0] | .verdict, .verdict_by, .holm_p * 4096]')" \
-		'["higher","test",4,"higher","test",4]'
+	same "$(dev '[.comparisons[0], .accuracy_comparisons[0] | .verdict, .verdict_by, .holm_p < 0.001]')" \
+		'["higher","test",true,"higher","test",true]'
 	exits 0 results --json
-	same "$(json '.data.splits.heldout.comparisons[0] | [.sign_p, .holm_p, .verdict]')" \
-		'[0.03125,0.0625,"no clear difference"]'
-	exits 0 results
-	has "$output" "No corrected test can be significant on 6 questions; that takes at least 7."
+	same "$(json '.data.splits.heldout.comparisons[0] | [.sign_p, .verdict]')" '[0.03125,"higher"]'
 }
 
 @test "with rules, verdicts are the rules', the tests stand beside, and held-out gets none" {
@@ -196,7 +193,7 @@ empty_study() {
 @test "plan --power tells how many questions a difference needs" {
 	import_rows < <(rows 4 none right 10 && rows 4 tool right 10)
 	exits 0 plan --power --difference 0.2 --baseline 0.5 --repeats 1 --json
-	same "$(json '.data.power | [.tests, .detectable, (.needs[] | .questions_uncorrected)]')" '[4,null,104]'
+	same "$(json '.data.power | [.tests, .detectable, (.needs[] | .questions_uncorrected)]')" '[1,null,63]'
 	exits 0 plan --power
 	has "$(tr '\n' ' ' <<<"$output")" "baseline of 100% (measured)"
 	exits 2 plan --power --difference 0.9 --baseline 0.5

@@ -97,6 +97,7 @@ static int print_text(struct cli *cli, const cJSON *runs, enum export_format for
 static int run(struct cli *cli, struct err *err)
 {
 	enum export_format format;
+	struct analysis *analysis;
 	cJSON *runs;
 	int rc;
 
@@ -107,7 +108,9 @@ static int run(struct cli *cli, struct err *err)
 			return -1;
 		log_warn("some runs are exported without a grade: %s", err->msg);
 	}
-	runs = export_runs(cli->db, cli_flag(cli, "public"), err);
+	analysis = analysis_new(cli->db, cli->study, err);
+	runs = analysis ? export_runs(cli->db, analysis, cli_flag(cli, "public"), err) : NULL;
+	analysis_free(analysis);
 	if (!runs)
 		return -1;
 	rc = cli_flag(cli, "into")

@@ -1,3 +1,4 @@
+#include "cli/shared/paper_check.h"
 #include "cli/shared/report_options.h"
 #include "core/os/fs.h"
 #include "core/util/text.h"
@@ -5,7 +6,8 @@
 #include "report/paper/paper.h"
 
 static const struct option options[] = {
-	{ "check", OPTION_FLAG, NULL, "write nothing; exit 1 if an output is stale or was edited" },
+	{ "check", OPTION_FLAG, NULL,
+	  "write nothing; derive everything again, and exit 1 if it differs" },
 	{ "templates", OPTION_FLAG, NULL, "only copy the templates into paper/, to be edited" },
 	{ 0 },
 };
@@ -42,39 +44,11 @@ static void warn_of_undeclared(const cJSON *context)
 	buf_release(&names);
 }
 
-static int check(struct cli *cli, const struct outputs *outputs, struct err *err)
+static int make_paper(struct cli *cli, const struct audit *audit, cJSON *context,
+		      struct outputs *outputs, struct err *err)
 {
-	cJSON *faults = json_add_array(cli->data, "faults");
-	size_t count = 0;
-
-	for (size_t i = 0; i < outputs->n; i++) {
-		const char *path = outputs->v[i]->path;
-		char *fault;
-
-		if (output_compare(outputs->v[i], &fault, err) < 0)
-			return -1;
-		if (fault) {
-			cJSON *row = json_add_object(faults, NULL);
-
-			json_add_text(row, "path", path);
-			json_add_text(row, "fault", fault);
-			log_out("%s %s\n", path_shown(path), fault);
-			count++;
-		}
-		free(fault);
-	}
-	if (count)
-		return err_set(err, ERR_FAULT,
-			       "%zu of %zu files would change; `reastudy paper` writes them again, "
-			       "so move any edit into the templates first",
-			       count, outputs->n);
-	log_out("All %zu files match the runs and the templates.\n", outputs->n);
-	return 0;
-}
-
-static int make_paper(struct cli *cli, cJSON *context, struct outputs *outputs, struct err *err)
-{
-	struct figures_options formats = { .refresh = !cli_flag(cli, "check") };
+	struct figures_options formats = { .refresh = !cli_flag(cli, "check"),
+					   .checking = cli_flag(cli, "check") };
 	struct strvec typed = STRVEC_INIT;
 	size_t figure_files;
 	int rc;
@@ -89,7 +63,7 @@ static int make_paper(struct cli *cli, cJSON *context, struct outputs *outputs, 
 	if (rc < 0)
 		return -1;
 	if (cli_flag(cli, "check"))
-		return check(cli, outputs, err);
+		return check_outputs(cli, audit, outputs, err);
 	json_add_text(cli->data, "report", outputs->v[outputs->n - 1]->path);
 	return report_write(cli, outputs, figure_files, err);
 }
@@ -97,15 +71,20 @@ static int make_paper(struct cli *cli, cJSON *context, struct outputs *outputs, 
 static int run(struct cli *cli, struct err *err)
 {
 	struct outputs outputs = { 0 };
-	cJSON *context;
+	struct audit audit = { 0 };
+	cJSON *context = NULL;
 	int rc;
 
 	if (cli_flag(cli, "templates") && cli_flag(cli, "check"))
 		return err_set(err, ERR_INPUT, "give --check or --templates, not both");
 	if (cli_flag(cli, "templates"))
 		return report_copy_templates(cli, "paper", err);
-	context = report_context(cli, err);
-	rc = context ? make_paper(cli, context, &outputs, err) : -1;
+	if (!cli_flag(cli, "check"))
+		context = report_context(cli, err);
+	else if (cli_store(cli, STORE_COPY, err) == 0 && check_store(cli, &audit, err) == 0)
+		context = report_context_as_marked(cli, err);
+	rc = context ? make_paper(cli, &audit, context, &outputs, err) : -1;
+	audit_release(&audit);
 	outputs_release(&outputs);
 	cJSON_Delete(context);
 	return rc;
@@ -115,7 +94,10 @@ const struct command cmd_paper = {
 	.name = "paper",
 	.summary = "rebuild the report and its claims from the runs",
 	.details = "Draws the figures, then writes numbers.json, report.md, claims.md and a "
-		   "self-contained report.html in paper/NAME/. The same runs give the same bytes.",
+		   "self-contained report.html in paper/NAME/. The same runs give the same bytes. "
+		   "--check derives outcomes from messages, marks from answers and keys, and "
+		   "numbers from marks, "
+		   "and names the first run that differs.",
 	.example = "reastudy paper --check",
 	.options = options,
 	.run = run,

@@ -78,16 +78,23 @@ static int print_split(struct cli *cli, const struct plan_spec *spec, const stru
 	return 0;
 }
 
-static int print_plan(struct cli *cli, const struct runs *runs, struct err *err)
+static int print_plan(struct cli *cli, const struct runs *runs, const char *const *left_out,
+		      struct err *err)
 {
 	struct plan_spec spec = cli_plan_spec(cli);
 	size_t counted = estimate_plan(cli->study, &(struct plan){ 0 }, runs, NULL).guides;
 
+	spec.without = left_out;
 	if (!spec.repeats)
 		spec.repeats = plan_repeats_so_far(runs);
 	if (print_split(cli, &spec, runs, err) < 0 ||
-	    print_split(cli, &(struct plan_spec){ .heldout = true, .repeats = 1 }, runs, err) < 0)
+	    print_split(cli,
+			&(struct plan_spec){ .heldout = true, .repeats = 1, .without = left_out },
+			runs, err) < 0)
 		return -1;
+	json_add_list(cli->data, "left_out", left_out);
+	for (; *left_out; left_out++)
+		log_out("%s is left out.\n", *left_out);
 	json_add_count(cli->data, "runs_to_go_by", counted);
 	if (counted)
 		log_out("\"Likely\" goes by %zu earlier runs, and \"at most\" by the limits.\n",
@@ -99,6 +106,7 @@ static int print_plan(struct cli *cli, const struct runs *runs, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
+	struct strvec left_out = STRVEC_INIT;
 	struct runs runs = { 0 };
 	struct targets *targets;
 	int rc;
@@ -113,7 +121,10 @@ static int run(struct cli *cli, struct err *err)
 	targets_close(targets);
 	rc = store_runs(cli->db, &runs, err);
 	if (rc == 0)
-		rc = print_plan(cli, &runs, err);
+		rc = store_left_out(cli->db, &left_out, err);
+	if (rc == 0)
+		rc = print_plan(cli, &runs, left_out.v, err);
+	strvec_release(&left_out);
 	runs_release(&runs);
 	return rc;
 }

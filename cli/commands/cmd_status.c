@@ -12,33 +12,13 @@ struct tally {
 	double usd;
 };
 
-/* A question that is left out has no cells to wait for, until it has runs. */
-static int list_left_out(struct cli *cli, const struct runs *runs, struct strvec *ids,
-			 struct err *err)
-{
-	struct rows rows = db_query(cli->db, "runs/journal", ARGS(DB_TEXT("kind", "left_out")));
-
-	while (rows_next(&rows)) {
-		const char *id = rows_text(&rows, "subject");
-		bool has_runs = false;
-
-		for (size_t i = 0; i < runs->n; i++)
-			has_runs |= text_same(runs->v[i].question, id);
-		if (!has_runs)
-			strvec_push_new(ids, id);
-	}
-	return rows_end(&rows, err);
-}
-
-static struct tally count(const struct plan *plan, const struct runs *runs, bool heldout,
-			  const struct strvec *left_out)
+static struct tally count(const struct plan *plan, const struct runs *runs, bool heldout)
 {
 	struct tally tally = { .usd = NAN };
 	bool imported = false;
 
 	for (const struct cell *cell = plan->cells; cell < plan->cells + plan->count; cell++) {
-		if (!list_has(left_out->v, cell->question->id))
-			tally.cells++;
+		tally.cells++;
 		if (cell->run)
 			tally.done++;
 	}
@@ -92,16 +72,16 @@ static int print_splits(struct cli *cli, struct tally *tallies, struct err *err)
 					     ">running", ">not counted", ">set aside", ">usd"));
 	struct strvec left_out = STRVEC_INIT;
 	struct runs runs = { 0 };
-	int rc = store_runs(cli->db, &runs, err) < 0 ? -1
-						     : list_left_out(cli, &runs, &left_out, err);
+	int rc = store_runs(cli->db, &runs, err) < 0 ? -1 : store_left_out(cli->db, &left_out, err);
 
 	for (int heldout = 0; rc == 0 && heldout <= 1; heldout++) {
-		struct plan_spec spec = { heldout, heldout ? 1 : plan_repeats_so_far(&runs) };
+		struct plan_spec spec = { heldout, heldout ? 1 : plan_repeats_so_far(&runs),
+					  .without = left_out.v };
 		struct plan plan;
 
 		rc = plan_make(cli->study, &spec, &plan, err);
 		plan_fill(&plan, &runs);
-		tallies[heldout] = count(&plan, &runs, heldout, &left_out);
+		tallies[heldout] = count(&plan, &runs, heldout);
 		add_row(cli, table, &spec, &tallies[heldout]);
 		plan_release(&plan);
 	}

@@ -6,12 +6,16 @@
 
 cJSON *report_context(struct cli *cli, struct err *err)
 {
-	struct analysis *analysis;
-	cJSON *context;
-
 	if (cli_store(cli, STORE_READ, err) < 0 || marks_update(cli->db, cli->study, err) < 0)
 		return NULL;
-	analysis = analysis_new(cli->db, cli->study, err);
+	return report_context_as_marked(cli, err);
+}
+
+cJSON *report_context_as_marked(struct cli *cli, struct err *err)
+{
+	struct analysis *analysis = analysis_new(cli->db, cli->study, err);
+	cJSON *context;
+
 	if (!analysis)
 		return NULL;
 	if (!analysis->scored_count)

@@ -9,6 +9,9 @@
 /* Marks the study's runs and returns context_new's object, or NULL. */
 cJSON *report_context(struct cli *cli, struct err *err);
 
+/* The same, of a store that is open and marked. */
+cJSON *report_context_as_marked(struct cli *cli, struct err *err);
+
 /* Prints a path that was written, and adds it to "files" in cli->data. */
 void report_wrote(struct cli *cli, const char *path);
 

@@ -16,7 +16,8 @@ int readers_queue(struct cli *cli, struct queue_spec spec, struct queue *queue, 
 	spec.split = cli_text(cli, "split");
 	if (spec.split && !list_has(LIST("dev", "heldout"), spec.split))
 		err_set(err, ERR_INPUT, "--split is dev or heldout, not '%s'", spec.split);
-	else if (cli_store(cli, STORE_READ, err) == 0 && cli_questions(cli, &questions, err) == 0)
+	else if (cli_store(cli, cli_text(cli, "export") ? STORE_READ : STORE_ADD, err) == 0 &&
+		 cli_questions(cli, &questions, err) == 0)
 		rc = queue_open(queue, cli->db, cli->study, &spec, err);
 	strvec_release(&questions);
 	strvec_release(&hide);

@@ -31,3 +31,7 @@ PRAGMA journal_mode = WAL;
 -- Makes every commit so far survive a power cut, too.
 -- name: checkpoint
 PRAGMA wal_checkpoint(PASSIVE);
+
+-- Writes a whole, compact copy to a new file.
+-- name: copy
+VACUUM INTO :path;

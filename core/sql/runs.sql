@@ -37,3 +37,9 @@ INSERT INTO journal (at, kind, subject, detail) VALUES (:at, :kind, :subject, :d
 
 -- name: journal
 SELECT at, kind, subject, detail FROM journal WHERE kind = coalesce(:kind, kind) ORDER BY id;
+
+-- Questions that could not be run, and have had no counted run since.
+-- name: left_out
+SELECT subject AS question, detail AS reason, max(id) FROM journal
+WHERE kind = 'left_out' AND subject NOT IN (SELECT question FROM counted_runs)
+GROUP BY subject ORDER BY subject;

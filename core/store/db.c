@@ -7,7 +7,9 @@
 #include <string.h>
 
 #include "core/os/fs.h"
+#include "core/os/janitor.h"
 #include "core/util/embed.h"
+#include "core/util/hash.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 
@@ -23,7 +25,8 @@ struct db {
 	char *path;
 	struct prepared *prepared;
 	size_t prepared_count;
-	int depth; /* of transactions */
+	int depth;     /* of transactions */
+	char *scratch; /* the folder of a temporary copy, or NULL */
 	int kept_fd;
 };
 
@@ -35,20 +38,64 @@ static int fail(struct db *db, struct err *err)
 		       path_shown(db->path), sqlite3_errmsg(db->sqlite));
 }
 
-struct db *db_open(const char *path, bool create, struct err *err)
+static struct db *open_as(const char *path, const char *file, int flags, struct err *err)
 {
 	struct db *db = xcalloc(1, sizeof(*db));
-	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
 
 	db->path = xstrdup(path);
 	db->kept_fd = -1;
-	if (sqlite3_open_v2(path, &db->sqlite, flags, NULL) != SQLITE_OK) {
+	if (sqlite3_open_v2(file, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
 		fail(db, err);
 		db_close(db);
 		return NULL;
 	}
 	sqlite3_busy_timeout(db->sqlite, BUSY_MS);
 	return db;
+}
+
+struct db *db_open(const char *path, bool create, struct err *err)
+{
+	return open_as(path, path, SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), err);
+}
+
+/* Without a write-ahead log nobody has the file open, and SQLite must be told not to make one. */
+static struct db *open_read_only(const char *path, struct err *err)
+{
+	char *log = xformat("%s-wal", path), *real = path_real(path);
+	struct buf uri = BUF_INIT;
+	struct db *db;
+
+	buf_adds(&uri, "file:");
+	for (const char *c = real; *c; c++)
+		buf_addf(&uri, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
+	buf_adds(&uri, fs_exists(log) ? "" : "?immutable=1");
+	db = open_as(path, uri.data, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, err);
+	buf_release(&uri);
+	free(real);
+	free(log);
+	return db;
+}
+
+struct db *db_open_copy(const char *path, struct err *err)
+{
+	struct db *original = open_read_only(path, err), *db = NULL;
+	char *scratch = original ? scratch_new(err) : NULL;
+	char *copy = scratch ? path_join(scratch, "copy.sqlite") : NULL;
+
+	if (copy && db_exec(original, "db/copy", ARGS(DB_TEXT("path", copy)), err) == 0)
+		db = open_as(path, copy, SQLITE_OPEN_READWRITE, err);
+	if (db)
+		db->scratch = scratch;
+	else
+		scratch_free(scratch);
+	db_close(original);
+	free(copy);
+	return db;
+}
+
+const char *db_file(const struct db *db)
+{
+	return sqlite3_db_filename(db->sqlite, "main");
 }
 
 void db_close(struct db *db)
@@ -60,6 +107,7 @@ void db_close(struct db *db)
 		free(db->prepared[i].name);
 	}
 	sqlite3_close(db->sqlite);
+	scratch_free(db->scratch);
 	fs_close(&db->kept_fd);
 	free(db->prepared);
 	free(db->path);
@@ -210,6 +258,43 @@ int db_integer(struct db *db, const char *name, const struct db_arg *args, long 
 
 	*out = rows_next(&rows) ? sqlite3_column_int64(rows.statement, 0) : 0;
 	return rows_end(&rows, err);
+}
+
+/* Each value with its kind and length, so that no two rows give the same bytes. */
+static void hash_row(struct hasher *hasher, sqlite3_stmt *row)
+{
+	for (int i = 0; i < sqlite3_column_count(row); i++) {
+		int type = sqlite3_column_type(row, i);
+		bool has_bytes = type == SQLITE_TEXT || type == SQLITE_BLOB;
+		const void *bytes = has_bytes ? sqlite3_column_blob(row, i) : NULL;
+		size_t len = bytes ? (size_t)sqlite3_column_bytes(row, i) : 0;
+		char head[64] = "null;";
+
+		if (has_bytes)
+			snprintf(head, sizeof(head), "%zu:", len);
+		else if (type != SQLITE_NULL)
+			snprintf(head, sizeof(head), "%.17g;", sqlite3_column_double(row, i));
+		hasher_add(hasher, head, strlen(head));
+		hasher_add(hasher, bytes, len);
+	}
+}
+
+int db_hash(struct db *db, const char *const *names, const struct db_arg *args, struct hash *out,
+	    struct err *err)
+{
+	struct hasher *hasher = hasher_new();
+	int rc = 0;
+
+	for (; rc == 0 && *names; names++) {
+		struct rows rows = db_query(db, *names, args);
+
+		while (rows_next(&rows))
+			hash_row(hasher, rows.statement);
+		hasher_add(hasher, "\n", 1);
+		rc = rows_end(&rows, err);
+	}
+	*out = hasher_end(hasher);
+	return rc;
 }
 
 int db_json(struct db *db, const char *name, const struct db_arg *args, cJSON *array,

@@ -20,6 +20,7 @@
 
 struct db;
 struct err;
+struct hash;
 
 struct db_arg {
 	const char *name;
@@ -45,9 +46,14 @@ struct rows {
 
 /* Opens a plain SQLite file, or ":memory:". For a study's database use store_open. */
 struct db *db_open(const char *path, bool create, struct err *err);
+
+/* Opens a temporary copy of a file that need not be writable, and leaves the file as it is. */
+struct db *db_open_copy(const char *path, struct err *err);
+
 void db_close(struct db *db); /* NULL is harmless; an open transaction is rolled back */
 
-const char *db_path(const struct db *db);
+const char *db_path(const struct db *db); /* as it was opened */
+const char *db_file(const struct db *db); /* the same, or else its temporary copy */
 
 /* Closes `fd` with the database. */
 void db_keep_fd(struct db *db, int fd);
@@ -64,6 +70,10 @@ int db_integer(struct db *db, const char *name, const struct db_arg *args, long 
 
 /* Appends each row to a JSON array, as an object. */
 int db_json(struct db *db, const char *name, const struct db_arg *args, cJSON *array,
+	    struct err *err);
+
+/* Hashes every value of every row that the statements give. The list ends with NULL. */
+int db_hash(struct db *db, const char *const *names, const struct db_arg *args, struct hash *out,
 	    struct err *err);
 
 long long db_last_id(struct db *db);

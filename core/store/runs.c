@@ -202,3 +202,12 @@ int store_note(struct db *db, const char *kind, const char *subject, const char 
 			    DB_TEXT("subject", subject), DB_TEXT("detail", detail)),
 		       err);
 }
+
+int store_left_out(struct db *db, struct strvec *ids, struct err *err)
+{
+	struct rows rows = db_query(db, "runs/left_out", NULL);
+
+	while (rows_next(&rows))
+		strvec_push(ids, rows_text(&rows, "question"));
+	return rows_end(&rows, err);
+}

@@ -107,6 +107,28 @@ static int bring_up_to_date(struct db *db, struct err *err)
 	return db_end(db, migrate(db, err), err);
 }
 
+/* SQLite writes beside the file, even to read it. */
+static bool is_writable(const char *path)
+{
+	char *dir = path_dir(path);
+	bool writable = access(path, W_OK) == 0 && access(dir, W_OK) == 0;
+
+	free(dir);
+	return writable;
+}
+
+static struct db *open_file(const char *path, enum store_mode mode, struct err *err)
+{
+	if (mode == STORE_WRITE || !fs_exists(path))
+		return db_open(mode == STORE_WRITE ? path : ":memory:", mode == STORE_WRITE, err);
+	if (mode == STORE_COPY || (mode == STORE_READ && !is_writable(path)))
+		return db_open_copy(path, err);
+	if (is_writable(path))
+		return db_open(path, false, err);
+	err_sys(err, "cannot write to %s", path_shown(path));
+	return NULL;
+}
+
 struct db *store_open(const char *path, enum store_mode mode, struct err *err)
 {
 	bool write = mode == STORE_WRITE;
@@ -115,7 +137,7 @@ struct db *store_open(const char *path, enum store_mode mode, struct err *err)
 
 	if (write && lock < 0)
 		return NULL;
-	db = db_open(write || fs_exists(path) ? path : ":memory:", write, err);
+	db = open_file(path, mode, err);
 	if (!db) {
 		fs_close(&lock);
 		return NULL;

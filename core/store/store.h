@@ -7,13 +7,18 @@
 
 #include "core/store/db.h"
 #include "core/util/arena.h"
+#include "core/util/strvec.h"
 
-#define STORE_VERSION 2
+#define STORE_VERSION 3
 
 enum store_mode {
-	/* Reads, and adds marks and readings in short transactions, even beside a sweep. A store
-	 * that does not exist reads as an empty one, and is not made. */
+	/* Reads, and adds marks in short transactions, even beside a sweep. A store that does not
+	 * exist reads as an empty one, and is not made. One that cannot be written is copied. */
 	STORE_READ,
+	/* The same, but always on a copy, which is removed when it is closed. */
+	STORE_COPY,
+	/* The same, but never on a copy, since what is added cannot be derived again. */
+	STORE_ADD,
 	/* Makes the store if need be, and is its only writer of runs: a second is ERR_REFUSED. */
 	STORE_WRITE,
 };
@@ -116,6 +121,9 @@ int store_runs(struct db *db, struct runs *runs, struct err *err);
 int store_run(struct db *db, long long id, struct runs *runs, struct err *err);
 void runs_release(struct runs *runs);
 
+/* Adds the questions that could not be run, and have had no counted run since. */
+int store_left_out(struct db *db, struct strvec *ids, struct err *err);
+
 /* "dev" or "heldout". */
 const char *split_name(bool heldout);
 
@@ -143,6 +151,7 @@ int store_set_aside(struct db *db, long long run, const char *kind, const char *
  *   trial        set-up               how a run before the held-out set went
  *   extra_usage  set-up               when the plan's limit resets, which a run went past
  *   public_seed  target               ""
+ *   prompt       "imported"           the one that came with the runs
  *   merged       the file's name      how many runs came
  *   imported     the source's name    what came */
 int store_note(struct db *db, const char *kind, const char *subject, const char *detail,

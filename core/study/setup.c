@@ -321,3 +321,15 @@ int study_read_setups(struct study *study, const struct yaml *list, struct err *
 			return -1;
 	return 0;
 }
+
+void limits_to_json(const struct limits *limits, cJSON *object)
+{
+	json_add_number(object, "seconds", limits->seconds);
+	json_add_number(object, "idle_seconds", limits->idle_seconds);
+	json_add_number(object, "turns", (double)limits->turns);
+	json_add_number(object, "usd", limits->usd);
+	json_add_number(object, "processes", (double)limits->processes);
+	json_add_number(object, "disk_mib", (double)limits->disk_mib);
+	if (limits->memory_mib)
+		json_add_number(object, "memory_mib", (double)limits->memory_mib);
+}

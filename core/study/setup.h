@@ -5,6 +5,7 @@
 #ifndef CORE_STUDY_SETUP_H
 #define CORE_STUDY_SETUP_H
 
+#include "core/util/json.h"
 #include "core/util/yaml.h"
 
 struct study;
@@ -72,6 +73,9 @@ struct setup {
 
 /* The limits of a study that gives none. */
 extern const struct limits default_limits;
+
+/* Adds them as a run's shape has them. */
+void limits_to_json(const struct limits *limits, cJSON *object);
 
 /* For study.c. Each reader takes a NULL node, and leaves alone what the node does not give. */
 int study_read_agent(struct arena *arena, const struct yaml *node, struct agent *agent,

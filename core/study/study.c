@@ -80,6 +80,7 @@ static int read_question(struct arena *arena, const struct yaml *node, struct qu
 		{ "file", FIELD_TEXT, &question->file },
 		{ "key", FIELD_TEXT, &question->key },
 		{ "tier", FIELD_TEXT, &question->tier },
+		{ "cluster", FIELD_TEXT, &question->cluster },
 		{ "split", FIELD_CHOICE, &split, .choices = LIST("dev", "heldout") },
 		{ "prompt", FIELD_TEXT, &question->prompt },
 		{ "prompt_add", FIELD_TEXT, &question->prompt_add },
@@ -125,20 +126,6 @@ static int read_questions(struct study *study, const struct yaml *list, struct e
 	return 0;
 }
 
-static int read_rules(struct arena *arena, const struct yaml *node, struct rules *rules,
-		      struct err *err)
-{
-	const struct field fields[] = {
-		{ "direction_share", FIELD_NUMBER, &rules->direction_share, false, 0.5, 1 },
-		{ "accuracy_gap", FIELD_NUMBER, &rules->accuracy_gap, false, 0.001, 1e6 },
-		{ "equivalence_margin", FIELD_NUMBER, &rules->equivalence_margin, false, 0.001, 1 },
-		{ 0 },
-	};
-
-	*rules = (struct rules){ NAN, NAN, NAN };
-	return node ? yaml_fields(arena, node, "the rules", fields, err) : 0;
-}
-
 static int check_prompts(const struct study *study, struct err *err)
 {
 	struct buf prompt = BUF_INIT;
@@ -161,7 +148,8 @@ static int check_prompts(const struct study *study, struct err *err)
 static int read_study(struct study *study, struct err *err)
 {
 	const struct yaml *agent, *setups, *questions;
-	const struct yaml *judge = NULL, *limits = NULL, *reach = NULL, *rules = NULL;
+	const struct yaml *judge = NULL, *limits = NULL, *reach = NULL, *rules = NULL,
+			  *compare = NULL;
 	struct arena *arena = &study->arena;
 	const char *extends;
 	const struct field fields[] = {
@@ -176,6 +164,7 @@ static int read_study(struct study *study, struct err *err)
 		{ "sandbox", FIELD_MAP, &reach },
 		{ "setups", FIELD_LIST, &setups, true },
 		{ "questions", FIELD_LIST, &questions, true },
+		{ "compare", FIELD_LIST, &compare },
 		{ "rules", FIELD_MAP, &rules },
 		{ "report", FIELD_MAP, &study->report },
 		{ 0 },
@@ -190,8 +179,7 @@ static int read_study(struct study *study, struct err *err)
 	    study_read_limits(arena, limits, &study->limits, err) < 0 ||
 	    study_read_reach(arena, reach, &study->reach, err) < 0 ||
 	    study_read_setups(study, setups, err) < 0 ||
-	    read_questions(study, questions, err) < 0 ||
-	    read_rules(arena, rules, &study->rules, err) < 0)
+	    read_questions(study, questions, err) < 0 || rules_read(study, rules, compare, err) < 0)
 		return -1;
 	return check_prompts(study, err);
 }
@@ -211,6 +199,7 @@ struct study *study_load(const char *path, struct err *err)
 	study->path = arena_take(arena, path_join(study->dir, path_base(path)));
 	study->runs_dir = arena_take(arena, path_join(study->dir, "runs"));
 	study->store_path = arena_format(arena, "%s/%s.sqlite", study->runs_dir, study->name);
+	study->freeze_path = arena_format(arena, "%s/%s.freeze.json", study->dir, study->name);
 	study_find_private_paths(study);
 	return study;
 }
@@ -236,6 +225,13 @@ const struct question *study_question(const struct study *study, const char *id)
 		if (strcmp(study->questions[i].id, id) == 0)
 			return &study->questions[i];
 	return NULL;
+}
+
+const char *question_cluster(const struct question *question)
+{
+	if (question->cluster && *question->cluster)
+		return question->cluster;
+	return question->target ? question->target : question->id;
 }
 
 bool study_is_controls(const struct study *study)

@@ -6,6 +6,7 @@
 #ifndef CORE_STUDY_STUDY_H
 #define CORE_STUDY_STUDY_H
 
+#include "core/study/rules.h"
 #include "core/study/setup.h"
 #include "core/util/buf.h"
 #include "core/util/yaml.h"
@@ -15,10 +16,11 @@
 
 struct question {
 	const char *id;
-	const char *target; /* in the catalog, or else */
-	const char *file;   /* absolute. An imported question may have neither. */
-	const char *key;    /* absolute, or NULL for keys/ID.yaml */
-	const char *tier;   /* or NULL */
+	const char *target;  /* in the catalog, or else */
+	const char *file;    /* absolute. An imported question may have neither. */
+	const char *key;     /* absolute, or NULL for keys/ID.yaml */
+	const char *tier;    /* or NULL */
+	const char *cluster; /* or NULL; see question_cluster */
 	bool heldout;
 	const char *prompt, *prompt_add; /* or NULL */
 	const char *submit;              /* the file that the agent must leave, or NULL */
@@ -27,17 +29,12 @@ struct question {
 	const struct yaml *node;
 };
 
-/* A rule that is not set is NAN. */
-struct rules {
-	double direction_share, accuracy_gap;
-	double equivalence_margin; /* a difference in the share fully right, from 0 to 1 */
-};
-
 struct study {
 	const char *path, *dir; /* absolute */
 	const char **dirs;    /* `dir`, then those of the studies extended, once each; then NULL */
 	const char *runs_dir; /* DIR/runs */
-	const char *store_path; /* DIR/runs/NAME.sqlite */
+	const char *store_path;  /* DIR/runs/NAME.sqlite */
+	const char *freeze_path; /* DIR/NAME.freeze.json */
 	const char *name, *prompt;
 	long long seed;
 	struct agent agent;
@@ -62,6 +59,9 @@ void study_free(struct study *study); /* NULL is harmless */
 /* NULL if there is none of that name. */
 const struct setup *study_setup(const struct study *study, const char *name);
 const struct question *study_question(const struct study *study, const char *id);
+
+/* Questions that share this name are not independent: its `cluster`, else its target or its id. */
+const char *question_cluster(const struct question *question);
 
 /* True if no set-up uses a model. */
 bool study_is_controls(const struct study *study);

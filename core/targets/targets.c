@@ -324,6 +324,41 @@ const struct binary *targets_get(struct targets *targets, const struct question 
 	return get(targets, question, profile, mode, err);
 }
 
+static bool sources_changed(struct targets *targets, const struct catalog_entry *entry,
+			    const char *profile, const char *dir)
+{
+	struct recipe_plan plan = { 0 };
+	long long seed = SEED_PUBLIC;
+	struct err ignored;
+	bool changed = (!entry->seeded ||
+			seed_get(targets->study, &targets->catalog, &seed, &ignored) == 0) &&
+		       seed != SEED_LOST &&
+		       recipe_plan_init(&plan, entry, catalog_profile(&targets->catalog, profile),
+					seed, &ignored) == 0 &&
+		       !cache_is_current(dir, &plan);
+
+	recipe_plan_release(&plan);
+	return changed;
+}
+
+enum likeness targets_compare(struct targets *targets, const struct question *question,
+			      const char *profile, const char *sha256)
+{
+	const struct catalog_entry *entry = catalog_entry(&targets->catalog, question->target);
+	const struct binary *binary = NULL;
+	struct err ignored;
+
+	if ((question->target || question->file) &&
+	    (!profile || !entry || catalog_profile(&targets->catalog, profile)))
+		binary = targets_get(targets, question, profile, BUILD_NEVER, &ignored);
+	if (!binary || !binary->path)
+		return TARGET_UNKNOWN;
+	if (!text_same(binary->sha256.hex, sha256) ||
+	    (entry && sources_changed(targets, entry, profile, binary->dir)))
+		return TARGET_CHANGED;
+	return TARGET_SAME;
+}
+
 const char *targets_tier(struct targets *targets, const struct question *question)
 {
 	const struct catalog_entry *entry = catalog_entry(&targets->catalog, question->target);

@@ -38,6 +38,17 @@ void targets_close(struct targets *targets); /* NULL is harmless */
 const struct binary *targets_get(struct targets *targets, const struct question *question,
 				 const char *profile, enum build_mode mode, struct err *err);
 
+enum likeness {
+	TARGET_UNKNOWN,
+	TARGET_SAME,
+	TARGET_CHANGED
+};
+
+/* Whether the question's target as it stands today, sources included, is the binary with that
+ * digest. It builds nothing: one that is not here is unknown. */
+enum likeness targets_compare(struct targets *targets, const struct question *question,
+			      const char *profile, const char *sha256);
+
 /* The question's own tier, else its target's, else NULL. */
 const char *targets_tier(struct targets *targets, const struct question *question);
 

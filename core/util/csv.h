@@ -55,6 +55,10 @@ bool csv_blank(const struct csv_row *row, const char *column);
 /* As number_read reads it, or NAN for a blank cell. */
 int csv_number(const struct csv_row *row, const char *column, double *value, struct err *err);
 
+/* An x is a tick to some and a cross to others. This refuses one unless the rest of its column
+ * shows it to be a tick: no other cell says yes, and something else stands for no. */
+int csv_check_crosses(const struct csv *csv, const char *column, bool blank_is_no, struct err *err);
+
 /* 1 for yes, y, true, x or 1; 0 for no, n, false or 0; -1 for a blank cell. */
 int csv_yes(const struct csv_row *row, const char *column, int *value, struct err *err);
 

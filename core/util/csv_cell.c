@@ -30,6 +30,9 @@ const char *csv_text(const struct csv_row *row, const char *column)
 	return *cell == '\'' && needs_guard(cell + 1) ? cell + 1 : cell;
 }
 
+#define YES_WORDS LIST("yes", "y", "true", "1")
+#define NO_WORDS LIST("no", "n", "false", "0")
+
 static bool is_one_of(const char *text, const char *const *words)
 {
 	while (*words && strcasecmp(text, *words) != 0)
@@ -43,15 +46,36 @@ bool csv_blank(const struct csv_row *row, const char *column)
 			 LIST("", "NA", "N/A", "#N/A", "null", "NaN", "-", "–", "—"));
 }
 
+int csv_check_crosses(const struct csv *csv, const char *column, bool blank_is_no, struct err *err)
+{
+	const struct csv_row *cross = NULL;
+	bool yes = false, no = blank_is_no;
+
+	for (const struct csv_row *row = csv->rows; row < csv->rows + csv->count; row++) {
+		const char *text = csv_text(row, column);
+
+		yes |= is_one_of(text, YES_WORDS);
+		no |= is_one_of(text, NO_WORDS);
+		if (!cross && is_one_of(text, LIST("x")))
+			cross = row;
+	}
+	if (cross && (yes || !no))
+		return csv_fail(
+			cross, err,
+			"the x under '%s' is ambiguous: it could mean yes or no. Write y or n",
+			column);
+	return 0;
+}
+
 int csv_yes(const struct csv_row *row, const char *column, int *value, struct err *err)
 {
 	const char *text = csv_text(row, column);
 
 	if (csv_blank(row, column))
 		*value = -1;
-	else if (is_one_of(text, LIST("yes", "y", "true", "x", "1")))
+	else if (is_one_of(text, YES_WORDS) || is_one_of(text, LIST("x")))
 		*value = 1;
-	else if (is_one_of(text, LIST("no", "n", "false", "0")))
+	else if (is_one_of(text, NO_WORDS))
 		*value = 0;
 	else
 		return csv_fail(row, err, "'%s' must be yes or no, not '%.60s'", column, text);

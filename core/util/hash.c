@@ -10,22 +10,33 @@
 
 #include "core/os/fs.h"
 
-static EVP_MD_CTX *start(void)
-{
-	EVP_MD_CTX *state = mem_need(EVP_MD_CTX_new());
+struct hasher {
+	EVP_MD_CTX *state;
+};
 
-	if (!EVP_DigestInit_ex(state, EVP_sha256(), NULL))
+struct hasher *hasher_new(void)
+{
+	struct hasher *hasher = xmalloc(sizeof(*hasher));
+
+	hasher->state = mem_need(EVP_MD_CTX_new());
+	if (!EVP_DigestInit_ex(hasher->state, EVP_sha256(), NULL))
 		BUG("libcrypto has no SHA-256");
-	return state;
+	return hasher;
 }
 
-static struct hash finish(EVP_MD_CTX *state)
+void hasher_add(struct hasher *hasher, const void *data, size_t len)
+{
+	EVP_DigestUpdate(hasher->state, data, len);
+}
+
+struct hash hasher_end(struct hasher *hasher)
 {
 	unsigned char digest[32];
 	struct hash hash;
 
-	EVP_DigestFinal_ex(state, digest, NULL);
-	EVP_MD_CTX_free(state);
+	EVP_DigestFinal_ex(hasher->state, digest, NULL);
+	EVP_MD_CTX_free(hasher->state);
+	free(hasher);
 	for (size_t i = 0; i < sizeof(digest); i++)
 		snprintf(hash.hex + 2 * i, 3, "%02x", digest[i]);
 	return hash;
@@ -33,10 +44,10 @@ static struct hash finish(EVP_MD_CTX *state)
 
 struct hash hash_bytes(const void *data, size_t len)
 {
-	EVP_MD_CTX *state = start();
+	struct hasher *hasher = hasher_new();
 
-	EVP_DigestUpdate(state, data, len);
-	return finish(state);
+	hasher_add(hasher, data, len);
+	return hasher_end(hasher);
 }
 
 struct hash hash_text(const char *text)
@@ -46,7 +57,7 @@ struct hash hash_text(const char *text)
 
 static int hash_file(const char *path, struct hash *out, struct err *err)
 {
-	EVP_MD_CTX *state = start();
+	struct hasher *hasher = hasher_new();
 	int fd = open(path, O_RDONLY | O_CLOEXEC), rc = 0;
 	char block[65536];
 	ssize_t got = -1;
@@ -54,14 +65,14 @@ static int hash_file(const char *path, struct hash *out, struct err *err)
 	while (fd >= 0) {
 		got = read(fd, block, sizeof(block));
 		if (got > 0)
-			EVP_DigestUpdate(state, block, (size_t)got);
+			hasher_add(hasher, block, (size_t)got);
 		else if (got == 0 || errno != EINTR)
 			break;
 	}
 	if (got < 0)
 		rc = err_sys(err, "cannot read %s", path_shown(path));
 	fs_close(&fd);
-	*out = finish(state);
+	*out = hasher_end(hasher);
 	return rc;
 }
 

@@ -13,6 +13,11 @@ struct hash {
 struct hash hash_bytes(const void *data, size_t len);
 struct hash hash_text(const char *text);
 
+/* For bytes that come in pieces. hasher_end frees it. */
+struct hasher *hasher_new(void);
+void hasher_add(struct hasher *hasher, const void *data, size_t len);
+struct hash hasher_end(struct hasher *hasher);
+
 /* A file's bytes, or for a folder the names and bytes of the files below it. */
 int hash_path(const char *path, struct hash *out, struct err *err);
 

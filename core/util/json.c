@@ -113,6 +113,16 @@ bool json_is(const cJSON *object, const char *name, const char *expected)
 	return text_same(json_text(object, name), expected);
 }
 
+bool json_list_has(const cJSON *array, const char *text)
+{
+	const cJSON *item;
+
+	cJSON_ArrayForEach (item, array)
+		if (cJSON_IsString(item) && text_same(item->valuestring, text))
+			return true;
+	return false;
+}
+
 cJSON *json_add(cJSON *parent, const char *name, cJSON *item)
 {
 	struct buf clean = BUF_INIT;

@@ -24,6 +24,7 @@ const char *json_text_or(const cJSON *object, const char *name, const char *othe
 double json_number(const cJSON *object, const char *name);                 /* or NAN */
 bool json_true(const cJSON *object, const char *name);                     /* only for true */
 bool json_is(const cJSON *object, const char *name, const char *expected); /* that string */
+bool json_list_has(const cJSON *array, const char *text);
 
 /* Adds a member, or with a NULL name an array's item. Returns `item`, now owned by `parent`. */
 cJSON *json_add(cJSON *parent, const char *name, cJSON *item);

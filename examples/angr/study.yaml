@@ -2,6 +2,7 @@
 # It needs Python 3.12 or later as python3.
 extends: ../../study.yaml
 name: angr
+rules: {} # the tests decide; study.yaml's rules belong to the published protocol
 
 setups:
   - name: none

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/os/fs.h"
+#include "core/store/audit.h"
 #include "core/util/clock.h"
 #include "core/util/json.h"
 #include "core/util/log.h"
@@ -212,7 +213,7 @@ int freeze_load(struct freeze *freeze, struct workspace *workspace, struct err *
 	int rc = 0;
 
 	freeze->workspace = workspace;
-	freeze->path = xformat("%s/%s.freeze.json", workspace->study->dir, workspace->study->name);
+	freeze->path = workspace->study->freeze_path;
 	freeze->file = json_load(freeze->path);
 	if (fs_exists(freeze->path) &&
 	    (json_number(freeze->file, "format") != 1 || !freeze_fingerprint(freeze) ||
@@ -233,7 +234,6 @@ int freeze_load(struct freeze *freeze, struct workspace *workspace, struct err *
 void freeze_release(struct freeze *freeze)
 {
 	cJSON_Delete(freeze->file);
-	free(freeze->path);
 }
 
 const char *freeze_fingerprint(const struct freeze *freeze)
@@ -268,11 +268,35 @@ int freeze_save_for_pack(const struct freeze *freeze, const char *path, struct e
 	return rc;
 }
 
+int freeze_add_digests(struct freeze *freeze, struct err *err)
+{
+	cJSON *digests = json_member(json_member(freeze->file, "heldout"), "runs");
+	struct db *db = freeze->workspace->db;
+	struct buf listed = BUF_INIT;
+	struct err ignored;
+	struct rows rows;
+	int rc = 0;
+
+	json_print(&listed, digests);
+	rows = db_query(db, "workspace/heldout_without_digest",
+			ARGS(DB_TEXT("listed", listed.data)));
+	while (rc == 0 && rows_next(&rows)) {
+		struct hash digest;
+
+		rc = run_digest(db, rows_int(&rows, "id"), &digest, err);
+		json_add_text(digests, rows_text(&rows, "uid"), digest.hex);
+	}
+	if (rows_end(&rows, rc < 0 ? &ignored : err) < 0)
+		rc = -1;
+	buf_release(&listed);
+	return rc;
+}
+
 int freeze_save(struct freeze *freeze, bool complete, struct err *err)
 {
 	/* The store goes to disk first, so that after a power cut the file is never ahead of it. */
 	if (db_exec(freeze->workspace->db, "db/checkpoint", NULL, err) < 0 ||
-	    catch_up(freeze, err) < 0)
+	    catch_up(freeze, err) < 0 || freeze_add_digests(freeze, err) < 0)
 		return -1;
 	set(json_member(freeze->file, "heldout"), "complete",
 	    cJSON_CreateBool(complete || freeze_is_complete(freeze)));

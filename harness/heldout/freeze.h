@@ -4,7 +4,8 @@
  *   {"format": 1, "study": NAME, "fingerprint": HASH, "frozen_at": TIME,
  *    "frozen": {"prompt": {"prompt": HASH}, "setup": {NAME: HASH}, "question": {ID: HASH},
  *               "target": {ID: HASH}, "key": {ID: HASH}, "rules": {"rules": HASH}},
- *    "heldout": {"runs_started": 0, "runs_closed": 0,  "complete": false, "pack": null},
+ *    "heldout": {"runs_started": 0, "runs_closed": 0,  "complete": false, "pack": null,
+ *                "runs": {UID: HASH}},                            as run_digest gives them
  *    "contents": {SETUP: {...}}}                                  as contents.h gives them
  *
  * A run is closed once it has an answer or a counted outcome. The store keeps what each hash stands
@@ -18,7 +19,7 @@
 /* Start from a zeroed one. */
 struct freeze {
 	struct workspace *workspace;
-	char *path;
+	const char *path;
 	cJSON *file; /* NULL while the study is not frozen */
 	bool seen;   /* a model has replied to a held-out question, or such a run is counted */
 	bool behind; /* the store lacks held-out runs that the file records */
@@ -42,6 +43,9 @@ bool freeze_is_opened(const struct freeze *freeze);
 
 /* Writes the file as a pack has it. */
 int freeze_save_for_pack(const struct freeze *freeze, const char *path, struct err *err);
+/* Adds, in memory, the digest of each ended held-out run that has none. None is ever replaced. */
+int freeze_add_digests(struct freeze *freeze, struct err *err);
+
 /* Saves the file, with the store's count of held-out runs unless the file's is higher. */
 int freeze_save(struct freeze *freeze, bool complete, struct err *err);
 

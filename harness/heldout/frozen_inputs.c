@@ -127,6 +127,8 @@ static int add_question(struct workspace *workspace, const cJSON *frozen,
 	const char *left_out;
 
 	add_item(now, "question", question->id, question_text(question), NULL);
+	if (question->cluster)
+		add_json(now, "cluster", question->id, cJSON_CreateString(question->cluster));
 	if (workspace_build(workspace, question, &left_out, err) < 0)
 		return -1;
 	if (left_out)
@@ -144,9 +146,7 @@ int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, c
 
 	now->frozen = cJSON_CreateObject();
 	now->contents = cJSON_CreateObject();
-	json_add_number(rules, "direction_share", study->rules.direction_share);
-	json_add_number(rules, "accuracy_gap", study->rules.accuracy_gap);
-	json_add_number(rules, "equivalence_margin", study->rules.equivalence_margin);
+	rules_to_json(&study->rules, rules);
 	add_json(now, "prompt", "prompt", cJSON_CreateString(study->prompt));
 	add_json(now, "rules", "rules", rules);
 	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++) {

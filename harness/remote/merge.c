@@ -132,19 +132,19 @@ static int copy_runs(struct db *db, const char *path, struct merged *merged, str
 	return merged->added ? store_note(db, "merged", path_base(path), count, err) : 0;
 }
 
-static int attach_and_copy(struct freeze *freeze, const char *path, const char *their_freeze,
+static int attach_and_copy(struct freeze *freeze, struct db *source, const char *their_freeze,
 			   struct merged *merged, struct err *err)
 {
 	struct db *db = freeze->workspace->db;
 	struct err ignored;
 	int rc;
 
-	if (db_exec(db, "merge/attach", ARGS(DB_TEXT("path", path)), err) < 0)
+	if (db_exec(db, "merge/attach", ARGS(DB_TEXT("path", db_file(source))), err) < 0)
 		return -1;
 	if (check_heldout(freeze, their_freeze, err) < 0 || db_begin(db, err) < 0)
 		rc = -1;
 	else
-		rc = db_end(db, copy_runs(db, path, merged, err), err);
+		rc = db_end(db, copy_runs(db, db_path(source), merged, err), err);
 	return db_exec(db, "merge/detach", NULL, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
 }
 
@@ -191,9 +191,9 @@ int merge_file(struct workspace *workspace, const char *path, bool dev_only, str
 	    check_inputs(workspace, source, dev_only, err) == 0 &&
 	    freeze_of_store(source, &their_freeze, err) == 0)
 		rc = freeze_load(&freeze, workspace, err);
-	db_close(source);
 	if (rc == 0)
-		rc = attach_and_copy(&freeze, real, their_freeze, merged, err);
+		rc = attach_and_copy(&freeze, source, their_freeze, merged, err);
+	db_close(source);
 	if (rc == 0 && freeze.file && merged->added)
 		rc = update_freeze(&freeze, err);
 	freeze_release(&freeze);

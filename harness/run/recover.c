@@ -36,12 +36,12 @@ int recover_runs(struct db *db, enum store_mode mode, struct err *err)
 
 	if (db_integer(db, "messages/count_unended", NULL, &unended, err) < 0)
 		return -1;
-	if (!unended || (mode == STORE_READ && store_has_writer(db_path(db))))
+	if (!unended || (mode != STORE_WRITE && store_has_writer(db_path(db))))
 		return 0;
 	if (db_begin(db, err) < 0)
 		return -1;
 	/* Asked again inside the transaction, where no new writer can have added a run. */
-	if (mode == STORE_READ && store_has_writer(db_path(db)))
+	if (mode != STORE_WRITE && store_has_writer(db_path(db)))
 		return db_end(db, 0, err);
 	return db_end(db, recover_all(db, err), err);
 }

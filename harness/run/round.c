@@ -313,16 +313,19 @@ static void note_server(struct round *round, size_t index)
 	const char *server = t->prepared->setup->servers[index].name;
 	cJSON *report = setup_box_server_report(round->box, index);
 	const char *trouble = json_text(report, "trouble");
+	/* An agent need not connect to a server that it is offered. */
+	const struct prepared_server *probed = &t->prepared->servers[index];
+	const char *name = json_text_or(report, "name", probed->own_name);
+	const char *version = json_text_or(report, "version", probed->own_version);
 
 	if (trouble && t->outcome == OUTCOME_SETUP_BROKEN)
 		buf_addf(&t->detail, "; of the server '%s': %s", server, trouble);
 	else if (json_number(report, "status") > 0)
 		transcript_flag(t, "server_died", "%s: %s", server, trouble);
-	if (json_text(report, "name") && !t->failure.code)
+	if (name && !t->failure.code)
 		db_exec(t->db, "messages/add_server",
 			ARGS(DB_INT("run", t->run), DB_TEXT("server", server),
-			     DB_TEXT("name", json_text(report, "name")),
-			     DB_TEXT("version", json_text_or(report, "version", ""))),
+			     DB_TEXT("name", name), DB_TEXT("version", version ? version : "")),
 			&t->failure);
 	cJSON_Delete(report);
 }

@@ -5,6 +5,7 @@
 
 #include "core/os/fs.h"
 #include "core/study/slots.h"
+#include "core/util/credential.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
 #include "harness/setup/digest.h"
@@ -107,8 +108,8 @@ static void add_variables(struct taker *t, const char *place, const char *name, 
 
 		if (!value || !*value || value[0] == '/' || strstr(value, "://") ||
 		    strstr(text, "://") || names_an_address(name) || names_an_address(*variable) ||
-		    secrets_is_secret_name(name) || secrets_is_secret_name(*variable) ||
-		    secrets_has_random_part(value))
+		    credential_is_secret_name(name) || credential_is_secret_name(*variable) ||
+		    credential_has_random_part(value))
 			continue;
 		add_text(t, arena_format(t->arena, "%s ${%s}", place, *variable),
 			 arena_format(t->arena, "#%.*s", CHECKSUM_DIGITS, hash_text(value).hex));
@@ -135,10 +136,10 @@ static void add_pairs(struct taker *t, const char *owner, const struct yaml *pai
 		const struct yaml *pair = &pairs->items[i];
 		const char *place = arena_format(t->arena, "%s.%s", owner, pair->name);
 
-		if (!secrets_is_secret_name(pair->name) || pair->text[0] == '/' ||
+		if (!credential_is_secret_name(pair->name) || pair->text[0] == '/' ||
 		    strstr(pair->text, "${"))
 			add_value(t, place, pair->name, pair->text);
-		else if (!secrets_is_credential(pair->name, pair->text))
+		else if (!credential_is_spelt_out(pair->name, pair->text))
 			add_text(t, place,
 				 arena_format(t->arena, "#%.*s", CHECKSUM_DIGITS,
 					      hash_text(pair->text).hex));

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/os/fs.h"
+#include "core/util/credential.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
@@ -75,7 +76,7 @@ static void add_pairs(cJSON *parent, const char *name, const struct yaml *pairs)
 		strvec_push(&names, pairs->items[i].name);
 	strvec_sort(&names);
 	for (const char **key = names.v; *key; key++) {
-		if (secrets_is_secret_name(*key))
+		if (credential_is_secret_name(*key))
 			json_add_text(object, *key, "(a secret)");
 		else if (text_same(*key, "PORT") || text_ends(*key, "_PORT"))
 			json_add_text(object, *key, "(a port)");
@@ -211,18 +212,6 @@ static int add_prepare(struct prepared_setup *prepared, const struct setup *setu
 	return setup->prepare.n ? add_argv(prepared, list, NULL, &setup->prepare, 0, err) : 0;
 }
 
-static void add_limits(const struct limits *limits, cJSON *object)
-{
-	json_add_number(object, "seconds", limits->seconds);
-	json_add_number(object, "idle_seconds", limits->idle_seconds);
-	json_add_number(object, "turns", (double)limits->turns);
-	json_add_number(object, "usd", limits->usd);
-	json_add_number(object, "processes", (double)limits->processes);
-	json_add_number(object, "disk_mib", (double)limits->disk_mib);
-	if (limits->memory_mib)
-		json_add_number(object, "memory_mib", (double)limits->memory_mib);
-}
-
 static void add_reach(const struct reach *reach, cJSON *object)
 {
 	json_add_count(object, "read", reach->read.n);
@@ -237,7 +226,7 @@ int fingerprint_take(struct prepared_setup *prepared, struct err *err)
 	json_add_text(inputs, "prepared", prepared->tool_versions);
 	json_add_text(inputs, "build", prepared->setup->build);
 	json_add_list(inputs, "watch", prepared->setup->watch.v);
-	add_limits(&prepared->limits, json_add_object(inputs, "limits"));
+	limits_to_json(&prepared->limits, json_add_object(inputs, "limits"));
 	add_reach(&prepared->study->reach, json_add_object(inputs, "study_sandbox"));
 	add_reach(&prepared->setup->reach, json_add_object(inputs, "sandbox"));
 	if (add_prepare(prepared, prepared->setup, json_add_array(inputs, "prepare"), err) < 0 ||

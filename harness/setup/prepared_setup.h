@@ -28,6 +28,7 @@ struct access {
 struct prepared_server {
 	cJSON *config; /* {command, args, env} or {url, headers}, which the agent never sees */
 	struct access access;
+	const char *own_name, *own_version; /* as it gave them to a probe; NULL if there was none */
 };
 
 struct prepared_setup {

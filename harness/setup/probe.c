@@ -76,6 +76,8 @@ static int try_session(struct trial *trial, const cJSON *expect, cJSON *report, 
 	cJSON *calls;
 
 	json_add_text(report, "version", version);
+	json_add_text(report, "own_name", json_text(info, "name"));
+	json_add_text(report, "own_version", json_text(info, "version"));
 	free(version);
 	cJSON_ArrayForEach (item, mcp_tools(trial->mcp))
 		strvec_push(&trial->tools, json_text(item, "name"));

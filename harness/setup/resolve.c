@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/os/fs.h"
+#include "core/util/credential.h"
 #include "core/util/json.h"
 #include "core/util/pattern.h"
 #include "core/util/text.h"
@@ -125,7 +126,7 @@ static int add_pairs(struct prepared_setup *prepared, const struct yaml *pairs, 
 		if (!value)
 			return -1;
 		json_add_text(object, pair->name, value);
-		if (secrets_is_credential(pair->name, pair->text))
+		if (credential_is_spelt_out(pair->name, pair->text))
 			secrets_add(&prepared->secrets, value);
 	}
 	return 0;

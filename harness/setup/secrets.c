@@ -6,11 +6,12 @@
 
 #include "core/os/fs.h"
 #include "core/study/slots.h"
+#include "core/util/credential.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "core/util/yaml.h"
 
-#define MASK "[masked]"
+#define MASK MASKED
 #define SHORTEST_SECRET 8
 #define SHORTEST_TOKEN 12
 
@@ -48,7 +49,7 @@ void secrets_add(struct secrets *secrets, const char *text)
 	const char *at = password ? strrchr(password, '@') : NULL;
 
 	add_part(secrets, text, strlen(text));
-	if (space && secrets_looks_like_token(space + 1))
+	if (space && credential_looks_like_token(space + 1))
 		add_part(secrets, space + 1, strlen(space + 1));
 	if (at)
 		add_part(secrets, password + 1, (size_t)(at - password - 1));
@@ -121,48 +122,4 @@ void secrets_mask(const struct secrets *secrets, struct buf *text)
 			*text = masked;
 		}
 	}
-}
-
-bool secrets_looks_like_token(const char *text)
-{
-	for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
-		size_t len = strcspn(text, " ");
-
-		if (len >= SHORTEST_TOKEN && strcspn(text, "0123456789") < len)
-			return true;
-		text += len;
-	}
-	return false;
-}
-
-bool secrets_has_random_part(const char *text)
-{
-	size_t run = 0, digits = 0;
-
-	for (; *text && (run < SHORTEST_TOKEN || !digits || digits == run); text++) {
-		run = isalnum((unsigned char)*text) ? run + 1 : 0;
-		digits = run ? digits + (isdigit((unsigned char)*text) ? 1 : 0) : 0;
-	}
-	return run >= SHORTEST_TOKEN && digits && digits < run;
-}
-
-bool secrets_is_credential(const char *name, const char *value)
-{
-	return secrets_is_secret_name(name) && value[0] != '/' && !strstr(value, "${") &&
-	       secrets_looks_like_token(value);
-}
-
-bool secrets_is_secret_name(const char *name)
-{
-	static const char *const endings[] = { "KEY",        "TOKEN",         "SECRET", "PASSWORD",
-					       "CREDENTIAL", "AUTHORIZATION", "COOKIE" };
-	char *upper = xstrdup(name);
-	bool secret = false;
-
-	for (char *c = upper; *c; c++)
-		*c = (char)toupper((unsigned char)*c);
-	for (size_t i = 0; i < COUNT(endings); i++)
-		secret |= text_ends(upper, endings[i]);
-	free(upper);
-	return secret;
 }

@@ -37,17 +37,4 @@ bool secrets_find_credential(struct secrets *secrets, const char *const *names);
 /* Replaces every secret in `text` with "[masked]". */
 void secrets_mask(const struct secrets *secrets, struct buf *text);
 
-/* True for a long run of letters and digits, as keys are made of, and not for a word. */
-bool secrets_looks_like_token(const char *text);
-
-/* True if 12 or more letters and digits, of both kinds, follow one another unbroken. A model's name
- * has no such part. */
-bool secrets_has_random_part(const char *text);
-/* True if a value that the study file spells out is a credential all the same, going by both its
- * name and its looks. */
-bool secrets_is_credential(const char *name, const char *value);
-
-/* True if a variable or header of this name often holds a secret. */
-bool secrets_is_secret_name(const char *name);
-
 #endif

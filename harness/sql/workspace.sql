@@ -62,3 +62,7 @@ SELECT question, repeat FROM all_runs r
 WHERE outcome IN ('provider_error', 'setup_broken') AND NOT EXISTS (
 	SELECT 1 FROM counted_runs c WHERE (c.question, c.setup, c.repeat) = (r.question, r.setup, r.repeat))
 GROUP BY question, repeat ORDER BY max(id);
+
+-- name: heldout_without_digest
+SELECT id, uid FROM runs JOIN endings ON run = id
+WHERE split = 'heldout' AND uid NOT IN (SELECT key FROM json_each(:listed)) ORDER BY id;

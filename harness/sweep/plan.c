@@ -92,7 +92,8 @@ int plan_make(const struct study *study, const struct plan_spec *spec, struct pl
 
 			if (question->heldout != spec->heldout)
 				continue;
-			if (in_shard && list_admits(spec->questions, question->id))
+			if (in_shard && list_admits(spec->questions, question->id) &&
+			    !list_has(spec->without, question->id))
 				add_block(study, spec, cell, plan);
 			block++;
 		}

@@ -17,6 +17,7 @@ struct plan_spec {
 	int repeats;
 	const char *const *questions; /* only these; all for NULL or an empty list */
 	const char *const *setups;    /* likewise */
+	const char *const *without;   /* but not these questions; may be NULL */
 	int shard, shards;            /* shard I of N takes every Nth block, from the Ith */
 };
 

@@ -180,6 +180,7 @@ static int probe_servers(struct sweep *sweep, const struct job *job, struct err 
 {
 	const struct setup *setup = job->prepared->setup;
 	struct db *store = sweep->home ? sweep->home : sweep->workspace->db;
+	struct arena *arena = &sweep->workspace->arena;
 	cJSON *verdict;
 	int rc;
 
@@ -188,6 +189,10 @@ static int probe_servers(struct sweep *sweep, const struct job *job, struct err 
 	for (size_t i = 0; rc == 0 && i < setup->server_count; i++) {
 		const cJSON *report = cJSON_GetArrayItem(json_get(verdict, "servers"), (int)i);
 
+		job->prepared->servers[i].own_name =
+			arena_strdup(arena, json_text(report, "own_name"));
+		job->prepared->servers[i].own_version =
+			arena_strdup(arena, json_text(report, "own_version"));
 		if (setup->servers[i].url)
 			rc = stale_check_server_version(sweep->workspace, store, setup->name,
 							setup->servers[i].name,

@@ -17,7 +17,7 @@ const char *metric_name(enum metric metric)
 
 const char *verdict_name(enum verdict verdict)
 {
-	return LIST("no data", "descriptive", "no clear difference", "higher", "lower",
+	return LIST(NULL, "no data", "no clear difference", "higher", "lower",
 		    "equivalent")[verdict];
 }
 
@@ -71,6 +71,8 @@ static void score(struct analysis *analysis, const struct run *run, const struct
 			    [METRIC_TURNS] = end->turns,
 			    [METRIC_COST] = end->cost_estimated ? NAN : end->cost_usd,
 			    [METRIC_COST_ESTIMATED] = end->cost_estimated ? end->cost_usd : NAN },
+		.tokens = { end->input_tokens, end->output_tokens, end->cache_read_tokens,
+			    end->cache_write_tokens },
 		.imported = imported,
 		.question = (size_t)(question - analysis->study->questions),
 		.setup = (size_t)(setup - analysis->study->setups),
@@ -91,6 +93,7 @@ static void sort_runs(struct analysis *analysis)
 	struct run_list *lists[] = { &analysis->set_aside, &analysis->uncounted, &analysis->stray,
 				     &analysis->unmarked };
 	size_t count = analysis->runs.n;
+	bool facts = false;
 
 	analysis->scored = arena_alloc(&analysis->arena, count, sizeof(*analysis->scored));
 	for (size_t i = 0; i < COUNT(lists); i++)
@@ -112,26 +115,26 @@ static void sort_runs(struct analysis *analysis)
 		else
 			score(analysis, run, marks, question, setup);
 	}
+	for (size_t i = 0; i < analysis->scored_count; i++)
+		facts |= analysis->scored[i].mark->facts > 0;
+	for (size_t i = 0; i < analysis->scored_count; i++)
+		analysis->scored[i].among_facts = facts;
 }
 
-static int read_rules(struct analysis *analysis, struct db *db, struct err *err)
+double scored_score(const struct scored_run *scored, enum score score, enum basis basis)
 {
-	struct rows rows = db_query(db, "analysis/frozen_rules", NULL);
+	const struct opinion *person = &scored->marks->person;
+	const struct mark *mark = scored->mark;
 
-	analysis->rules = analysis->study->rules;
-	analysis->rules.equivalence_margin = NAN;
-	analysis->frozen = rows_next(&rows);
-	if (analysis->frozen) {
-		size_t len;
-		const char *text = rows_blob(&rows, "content", &len);
-		cJSON *json = text ? json_parse(text, len) : NULL;
-
-		analysis->rules = (struct rules){ json_number(json, "direction_share"),
-						  json_number(json, "accuracy_gap"),
-						  json_number(json, "equivalence_margin") };
-		cJSON_Delete(json);
-	}
-	return rows_end(&rows, err);
+	if (score == SCORE_RIGHT)
+		return scored->grade[basis] == GRADE_RIGHT ? 1 : 0;
+	if (basis == BY_READER && person->facts)
+		return (double)person->facts_found / (double)person->facts;
+	if (mark->facts)
+		return mark->grade == GRADE_FAILED
+			       ? 0
+			       : (double)mark->facts_found / (double)mark->facts;
+	return mark->grade == GRADE_FAILED && scored->among_facts ? 0 : NAN;
 }
 
 static int id_against_run(const void *id, const void *run)
@@ -166,23 +169,6 @@ static int read_flags(struct analysis *analysis, struct db *db, struct err *err)
 				run, arena_strdup(&analysis->arena, rows_text(&rows, "kind")),
 				arena_strdup(&analysis->arena, rows_text(&rows, "detail"))
 			};
-	}
-	return rows_end(&rows, err);
-}
-
-static int read_left_out(struct analysis *analysis, struct db *db, struct err *err)
-{
-	struct rows rows = db_query(db, "analysis/left_out", NULL);
-
-	while (rows_next(&rows)) {
-		const struct question *question =
-			study_question(analysis->study, rows_text(&rows, "question"));
-
-		if (question)
-			*PUSH(analysis->left_out, analysis->left_out_count) =
-				(struct left_out){ question->id,
-						   arena_strdup(&analysis->arena,
-								rows_text(&rows, "reason")) };
 	}
 	return rows_end(&rows, err);
 }
@@ -244,16 +230,16 @@ static int read_calls(struct analysis *analysis, struct db *db, struct err *err)
 static int fill(struct analysis *analysis, struct db *db, struct err *err)
 {
 	if (store_runs(db, &analysis->runs, err) < 0 || marks_load(db, &analysis->marks, err) < 0 ||
-	    read_rules(analysis, db, err) < 0 || read_flags(analysis, db, err) < 0 ||
-	    read_left_out(analysis, db, err) < 0)
+	    analysis_as_run(analysis, db, err) < 0 || read_flags(analysis, db, err) < 0)
 		return -1;
 	sort_runs(analysis);
 	for (size_t i = 0; i < COUNT(analysis->splits); i++) {
 		analysis->splits[i].heldout = i == 1;
 		analysis_tally(analysis, &analysis->splits[i]);
 		analysis_compare(analysis, &analysis->splits[i]);
+		analysis_judge(&analysis->study->rules, &analysis->splits[i]);
 	}
-	if (read_calls(analysis, db, err) < 0)
+	if (analysis_shapes(analysis, db, err) < 0 || read_calls(analysis, db, err) < 0)
 		return -1;
 	return analysis_caveats(analysis, db, err);
 }
@@ -262,7 +248,7 @@ struct analysis *analysis_new(struct db *db, const struct study *study, struct e
 {
 	struct analysis *analysis = xcalloc(1, sizeof(*analysis));
 
-	analysis->study = study;
+	analysis->file = study;
 	if (fill(analysis, db, err) < 0) {
 		analysis_free(analysis);
 		return NULL;
@@ -274,6 +260,11 @@ void analysis_free(struct analysis *analysis)
 {
 	if (!analysis)
 		return;
+	for (size_t i = 0; i < analysis->condition_count; i++)
+		cJSON_Delete(analysis->conditions[i].json);
+	free(analysis->conditions);
+	free(analysis->asked);
+	strvec_release(&analysis->unfrozen);
 	free(analysis->flags);
 	free(analysis->left_out);
 	free(analysis->caveats);

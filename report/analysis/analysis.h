@@ -3,10 +3,13 @@
  * struct, so they cannot disagree.
  *
  * Call marks_update first, then analysis_new. A number that cannot be known is NAN. Set-ups and
- * questions are in the study file's order. The same store and study always give the same values. */
+ * questions are in the order of analysis->study. The same store and study always give the same
+ * values. */
 #ifndef REPORT_ANALYSIS_ANALYSIS_H
 #define REPORT_ANALYSIS_ANALYSIS_H
 
+#include "core/util/strvec.h"
+#include "report/analysis/comparison.h"
 #include "report/stats/stats.h"
 #include "scorer/review/agreement.h"
 #include "scorer/store/marks.h"
@@ -17,14 +20,6 @@
 #define MAX_PASS_K 10
 #define UNTIERED "untiered"
 
-enum metric {
-	METRIC_SECONDS,
-	METRIC_TURNS,
-	METRIC_COST,           /* as the agent reported it */
-	METRIC_COST_ESTIMATED, /* from the study's price; never mixed with the above */
-	METRIC_COUNT
-};
-
 /* Whose grade a count stands on. */
 enum basis {
 	BY_SCRIPT,      /* the reported mark: the frozen key's on held-out, else today's key's */
@@ -34,38 +29,39 @@ enum basis {
 	BASIS_COUNT
 };
 
-/* Of set-up `b` against `a`. */
-enum verdict {
-	VERDICT_NO_DATA,     /* no question has the measure under both */
-	VERDICT_DESCRIPTIVE, /* held-out, where the study's rules give no verdict */
-	VERDICT_UNCLEAR,
-	VERDICT_HIGHER,
-	VERDICT_LOWER,
-	VERDICT_EQUIVALENT, /* accuracy only: within the frozen margin */
+enum tokens {
+	TOKENS_INPUT,
+	TOKENS_OUTPUT,
+	TOKENS_CACHE_READ,
+	TOKENS_CACHE_WRITE,
+	TOKENS_COUNT
 };
 
-/* A run that counts, and whose question, split and set-up are in the study file. */
+/* A run that counts, and whose question, split and set-up are in analysis->study. */
 struct scored_run {
 	const struct run *run;
 	const struct run_marks *marks;
 	const struct mark *mark; /* the reported one */
 	enum grade grade[BASIS_COUNT];
-	double metric[METRIC_COUNT];
+	double metric[METRIC_COUNT], tokens[TOKENS_COUNT];
+	bool among_facts;       /* some scored run has its facts counted */
 	bool imported;          /* even if run->source is control or scripted */
 	size_t question, setup; /* places in study->questions and study->setups */
 };
 
 /* Some scored runs, added up. */
 struct tally {
-	const struct scored_run **runs; /* in order of id */
+	const struct scored_run **runs; /* in order of repeat, then of id */
 	size_t n;
 	size_t grades[BASIS_COUNT][GRADE_COUNT]; /* grades[BY_SCRIPT][GRADE_RIGHT] */
 	size_t read;                             /* by a person */
+	size_t unread; /* answers not fully right by script that no person has read */
 	size_t used_tool;
 	size_t with_unknown, named_unknown; /* runs whose key has unknowns; that named them all */
 	size_t overclaimed, doubtful;
 	size_t judged, contradicted; /* runs that the judge read; where it found a contradiction */
-	struct summary metric[METRIC_COUNT], confidence;
+	struct summary metric[METRIC_COUNT], tokens[TOKENS_COUNT], confidence;
+	struct summary facts; /* the share of them, BY_SCRIPT */
 };
 
 struct calibration_bin {
@@ -101,6 +97,8 @@ struct setup_result {
 	/* The mean over questions of the share fully right, and its interval. */
 	double accuracy[BASIS_COUNT];
 	struct interval accuracy_interval[BASIS_COUNT];
+	double facts;           /* the mean over questions of the share of facts, BY_SCRIPT */
+	double cost_per_right;  /* NAN if a run has no cost */
 	struct interval wilson; /* per run, BY_SCRIPT; descriptive only */
 
 	/* pass[k - 1] is pass^k, BY_SCRIPT, for k up to the fewest runs that any question has. */
@@ -112,68 +110,52 @@ struct setup_result {
 	size_t tool_count;
 };
 
-/* One metric under two set-ups, over the per-question means of questions that have both. Seconds
- * are compared only within a block: the same question, repeat and host. */
-struct comparison {
-	enum metric metric;
-	size_t a, b; /* places in study->setups, a < b */
-	size_t questions, higher, lower;
-	size_t needed; /* questions in one direction, if by_rule */
-	double mean_a, mean_b;
-	double ratio;             /* b over a */
-	struct interval interval; /* of the ratio, by jackknife: what the data can exclude */
-	double sign_p, holm_p;
-	bool by_rule;               /* the verdict is the direction rule's, not the test's */
-	enum verdict verdict, test; /* `test` is always the Holm-corrected test's */
-};
-
-/* A difference in the share fully right, b minus a, over questions that have both. */
-struct accuracy_effect {
-	size_t higher, lower;
-	double difference;
-	struct interval interval; /* never of zero width: what the data can exclude */
-	double permutation_p, sign_p;
-	double gap; /* in fully right answers, at the smaller count of runs of each question */
-};
-
-struct accuracy_comparison {
-	size_t a, b;
-	size_t questions;
-	struct accuracy_effect script, reviewed; /* BY_SCRIPT and BY_READER */
-	size_t unread; /* answers not fully right by script that no person has read */
-	double holm_p; /* of the larger permutation_p: a test's verdict needs both to agree */
-	bool by_rule;  /* the verdict is the gap rule's, on reviewed.gap */
-	enum verdict verdict, test;
-};
-
 struct split_result {
 	bool heldout;
-	const struct question **questions; /* all that the study has in the split, run or not */
+	const struct question **questions; /* all that can be run, whether or not they were */
 	size_t question_count;
 	const char **question_tiers; /* as `questions`; UNTIERED where there is none */
 	const char **tiers;          /* in order of first appearance */
 	size_t tier_count;
+	size_t *question_units;   /* as `questions`: a number that those of a cluster share */
+	bool clustered;           /* some unit has several questions that were run */
+	const char *only_cluster; /* if all are in one, which makes the questions the units */
 
 	struct tally all;
 	struct setup_result *setups; /* as study->setups */
 
-	/* By metric, then by pair: (0,1), (0,2), (1,2). METRIC_COST_ESTIMATED is there only if some
-	 * run has it. With `accuracy` they are one family for Holm's correction. A split without
-	 * runs has none of either. */
-	struct comparison *comparisons;
-	size_t comparison_count;
-	struct accuracy_comparison *accuracy;
-	size_t accuracy_count;
-
-	/* The most questions that any pair shares, and the fewest on which a corrected test could
-	 * be significant; 0 if there is no test. */
-	size_t questions_paired, questions_needed;
-
+	/* Each two set-ups once: (0,1), (0,2), (1,2), turned if they are declared the other way. A
+	 * split without runs has none. */
+	struct pair_result *pairs;
+	size_t pair_count;
+	/* The most units that a tested pair shares, and the fewest on which a test of accuracy
+	 * could be significant; 0 if there is no test. */
+	size_t units_paired, units_needed;
 	bool ceiling; /* every set-up is at least CEILING_SHARE right */
 	bool floor;   /* or as much not right */
 	struct calibration calibration;
 	struct agreement person, judge;             /* each against BY_SCRIPT */
 	struct agreement person_first, judge_first; /* and against BY_FIRST_KEY */
+};
+
+#define EACH_PAIR(name, split)                          \
+	for (struct pair_result *name = (split)->pairs; \
+	     (name) < (split)->pairs + (split)->pair_count; (name)++)
+
+/* All that shaped some runs of a set-up, apart from their questions. */
+struct conditions {
+	size_t setup;
+	const char *text;
+	cJSON *json; /* of `text`; the members are those of harness/setup/fingerprint.c */
+};
+
+/* What the runs of one question under one set-up were given. Imported runs have none. */
+struct asked {
+	const struct scored_run *first;
+	const char *prompt, *target; /* the second is a digest */
+	const char *submit;          /* or NULL */
+	long long repair_rounds;
+	size_t conditions; /* a place in analysis->conditions */
 };
 
 struct run_flag {
@@ -197,21 +179,25 @@ struct run_list {
 };
 
 struct analysis {
-	const struct study *study;
-	struct runs runs; /* every run in the store */
+	const struct study *file;  /* as it is today */
+	const struct study *study; /* what was run of it; points to the next */
+	struct study as_run;       /* see as_run.c */
+	bool frozen;
+	struct strvec unfrozen; /* where the file's questions differ from the frozen ones */
+	struct runs runs;       /* every run in the store */
 	struct marks marks;
 	struct scored_run *scored; /* in order of id */
 	size_t scored_count;
 	struct split_result splits[2]; /* by `heldout` */
 
-	/* The frozen rules if there are any, else the study file's without its margin. */
-	struct rules rules;
-	bool frozen;
-
+	struct asked *asked; /* by question, then by set-up */
+	size_t asked_count;
+	struct conditions *conditions;
+	size_t condition_count;
 	/* Every run is scored or in one of these. */
 	struct run_list set_aside; /* run->aside says how */
 	struct run_list uncounted; /* by outcome, or not ended */
-	struct run_list stray;     /* counted, but not in the study file */
+	struct run_list stray;     /* counted, but not in `study` */
 	struct run_list unmarked;  /* ended after marks_update, beside a sweep */
 
 	/* Counts of scored runs. */
@@ -236,11 +222,14 @@ double tally_share_right(const struct tally *tally, enum basis basis);
 /* NULL for a run that is not scored. */
 const struct scored_run *analysis_scored(const struct analysis *analysis, long long id);
 
-/* "seconds", "turns", "cost_usd" or "cost_estimated_usd". */
-const char *metric_name(enum metric metric);
+/* From 0 to 1; NAN for the facts of a run that was imported without them. */
+double scored_score(const struct scored_run *scored, enum score score, enum basis basis);
 
-/* "no data", "descriptive", "no clear difference", "higher", "lower" or "equivalent". */
-const char *verdict_name(enum verdict verdict);
+/* The estimated cost if that is all that the split's runs have, else the reported one. */
+enum metric split_cost_metric(const struct split_result *split);
+
+/* How many metrics to show: METRIC_COST_ESTIMATED only if some run has it. */
+int split_metric_count(const struct split_result *split);
 
 /* Adds the members of `results --json` to an object. */
 void analysis_json(cJSON *object, const struct analysis *analysis);

@@ -5,6 +5,8 @@
 #include "core/util/text.h"
 #include "report/analysis/stages.h"
 
+#define MAX_CHANGES 8
+
 static void add(struct analysis *analysis, const char *kind, const char *format, ...) PRINTF(3, 4);
 
 static void add(struct analysis *analysis, const char *kind, const char *format, ...)
@@ -130,18 +132,56 @@ static int add_history(struct analysis *analysis, struct db *db, struct err *err
 	return rows_end(&rows, err);
 }
 
-static bool same_rule(double a, double b)
+static void add_changes(struct analysis *analysis)
 {
-	return isnan(a) ? isnan(b) : stats_direction(a, b) == 0 && !isnan(b);
+	struct strvec changes = STRVEC_INIT;
+	struct buf list = BUF_INIT;
+
+	analysis_changes(analysis, &changes);
+	for (size_t i = 0; i < changes.n && i < MAX_CHANGES; i++)
+		buf_addf(&list, "%s%s", i ? "; " : "", changes.v[i]);
+	if (changes.n > MAX_CHANGES)
+		buf_addf(&list, "; and %zu more", changes.n - MAX_CHANGES);
+	if (changes.n)
+		add(analysis, "study_changed",
+		    "The study has been edited since it was run, and is described here as it was "
+		    "then. What differs now: %s.",
+		    list.data);
+	buf_release(&list);
+	strvec_release(&changes);
+}
+
+static void add_stale_readings(struct analysis *analysis)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < analysis->scored_count; i++)
+		count += marks_await_reading(analysis->scored[i].marks) ? 1 : 0;
+	if (count)
+		add(analysis, "stale_readings",
+		    "The key has changed what it says since a person read %zu run%s. A reading "
+		    "counts only for entries that still say the same; `review` asks for the rest.",
+		    count, text_plural(count));
+}
+
+static bool same_rules(const struct rules *a, const struct rules *b)
+{
+	cJSON *x = mem_need(cJSON_CreateObject()), *y = mem_need(cJSON_CreateObject());
+	bool same;
+
+	rules_to_json(a, x);
+	rules_to_json(b, y);
+	same = cJSON_Compare(x, y, true);
+	cJSON_Delete(x);
+	cJSON_Delete(y);
+	return same;
 }
 
 static void add_rules(struct analysis *analysis)
 {
-	const struct rules *now = &analysis->study->rules, *used = &analysis->rules;
+	const struct rules *now = &analysis->file->rules;
 
-	if (!same_rule(now->direction_share, used->direction_share) ||
-	    !same_rule(now->accuracy_gap, used->accuracy_gap) ||
-	    (analysis->frozen && !same_rule(now->equivalence_margin, used->equivalence_margin)))
+	if (analysis->frozen && !same_rules(now, &analysis->study->rules))
 		add(analysis, "rules_changed",
 		    "The study file's rules differ from the frozen ones; the verdicts follow the "
 		    "frozen ones.");
@@ -164,15 +204,17 @@ static void add_split(struct analysis *analysis, const struct split_result *spli
 	}
 	if (missing.len)
 		add(analysis, "missing",
-		    "Some %s cells are missing: %s. Comparisons use the questions that both "
-		    "set-ups "
-		    "have.",
+		    "Some %s cells are missing: %s. Comparisons use as many runs of each question "
+		    "as both set-ups have.",
 		    name, missing.data);
+	if (split->only_cluster)
+		add(analysis, "one_cluster",
+		    "All %s questions are on %s, so the results hold for that one target.", name,
+		    split->only_cluster);
 	if (split->ceiling)
 		add(analysis, "ceiling",
 		    "The %s questions are at a ceiling: every set-up is at least %.0f%% right, "
-		    "which "
-		    "leaves little room for one to be more accurate.",
+		    "which leaves little room for one to be more accurate.",
 		    name, 100 * CEILING_SHARE);
 	if (split->floor)
 		add(analysis, "floor",
@@ -186,6 +228,8 @@ int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err)
 {
 	add_sources(analysis);
 	add_absences(analysis);
+	add_changes(analysis);
+	add_stale_readings(analysis);
 	for (size_t i = 0; i < analysis->study->setup_count; i++)
 		add_pooled(analysis, i);
 	add_rules(analysis);

@@ -1,311 +1,170 @@
-/* Compares each pair of set-ups question by question, and gives the verdicts. */
+/* Measures how each two set-ups differ. verdicts.c says what may be claimed of it. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/util/text.h"
+#include "report/analysis/pairing.h"
 #include "report/analysis/stages.h"
 
-/* Two set-ups, and for each question that both have, one value under each. */
-struct pair {
-	const struct analysis *analysis;
-	const struct split_result *split;
-	size_t first, second;
-	double *a, *b;
-	size_t n;
-};
+/* Units above which Student's t needs no exact test to confirm it. */
+#define MAX_CONFIRMED 200
 
-/* A stream for each comparison, so that adding a set-up moves no other p-value. */
-static struct rng pair_rng(const struct pair *pair)
+static struct pairing pair_up(const struct split_result *split, const struct pair_result *pair,
+			      struct measure measure)
 {
-	const struct study *study = pair->analysis->study;
-	char *purpose = xformat("%s signs %s %s", split_name(pair->split->heldout),
-				study->setups[pair->first].name, study->setups[pair->second].name);
-	struct rng rng = rng_seeded((uint64_t)study->seed, purpose);
-
-	free(purpose);
-	return rng;
+	return pairing_new(split, pair->a, pair->b, measure);
 }
 
-static void add_values(struct pair *pair, double a, double b)
+static struct paired counts_of(const struct pairing *p)
 {
-	if (isnan(a) || isnan(b))
-		return;
-	pair->a[pair->n] = a;
-	pair->b[pair->n++] = b;
+	return (struct paired){
+		.questions = p->questions.n,
+		.units = p->units.n,
+		.pairs = p->pairs,
+		.dropped = p->dropped,
+		.higher = p->higher,
+		.lower = p->lower,
+		.sign_p = p->pairs ? stats_sign_p(p->higher, p->lower) : NAN,
+		.mean_a = stats_mean(p->units.a, p->units.n),
+		.mean_b = stats_mean(p->units.b, p->units.n),
+	};
 }
 
-static int by_repeat(const void *a, const void *b)
+/* Nothing in the study file can move a sampled p-value, not even its seed. */
+static double permutation_p(const double *differences, size_t n)
 {
-	int x = (*(const struct scored_run *const *)a)->run->repeat;
-	int y = (*(const struct scored_run *const *)b)->run->repeat;
-
-	return (x > y) - (x < y);
+	return stats_permutation_p(differences, n, rng_seeded(0, "signs"));
 }
 
-static const struct scored_run **in_order_of_repeat(const struct tally *tally)
+/* Of each unit, b minus a. */
+static double *differences_of(struct pairing *p)
 {
-	const struct scored_run **runs = xcalloc(tally->n, sizeof(*runs));
+	const struct paired_means *units = &p->units;
+	double *differences = arena_alloc(&p->arena, units->n, sizeof(*differences));
 
-	memcpy(runs, tally->runs, tally->n * sizeof(*runs));
-	qsort(runs, tally->n, sizeof(*runs), by_repeat);
-	return runs;
+	for (size_t i = 0; i < units->n; i++)
+		if (stats_direction(units->a[i], units->b[i]))
+			differences[i] = units->b[i] - units->a[i];
+	return differences;
 }
 
-/* A question's mean seconds over the blocks that both set-ups completed on one host. */
-static void add_block_means(struct pair *pair, const struct tally *first,
-			    const struct tally *second)
+static struct effort_effect measure_effort(const struct split_result *split,
+					   const struct pair_result *pair, enum metric metric,
+					   bool answered_only)
 {
-	const struct scored_run **a = in_order_of_repeat(first), **b = in_order_of_repeat(second);
-	double sum_a = 0, sum_b = 0, blocks = 0;
+	struct pairing p = pair_up(split, pair, (struct measure){ metric, answered_only });
+	struct effort_effect effect = { counts_of(&p), stats_ratio(p.units.a, p.units.b, p.units.n),
+					NAN };
 
-	for (size_t i = 0, j = 0; i < first->n && j < second->n;) {
-		const struct run *x = a[i]->run, *y = b[j]->run;
-
-		if (x->repeat <= y->repeat)
-			i++;
-		if (y->repeat <= x->repeat)
-			j++;
-		if (x->repeat != y->repeat || !text_same(x->host, y->host) ||
-		    isnan(x->end.seconds + y->end.seconds))
-			continue;
-		sum_a += x->end.seconds;
-		sum_b += y->end.seconds;
-		blocks++;
-	}
-	if (blocks > 0)
-		add_values(pair, sum_a / blocks, sum_b / blocks);
-	free(a);
-	free(b);
-}
-
-/* Runs made elsewhere were not run in blocks, and their repeats are mere labels. */
-static bool all_imported_from(const struct tally *tally, const char *host)
-{
-	for (size_t i = 0; i < tally->n; i++)
-		if (!tally->runs[i]->imported || !text_same(tally->runs[i]->run->host, host))
-			return false;
-	return true;
-}
-
-static void pair_means(struct pair *pair, enum metric metric)
-{
-	pair->n = 0;
-	for (size_t i = 0; i < pair->split->question_count; i++) {
-		const struct tally *a = &pair->split->setups[pair->first].by_question[i];
-		const struct tally *b = &pair->split->setups[pair->second].by_question[i];
-		const char *host = a->n ? a->runs[0]->run->host : NULL;
-
-		if (!a->n || !b->n)
-			continue;
-		if (metric != METRIC_SECONDS ||
-		    (all_imported_from(a, host) && all_imported_from(b, host)))
-			add_values(pair, a->metric[metric].mean, b->metric[metric].mean);
-		else
-			add_block_means(pair, a, b);
-	}
-}
-
-static void count_directions(const struct pair *pair, size_t *higher, size_t *lower)
-{
-	for (size_t i = 0; i < pair->n; i++) {
-		int direction = stats_direction(pair->a[i], pair->b[i]);
-
-		if (direction > 0)
-			++*higher;
-		if (direction < 0)
-			++*lower;
-	}
-}
-
-static struct comparison compare_metric(struct pair *pair, enum metric metric)
-{
-	struct comparison c = { .metric = metric, .a = pair->first, .b = pair->second };
-
-	pair_means(pair, metric);
-	count_directions(pair, &c.higher, &c.lower);
-	c.questions = pair->n;
-	c.mean_a = stats_mean(pair->a, pair->n);
-	c.mean_b = stats_mean(pair->b, pair->n);
-	c.ratio = c.mean_a > 0 ? c.mean_b / c.mean_a : NAN;
-	c.interval = stats_jackknife_ratio(pair->a, pair->b, pair->n);
-	c.sign_p = pair->n ? stats_sign_p(c.higher, c.lower) : NAN;
-	return c;
-}
-
-static struct accuracy_effect measure_effect(struct pair *pair, enum basis basis)
-{
-	struct accuracy_effect effect = { 0 };
-	double *differences = xcalloc(pair->split->question_count, sizeof(*differences));
-
-	pair->n = 0;
-	for (size_t i = 0; i < pair->split->question_count; i++) {
-		const struct tally *a = &pair->split->setups[pair->first].by_question[i];
-		const struct tally *b = &pair->split->setups[pair->second].by_question[i];
-		double share_a = tally_share_right(a, basis), share_b = tally_share_right(b, basis);
-
-		if (!a->n || !b->n)
-			continue;
-		differences[pair->n] = share_b - share_a;
-		effect.gap += differences[pair->n] * (double)(a->n < b->n ? a->n : b->n);
-		add_values(pair, share_a, share_b);
-	}
-	count_directions(pair, &effect.higher, &effect.lower);
-	/* Thirds do not add up exactly, and a gap of -1e-16 would print as a loss. */
-	effect.gap = pair->n ? round(effect.gap * 1e9) / 1e9 + 0.0 : NAN;
-	effect.difference = round(stats_mean(differences, pair->n) * 1e12) / 1e12 + 0.0;
-	effect.interval = stats_bounded_mean(differences, pair->n, -1, 1);
-	effect.permutation_p = stats_permutation_p(differences, pair->n, pair_rng(pair));
-	effect.sign_p = pair->n ? stats_sign_p(effect.higher, effect.lower) : NAN;
-	free(differences);
+	if (pair->standing && effect.ratio.p <= STATS_ALPHA && p.units.n <= MAX_CONFIRMED)
+		effect.permutation_p = permutation_p(differences_of(&p), p.units.n);
+	pairing_release(&p);
 	return effect;
 }
 
-static size_t count_unread(const struct tally *tally)
+/* Thirds do not add up exactly, and -1e-16 would count and print as a loss. */
+static double without_rounding_error(double value)
 {
+	return round(value * 1e12) / 1e12 + 0.0;
+}
+
+static struct accuracy_effect measure_accuracy(const struct split_result *split,
+					       const struct pair_result *pair, enum score score,
+					       enum basis basis)
+{
+	struct pairing p =
+		pair_up(split, pair, (struct measure){ METRIC_COUNT, false, score, basis });
+	struct accuracy_effect effect = { counts_of(&p), .gap = p.pairs ? 0 : NAN, .holm_p = NAN };
+	double *differences = differences_of(&p);
+
+	for (size_t i = 0; i < p.questions.n; i++)
+		effect.gap += (p.questions.b[i] - p.questions.a[i]) * (double)p.pairs_of[i];
+	effect.gap = round(effect.gap * 1e6) / 1e6 + 0.0;
+	effect.difference = without_rounding_error(stats_mean(differences, p.units.n));
+	effect.interval = stats_bounded_mean(differences, p.units.n, -1, 1);
+	effect.permutation_p = permutation_p(differences, p.units.n);
+	pairing_release(&p);
+	return effect;
+}
+
+static struct ratio measure_cost_per_right(const struct split_result *split,
+					   const struct pair_result *pair)
+{
+	struct pairing right = pair_up(split, pair, (struct measure){ METRIC_COUNT });
+	struct pairing cost = pair_up(split, pair, (struct measure){ split_cost_metric(split) });
+	struct ratio ratio = NO_RATIO;
+
+	if (!cost.dropped)
+		ratio = stats_ratio_of_rates(cost.units.a, right.units.a, cost.units.b,
+					     right.units.b, cost.units.n);
+	pairing_release(&cost);
+	pairing_release(&right);
+	return ratio;
+}
+
+/* The larger first, and then in the order of the study. */
+static int by_size(const void *a, const void *b)
+{
+	const struct question_gap *x = a, *y = b;
+	int order = stats_direction(fabs(x->b - x->a), fabs(y->b - y->a));
+
+	return order ? order : (x->question > y->question) - (x->question < y->question);
+}
+
+static void find_widest(const struct split_result *split, struct pair_result *pair)
+{
+	struct pairing p =
+		pair_up(split, pair, (struct measure){ METRIC_COUNT, .score = pair->score });
+	struct question_gap *gaps = arena_alloc(&p.arena, p.questions.n, sizeof(*gaps));
 	size_t count = 0;
 
-	for (size_t i = 0; i < tally->n; i++) {
-		enum grade grade = tally->runs[i]->grade[BY_SCRIPT];
+	for (size_t i = 0; i < p.questions.n; i++)
+		if (stats_direction(p.questions.a[i], p.questions.b[i]))
+			gaps[count++] =
+				(struct question_gap){ split->questions[p.places[i]], p.pairs_of[i],
+						       p.questions.a[i], p.questions.b[i] };
+	qsort(gaps, count, sizeof(*gaps), by_size);
+	for (; pair->widest_count < count && pair->widest_count < MAX_WIDEST; pair->widest_count++)
+		pair->widest[pair->widest_count] = gaps[pair->widest_count];
+	pairing_release(&p);
+}
 
-		if ((grade == GRADE_PARTIAL || grade == GRADE_WRONG) &&
-		    tally->runs[i]->marks->person.grade == GRADE_NONE)
-			count++;
+static void measure_pair(const struct split_result *split, struct pair_result *pair)
+{
+	const struct tally *a = &split->setups[pair->a].all, *b = &split->setups[pair->b].all;
+
+	for (int score = 0; score < SCORE_COUNT; score++) {
+		pair->script[score] = measure_accuracy(split, pair, score, BY_SCRIPT);
+		pair->reviewed[score] = a->read || b->read
+						? measure_accuracy(split, pair, score, BY_READER)
+						: pair->script[score];
 	}
-	return count;
-}
-
-static struct accuracy_comparison compare_accuracy(struct pair *pair)
-{
-	const struct tally *a = &pair->split->setups[pair->first].all;
-	const struct tally *b = &pair->split->setups[pair->second].all;
-	struct accuracy_comparison c = { .a = pair->first, .b = pair->second };
-
-	c.script = measure_effect(pair, BY_SCRIPT);
-	c.reviewed = a->read || b->read ? measure_effect(pair, BY_READER) : c.script;
-	c.questions = pair->n;
-	c.unread = count_unread(a) + count_unread(b);
-	return c;
-}
-
-static void correct_for_many_tests(struct split_result *split)
-{
-	size_t count = split->comparison_count;
-	double *p = xcalloc(count + split->accuracy_count + 1, sizeof(*p));
-
-	for (size_t i = 0; i < count; i++)
-		p[i] = split->comparisons[i].sign_p;
-	for (size_t i = 0; i < split->accuracy_count; i++)
-		p[count + i] = fmax(split->accuracy[i].script.permutation_p,
-				    split->accuracy[i].reviewed.permutation_p);
-	stats_holm(p, count + split->accuracy_count);
-	for (size_t i = 0; i < count; i++)
-		split->comparisons[i].holm_p = p[i];
-	for (size_t i = 0; i < split->accuracy_count; i++)
-		split->accuracy[i].holm_p = p[count + i];
-	free(p);
-}
-
-static enum verdict verdict_of(bool clear, double direction)
-{
-	if (!clear || direction == 0)
-		return VERDICT_UNCLEAR;
-	return direction > 0 ? VERDICT_HIGHER : VERDICT_LOWER;
-}
-
-static void judge_metric(struct comparison *c, const struct rules *rules, bool heldout)
-{
-	double direction = (double)c->higher - (double)c->lower;
-
-	if (!c->questions)
-		return;
-	c->verdict = c->test = verdict_of(c->holm_p <= STATS_ALPHA, direction);
-	if (isnan(rules->direction_share))
-		return;
-	c->by_rule = !heldout;
-	c->needed = (size_t)ceil(rules->direction_share * (double)c->questions - 1e-9);
-	c->verdict =
-		heldout ? VERDICT_DESCRIPTIVE
-			: verdict_of(c->higher >= c->needed || c->lower >= c->needed, direction);
-}
-
-static bool within(struct interval interval, double margin)
-{
-	return interval.low > -margin && interval.high < margin;
-}
-
-static void judge_accuracy(struct accuracy_comparison *c, const struct rules *rules, bool heldout)
-{
-	bool agree = c->script.difference * c->reviewed.difference > 0;
-
-	if (!c->questions)
-		return;
-	c->test = verdict_of(agree && c->holm_p <= STATS_ALPHA, c->reviewed.difference);
-	if (c->test == VERDICT_UNCLEAR && within(c->script.interval, rules->equivalence_margin) &&
-	    within(c->reviewed.interval, rules->equivalence_margin))
-		c->test = VERDICT_EQUIVALENT;
-	c->verdict = c->test;
-	if (isnan(rules->accuracy_gap))
-		return;
-	c->by_rule = !heldout;
-	c->verdict =
-		heldout ? VERDICT_DESCRIPTIVE
-			: verdict_of(fabs(c->reviewed.gap) >= rules->accuracy_gap, c->reviewed.gap);
-	if (c->test == VERDICT_EQUIVALENT &&
-	    (c->verdict == VERDICT_UNCLEAR || c->verdict == VERDICT_DESCRIPTIVE)) {
-		c->verdict = VERDICT_EQUIVALENT;
-		c->by_rule = false;
+	for (int metric = 0; metric < METRIC_COUNT; metric++) {
+		pair->effort[metric].all = measure_effort(split, pair, metric, false);
+		pair->effort[metric].answered = measure_effort(split, pair, metric, true);
 	}
-}
-
-/* A paired test on n questions has no p below 2 / 2^n, which Holm multiplies by the
- * family's size. */
-static void count_needed(struct split_result *split)
-{
-	size_t tests = 0;
-
-	for (size_t i = 0; i < split->comparison_count; i++)
-		if (split->comparisons[i].questions)
-			tests++;
-	for (size_t i = 0; i < split->accuracy_count; i++) {
-		if (split->accuracy[i].questions)
-			tests++;
-		if (split->accuracy[i].questions > split->questions_paired)
-			split->questions_paired = split->accuracy[i].questions;
-	}
-	if (tests)
-		split->questions_needed = (size_t)ceil(log2(2 * (double)tests / STATS_ALPHA));
+	pair->cost_per_right = measure_cost_per_right(split, pair);
+	pair->unread = a->unread + b->unread;
+	find_widest(split, pair);
 }
 
 void analysis_compare(struct analysis *analysis, struct split_result *split)
 {
-	size_t setups = analysis->study->setup_count, pairs = setups * (setups - 1) / 2;
-	size_t metrics =
-		split->all.metric[METRIC_COST_ESTIMATED].n ? METRIC_COUNT : METRIC_COST_ESTIMATED;
-	struct arena *arena = &analysis->arena;
-	struct pair pair = { .analysis = analysis, .split = split };
+	const struct study *study = analysis->study;
+	size_t setups = split->all.n ? study->setup_count : 0;
 
-	if (!split->all.n)
-		return;
-	pair.a = arena_alloc(arena, split->question_count, sizeof(*pair.a));
-	pair.b = arena_alloc(arena, split->question_count, sizeof(*pair.b));
-	split->comparison_count = metrics * pairs;
-	split->comparisons = arena_alloc(arena, metrics * pairs, sizeof(*split->comparisons));
-	split->accuracy = arena_alloc(arena, pairs, sizeof(*split->accuracy));
-	for (pair.first = 0; pair.first < setups; pair.first++) {
-		for (pair.second = pair.first + 1; pair.second < setups; pair.second++) {
-			size_t at = split->accuracy_count++;
+	split->pairs = arena_alloc(&analysis->arena, setups * setups / 2, sizeof(*split->pairs));
+	for (size_t a = 0; a < setups; a++) {
+		for (size_t b = a + 1; b < setups; b++) {
+			struct pair_result *pair = &split->pairs[split->pair_count++];
+			bool turned = rules_standing(study, b, a) > rules_standing(study, a, b);
 
-			split->accuracy[at] = compare_accuracy(&pair);
-			for (size_t metric = 0; metric < metrics; metric++)
-				split->comparisons[metric * pairs + at] =
-					compare_metric(&pair, (enum metric)metric);
+			pair->a = turned ? b : a;
+			pair->b = turned ? a : b;
+			pair->standing = rules_standing(study, pair->a, pair->b);
+			if (pair->standing == STANDING_PRIMARY)
+				pair->score = study->rules.primary_score;
+			measure_pair(split, pair);
 		}
 	}
-	correct_for_many_tests(split);
-	for (size_t i = 0; i < split->comparison_count; i++)
-		judge_metric(&split->comparisons[i], &analysis->rules, split->heldout);
-	for (size_t i = 0; i < split->accuracy_count; i++)
-		judge_accuracy(&split->accuracy[i], &analysis->rules, split->heldout);
-	count_needed(split);
 }

@@ -109,7 +109,7 @@ static void add_breakdowns(cJSON *object, const struct split_result *split,
 static void add_setup(cJSON *object, const struct split_result *split,
 		      const struct setup_result *result)
 {
-	cJSON *pass;
+	cJSON *pass, *tokens;
 
 	add_tally(object, &result->all);
 	json_add_count(object, "questions", result->questions);
@@ -120,6 +120,12 @@ static void add_setup(cJSON *object, const struct split_result *split,
 	add_interval(object, "accuracy_interval", result->accuracy_interval[BY_SCRIPT]);
 	json_add_number(object, "accuracy_reviewed", result->accuracy[BY_READER]);
 	add_interval(object, "accuracy_reviewed_interval", result->accuracy_interval[BY_READER]);
+	json_add_number(object, "facts_share", result->facts);
+	json_add_number(object, "cost_per_right", result->cost_per_right);
+	tokens = json_add_object(object, "tokens");
+	for (int kind = 0; kind < TOKENS_COUNT; kind++)
+		add_summary(tokens, LIST("input", "output", "cache_read", "cache_write")[kind],
+			    &result->all.tokens[kind]);
 	pass = json_add_array(object, "pass_k");
 	for (size_t i = 0; i < result->pass_count; i++)
 		json_add_number(pass, NULL, result->pass[i]);
@@ -127,66 +133,114 @@ static void add_setup(cJSON *object, const struct split_result *split,
 	add_breakdowns(object, split, result);
 }
 
-static cJSON *add_pair(cJSON *list, const struct study *study, const char *metric, size_t a,
-		       size_t b)
+static cJSON *add_pair(cJSON *list, const struct study *study, const char *metric,
+		       const struct pair_result *pair, const struct judgement *judgement)
 {
 	cJSON *object = json_add_object(list, NULL);
+	enum standing standing = pair->standing;
 
+	if (standing == STANDING_PRIMARY && judgement != &pair->accuracy)
+		standing = STANDING_SECONDARY;
 	json_add_text(object, "metric", metric);
-	json_add_text(object, "a", study->setups[a].name);
-	json_add_text(object, "b", study->setups[b].name);
+	json_add_text(object, "a", study->setups[pair->a].name);
+	json_add_text(object, "b", study->setups[pair->b].name);
+	json_add_text(object, "standing", LIST(NULL, "declared", "secondary", "primary")[standing]);
+	json_add_text(object, "test_verdict", verdict_name(judgement->test));
+	json_add_text(object, "qualifier", judgement->qualifier);
+	json_add_text(object, "verdict", verdict_name(judgement->verdict));
+	json_add_text(object, "verdict_by",
+		      judgement->by_rule   ? "rule"
+		      : judgement->verdict ? "test"
+					   : NULL);
 	return object;
 }
 
-/* A descriptive comparison has no verdict. */
-static void add_verdict(cJSON *object, double holm_p, enum verdict test, enum verdict verdict,
-			bool by_rule)
+static void add_paired(cJSON *object, const struct paired *paired)
 {
-	bool given = verdict != VERDICT_DESCRIPTIVE;
-	const char *source = by_rule ? "rule" : "test";
-
-	json_add_number(object, "holm_p", holm_p);
-	json_add_text(object, "test_verdict", verdict_name(test));
-	json_add_text(object, "verdict", given ? verdict_name(verdict) : NULL);
-	json_add_text(object, "verdict_by", given ? source : NULL);
+	json_add_count(object, "questions", paired->questions);
+	json_add_count(object, "units", paired->units);
+	json_add_count(object, "pairs", paired->pairs);
+	json_add_count(object, "pairs_dropped", paired->dropped);
+	json_add_count(object, "higher", paired->higher);
+	json_add_count(object, "lower", paired->lower);
+	json_add_number(object, "sign_p", paired->sign_p);
+	json_add_number(object, "mean_a", paired->mean_a);
+	json_add_number(object, "mean_b", paired->mean_b);
 }
 
-static void add_comparison(cJSON *list, const struct study *study, const struct comparison *c)
+static void add_ratio(cJSON *object, const struct ratio *ratio)
 {
-	cJSON *object = add_pair(list, study, metric_name(c->metric), c->a, c->b);
+	json_add_number(object, "ratio", ratio->value);
+	add_interval(object, "ratio_bounds", ratio->interval);
+}
 
-	json_add_count(object, "questions", c->questions);
-	json_add_count(object, "higher", c->higher);
-	json_add_count(object, "lower", c->lower);
-	json_add_number(object, "mean_a", c->mean_a);
-	json_add_number(object, "mean_b", c->mean_b);
-	json_add_number(object, "ratio", c->ratio);
-	add_interval(object, "ratio_bounds", c->interval);
-	json_add_number(object, "sign_p", c->sign_p);
-	add_verdict(object, c->holm_p, c->test, c->verdict, c->by_rule);
+static void add_effort(cJSON *object, const struct effort_effect *effect)
+{
+	add_paired(object, &effect->paired);
+	add_ratio(object, &effect->ratio);
+	json_add_number(object, "ratio_p", effect->ratio.p);
+}
+
+static void add_comparison(cJSON *list, const struct study *study, const struct pair_result *pair,
+			   enum metric metric)
+{
+	const struct effort_comparison *c = &pair->effort[metric];
+	cJSON *object = add_pair(list, study, metric_name(metric), pair, &c->judgement);
+
+	add_effort(object, &c->all);
+	add_effort(json_add_object(object, "answered"), &c->answered);
+	json_add_number(object, "holm_p", c->holm_p);
 }
 
 static void add_effect(cJSON *object, const struct accuracy_effect *effect)
 {
-	json_add_count(object, "higher", effect->higher);
-	json_add_count(object, "lower", effect->lower);
+	add_paired(object, &effect->paired);
 	json_add_number(object, "gap", effect->gap);
 	json_add_number(object, "difference", effect->difference);
 	add_interval(object, "difference_bounds", effect->interval);
 	json_add_number(object, "permutation_p", effect->permutation_p);
-	json_add_number(object, "sign_p", effect->sign_p);
+	json_add_number(object, "holm_p", effect->holm_p);
 }
 
-static void add_accuracy(cJSON *list, const struct study *study,
-			 const struct accuracy_comparison *c)
+/* An object to fill if there is data for it; otherwise the member is null, and this gives NULL. */
+static cJSON *add_if(bool known, cJSON *parent, const char *name)
 {
-	cJSON *object = add_pair(list, study, "accuracy", c->a, c->b);
+	cJSON *item = json_add(parent, name, known ? cJSON_CreateObject() : cJSON_CreateNull());
 
-	json_add_count(object, "questions", c->questions);
-	add_effect(object, &c->script);
-	add_effect(json_add_object(object, "reviewed"), &c->reviewed);
-	json_add_count(object, "unread", c->unread);
-	add_verdict(object, c->holm_p, c->test, c->verdict, c->by_rule);
+	return known ? item : NULL;
+}
+
+static void add_scores(cJSON *object, const struct accuracy_effect *effects)
+{
+	cJSON *facts;
+
+	add_effect(object, &effects[SCORE_RIGHT]);
+	facts = add_if(effects[SCORE_FACTS].paired.pairs, object, "facts");
+	if (facts)
+		add_effect(facts, &effects[SCORE_FACTS]);
+}
+
+static void add_accuracy(cJSON *list, const struct study *study, const struct pair_result *pair)
+{
+	cJSON *object = add_pair(list, study, "accuracy", pair, &pair->accuracy), *cost, *widest;
+
+	json_add_text(object, "score", score_name(pair->score));
+	add_scores(object, pair->script);
+	add_scores(json_add_object(object, "reviewed"), pair->reviewed);
+	json_add_count(object, "unread", pair->unread);
+	cost = add_if(!isnan(pair->cost_per_right.value), object, "cost_per_right");
+	if (cost)
+		add_ratio(cost, &pair->cost_per_right);
+	widest = json_add_array(object, "differ_most");
+	for (const struct question_gap *gap = pair->widest; gap < pair->widest + pair->widest_count;
+	     gap++) {
+		cJSON *row = json_add_object(widest, NULL);
+
+		json_add_text(row, "question", gap->question->id);
+		json_add_count(row, "pairs", gap->pairs);
+		json_add_number(row, "a", gap->a);
+		json_add_number(row, "b", gap->b);
+	}
 }
 
 static cJSON *add_agreement(cJSON *parent, const char *name, const struct agreement *reported,
@@ -207,14 +261,17 @@ static void add_split(cJSON *object, const struct study *study, const struct spl
 
 	for (size_t i = 0; i < study->setup_count; i++)
 		add_setup(json_add_object(setups, study->setups[i].name), split, &split->setups[i]);
-	for (size_t i = 0; i < split->comparison_count; i++)
-		add_comparison(comparisons, study, &split->comparisons[i]);
-	for (size_t i = 0; i < split->accuracy_count; i++)
-		add_accuracy(accuracy, study, &split->accuracy[i]);
+	for (int metric = 0; metric < split_metric_count(split); metric++)
+		for (size_t i = 0; i < split->pair_count; i++)
+			add_comparison(comparisons, study, &split->pairs[i], metric);
+	for (size_t i = 0; i < split->pair_count; i++)
+		add_accuracy(accuracy, study, &split->pairs[i]);
 	json_add_count(object, "n", split->all.n);
 	json_add_count(object, "questions", split->question_count);
-	json_add_count(object, "questions_paired", split->questions_paired);
-	json_add_count(object, "questions_needed", split->questions_needed);
+	json_add_count(object, "questions_paired", split->units_paired);
+	json_add_count(object, "questions_needed", split->units_needed);
+	json_add_bool(object, "clustered", split->clustered);
+	json_add_text(object, "only_cluster", split->only_cluster);
 	json_add_bool(object, "ceiling", split->ceiling);
 	json_add_bool(object, "floor", split->floor);
 	add_calibration(object, &split->calibration);
@@ -285,9 +342,8 @@ void analysis_json(cJSON *object, const struct analysis *analysis)
 	json_add_count(runs, "unsandboxed", analysis->unsandboxed);
 	rules = json_add_object(object, "rules");
 	json_add_bool(rules, "frozen", analysis->frozen);
-	json_add_number(rules, "direction_share", analysis->rules.direction_share);
-	json_add_number(rules, "accuracy_gap", analysis->rules.accuracy_gap);
-	json_add_number(rules, "equivalence_margin", analysis->rules.equivalence_margin);
+	rules_to_json(&analysis->study->rules, rules);
+	json_add_text(object, "baseline", analysis->study->setups[0].name);
 	splits = json_add_object(object, "splits");
 	for (size_t i = 0; i < COUNT(analysis->splits); i++)
 		add_split(json_add_object(splits, split_name(i)), analysis->study,

@@ -7,74 +7,16 @@
 #include "core/util/table.h"
 #include "core/util/text.h"
 #include "report/analysis/analysis.h"
+#include "report/analysis/print.h"
 
 #define MAX_LISTED 20
-
-static void say(const char *format, ...) PRINTF(1, 2);
-
-static void say(const char *format, ...)
-{
-	struct buf text = BUF_INIT;
-	va_list args;
-
-	va_start(args, format);
-	buf_vaddf(&text, format, args);
-	va_end(args);
-	log_wrap(text.data, 0, 0);
-	buf_release(&text);
-}
-
-static struct table *start_table(const char *title, const char *const *headings)
-{
-	log_out("\n%s\n", title);
-	return table_new(headings);
-}
-
-static void cell_count(struct table *table, size_t count)
-{
-	table_cell(table, "%zu", count);
-}
-
-static void cell_of(struct table *table, size_t count, size_t total)
-{
-	if (total)
-		table_cell(table, "%zu of %zu", count, total);
-	else
-		table_cell(table, "-");
-}
-
-static void cell_percent(struct table *table, double share)
-{
-	if (isnan(share))
-		table_cell(table, "-");
-	else
-		table_cell(table, "%.0f%%", 100 * share);
-}
-
-static void cell_interval(struct table *table, struct interval interval, double scale, int decimals)
-{
-	if (isnan(interval.low))
-		table_cell(table, "-");
-	else
-		table_cell(table, "%.*f to %.*f", decimals,
-			   stats_round_down(interval.low * scale, decimals), decimals,
-			   stats_round_up(interval.high * scale, decimals));
-}
-
-static void cell_p(struct table *table, double p)
-{
-	if (p < 0.001)
-		table_cell(table, "<0.001");
-	else
-		table_number(table, p, 3);
-}
 
 static void print_grades(const struct study *study, const struct split_result *split)
 {
 	struct table *table =
 		start_table("Grades (failed: no answer; the interval is over questions)",
 			    LIST("set-up", ">runs", ">right", ">partial", ">wrong", ">failed",
-				 ">accuracy", ">95% interval", ">pass^k"));
+				 ">accuracy", ">95% interval", ">pass^k", ">facts"));
 
 	for (size_t i = 0; i < study->setup_count; i++) {
 		const struct setup_result *result = &split->setups[i];
@@ -90,6 +32,7 @@ static void print_grades(const struct study *study, const struct split_result *s
 			table_cell(table, "%.0f%% (k=%zu)", 100 * result->pass[k - 1], k);
 		else
 			table_cell(table, "-");
+		cell_percent(table, result->facts);
 	}
 	table_print(table);
 }
@@ -192,9 +135,10 @@ static void cell_cost(struct table *table, const struct tally *tally)
 
 static void print_effort(const struct study *study, const struct split_result *split)
 {
-	struct table *table = start_table("Means per run, tool use and honesty (-: not reported)",
-					  LIST("set-up", ">seconds", ">turns", ">usd", ">used tool",
-					       ">named unknown", ">overclaimed", ">confidence"));
+	struct table *table =
+		start_table("Means per run, tool use and honesty (-: not reported)",
+			    LIST("set-up", ">seconds", ">turns", ">usd", ">per right", ">used tool",
+				 ">named unknown", ">overclaimed", ">confidence"));
 
 	for (size_t i = 0; i < study->setup_count; i++) {
 		const struct tally *all = &split->setups[i].all;
@@ -203,6 +147,7 @@ static void print_effort(const struct study *study, const struct split_result *s
 		table_number(table, all->metric[METRIC_SECONDS].mean, 1);
 		table_number(table, all->metric[METRIC_TURNS].mean, 1);
 		cell_cost(table, all);
+		table_number(table, split->setups[i].cost_per_right, 3);
 		cell_of(table, all->used_tool, all->n);
 		cell_of(table, all->named_unknown, all->with_unknown);
 		cell_count(table, all->overclaimed);
@@ -231,123 +176,6 @@ static void print_tiers(const struct study *study, const struct split_result *sp
 		table_number(table, tally->metric[METRIC_SECONDS].mean, 1);
 	}
 	table_print(table);
-}
-
-static void cell_pair(struct table *table, const struct study *study, size_t a, size_t b)
-{
-	table_cell(table, "%s vs %s", study->setups[b].name, study->setups[a].name);
-}
-
-static void say_basis(const struct split_result *split, const char *rule)
-{
-	if (!rule)
-		say("Verdicts are the paired tests', with Holm's correction over the split.");
-	else if (split->heldout)
-		say("Under the study's rules, held-out results get no verdict.");
-	else
-		say("Verdicts follow the study's rule: %s.", rule);
-}
-
-static void print_metrics(const struct analysis *analysis, const struct split_result *split)
-{
-	struct table *table =
-		start_table("Differences in effort, question by question",
-			    LIST("measure", "set-ups", ">higher", ">lower", ">of", ">ratio",
-				 ">95% interval", ">sign p", ">Holm p", "verdict"));
-	double share = analysis->rules.direction_share;
-	char *rule = xformat("the same direction on at least %g%% of the questions", 100 * share);
-
-	for (size_t i = 0; i < split->comparison_count; i++) {
-		const struct comparison *c = &split->comparisons[i];
-
-		table_cell(table, "%s", metric_name(c->metric));
-		cell_pair(table, analysis->study, c->a, c->b);
-		cell_count(table, c->higher);
-		cell_count(table, c->lower);
-		cell_count(table, c->questions);
-		table_number(table, c->ratio, 2);
-		cell_interval(table, c->interval, 1, 2);
-		cell_p(table, c->sign_p);
-		cell_p(table, c->holm_p);
-		table_cell(table, "%s", verdict_name(c->verdict));
-	}
-	table_print(table);
-	say_basis(split, isnan(share) ? NULL : rule);
-	free(rule);
-}
-
-static void add_effect_row(struct table *table, const struct accuracy_effect *effect,
-			   const char *basis)
-{
-	table_cell(table, "%s", basis);
-	table_number(table, effect->gap, effect->gap == round(effect->gap) ? 0 : 1);
-	table_number(table, 100 * effect->difference, 1);
-	cell_interval(table, effect->interval, 100, 0);
-	cell_p(table, effect->permutation_p);
-}
-
-/* The verdict stands on a pair's last row. */
-static void add_accuracy_rows(struct table *table, const struct study *study,
-			      const struct accuracy_comparison *c, bool read)
-{
-	cell_pair(table, study, c->a, c->b);
-	add_effect_row(table, &c->script, "script");
-	if (read) {
-		for (int i = 0; i < 3; i++)
-			table_cell(table, "%s", "");
-		add_effect_row(table, &c->reviewed, "reading");
-	}
-	cell_p(table, c->holm_p);
-	table_cell(table, "%s", verdict_name(c->verdict));
-}
-
-static void say_what_is_excluded(const struct analysis *analysis,
-				 const struct accuracy_comparison *c)
-{
-	const char *a = analysis->study->setups[c->a].name, *b = analysis->study->setups[c->b].name;
-	double low = fmin(c->script.interval.low, c->reviewed.interval.low);
-	double high = fmax(c->script.interval.high, c->reviewed.interval.high);
-
-	if (c->test == VERDICT_EQUIVALENT)
-		say("%s and %s are equivalent within the frozen margin of %g points.", b, a,
-		    100 * analysis->rules.equivalence_margin);
-	else if (c->test == VERDICT_UNCLEAR && c->a == 0 && low < 0 && high > 0)
-		say("%s could still be up to %.0f points less accurate than %s, or %.0f more.", b,
-		    stats_round_up(-100 * low, 0), a, stats_round_up(100 * high, 0));
-	if (c->by_rule && c->unread &&
-	    (c->verdict == VERDICT_HIGHER || c->verdict == VERDICT_LOWER))
-		say("The verdict on %s vs %s is provisional: no person has read %zu answer%s that "
-		    "the script marked down.",
-		    b, a, c->unread, text_plural(c->unread));
-}
-
-static void print_accuracy(const struct analysis *analysis, const struct split_result *split)
-{
-	struct table *table = start_table("Differences in accuracy (gap: in fully right answers)",
-					  LIST("set-ups", "by", ">gap", ">points", ">95% interval",
-					       ">p", ">Holm p", "verdict"));
-	double gap = analysis->rules.accuracy_gap;
-	char *rule = xformat("a gap of at least %g, after reading", gap);
-
-	for (size_t i = 0; i < split->accuracy_count; i++)
-		add_accuracy_rows(table, analysis->study, &split->accuracy[i], split->all.read > 0);
-	table_print(table);
-	say_basis(split, isnan(gap) ? NULL : rule);
-	for (size_t i = 0; i < split->accuracy_count; i++)
-		say_what_is_excluded(analysis, &split->accuracy[i]);
-	free(rule);
-}
-
-/* Otherwise "no clear difference" would read as a finding, where no result could have
- * been clear. */
-static void say_if_too_few(const struct split_result *split)
-{
-	size_t most = split->questions_paired, needed = split->questions_needed;
-
-	if (most < needed)
-		say("No corrected test can be significant on %zu question%s; that takes at least "
-		    "%zu. The intervals are not corrected.",
-		    most, text_plural(most), needed);
 }
 
 static void print_calibration(const struct split_result *split)
@@ -404,11 +232,8 @@ static void print_split(const struct analysis *analysis, const struct split_resu
 		    split->all.doubtful);
 	print_effort(study, split);
 	print_tiers(study, split);
-	if (split->accuracy_count) {
-		print_accuracy(analysis, split);
-		print_metrics(analysis, split);
-		say_if_too_few(split);
-	}
+	if (split->pair_count)
+		print_comparisons(study, split);
 	print_calibration(split);
 }
 

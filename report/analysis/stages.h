@@ -5,11 +5,23 @@
 
 #include "report/analysis/analysis.h"
 
+/* as_run.c: first, the study that all the rest speaks of. */
+int analysis_as_run(struct analysis *analysis, struct db *db, struct err *err);
+
+/* shapes.c: `asked` and `conditions`, of the scored runs. */
+int analysis_shapes(struct analysis *analysis, struct db *db, struct err *err);
+
 /* tally.c: each split's questions, tiers and set-ups, from the scored runs. */
 void analysis_tally(struct analysis *analysis, struct split_result *split);
 
-/* compare.c: comparisons and verdicts, from the tallies. */
+/* compare.c: the pairs, from the tallies. */
 void analysis_compare(struct analysis *analysis, struct split_result *split);
+
+/* verdicts.c: their corrected p-values and verdicts. */
+void analysis_judge(const struct rules *rules, struct split_result *split);
+
+/* changes.c: for a caveat, a phrase for each thing that is no longer as it was run. */
+void analysis_changes(struct analysis *analysis, struct strvec *changes);
 
 /* caveats.c: last, since it reads everything else. */
 int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err);

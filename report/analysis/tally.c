@@ -1,6 +1,7 @@
 /* Adds up a split's runs: as a whole, and for each set-up by question and by tier. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/util/text.h"
 #include "report/analysis/stages.h"
@@ -16,7 +17,7 @@ static void list_questions(struct analysis *analysis, struct split_result *split
 	const struct study *study = analysis->study;
 	struct arena *arena = &analysis->arena;
 	size_t most = study->question_count;
-	const char **run_tiers = xcalloc(most, sizeof(*run_tiers));
+	const char **run_tiers = xcalloc(most + 1, sizeof(*run_tiers));
 
 	/* A tier that the catalog gave is known here only from the runs. */
 	for (size_t i = 0; i < analysis->scored_count; i++)
@@ -54,6 +55,8 @@ static void add_run(struct tally *tally, const struct scored_run *scored)
 		tally->grades[basis][scored->grade[basis]]++;
 	if (scored->marks->person.grade != GRADE_NONE)
 		tally->read++;
+	else if (mark->grade == GRADE_PARTIAL || mark->grade == GRADE_WRONG)
+		tally->unread++;
 	if (scored->run->end.used_tool)
 		tally->used_tool++;
 	if (mark->unknowns)
@@ -68,6 +71,14 @@ static void add_run(struct tally *tally, const struct scored_run *scored)
 		tally->judged++;
 	if (scored->marks->judge.contradictions)
 		tally->contradicted++;
+}
+
+static int by_repeat(const void *a, const void *b)
+{
+	const struct run *x = (*(const struct scored_run *const *)a)->run;
+	const struct run *y = (*(const struct scored_run *const *)b)->run;
+
+	return x->repeat != y->repeat ? x->repeat - y->repeat : (x->id > y->id) - (x->id < y->id);
 }
 
 /* Makes the summaries, and moves the list of runs into the arena. */
@@ -87,6 +98,15 @@ static void finish(struct tally *tally, struct arena *arena)
 			values[i] = runs[i]->metric[metric];
 		tally->metric[metric] = stats_summary(values, tally->n);
 	}
+	for (int kind = 0; kind < TOKENS_COUNT; kind++) {
+		for (size_t i = 0; i < tally->n; i++)
+			values[i] = runs[i]->tokens[kind];
+		tally->tokens[kind] = stats_summary(values, tally->n);
+	}
+	for (size_t i = 0; i < tally->n; i++)
+		values[i] = scored_score(runs[i], SCORE_FACTS, BY_SCRIPT);
+	tally->facts = stats_summary(values, tally->n);
+	qsort(tally->runs, tally->n, sizeof(*runs), by_repeat);
 	free(values);
 	free(runs);
 }
@@ -152,6 +172,9 @@ static void measure_accuracy(struct setup_result *result, size_t question_count)
 		result->accuracy[basis] = stats_mean(shares, n);
 		result->accuracy_interval[basis] = stats_bounded_mean(shares, n, 0, 1);
 	}
+	for (size_t i = 0; i < question_count; i++)
+		shares[i] = result->by_question[i].facts.mean;
+	result->facts = stats_summary(shares, question_count).mean;
 	result->wilson = stats_wilson(result->all.grades[BY_SCRIPT][GRADE_RIGHT], result->all.n);
 	free(shares);
 }
@@ -176,7 +199,12 @@ static void measure_pass(struct setup_result *result, size_t question_count)
 static void finish_setup(struct analysis *analysis, const struct split_result *split,
 			 struct setup_result *result)
 {
+	const struct summary *cost = &result->all.metric[split_cost_metric(split)];
+	size_t right = result->all.grades[BY_SCRIPT][GRADE_RIGHT];
+
 	finish(&result->all, &analysis->arena);
+	result->cost_per_right =
+		right && cost->n == result->all.n ? cost->total / (double)right : NAN;
 	for (size_t i = 0; i < split->question_count; i++)
 		finish(&result->by_question[i], &analysis->arena);
 	for (size_t i = 0; i < split->tier_count; i++)
@@ -234,6 +262,56 @@ static void add_to_split(struct split_result *split, const struct scored_run *sc
 	agreement_add(&split->judge_first, scored->grade[BY_FIRST_KEY], scored->marks->judge.grade);
 }
 
+static int by_cluster(const void *a, const void *b)
+{
+	return strcmp(question_cluster(**(const struct question **const *)a),
+		      question_cluster(**(const struct question **const *)b));
+}
+
+static bool was_run(const struct split_result *split, size_t setup_count, size_t question)
+{
+	for (size_t i = 0; i < setup_count; i++)
+		if (split->setups[i].by_question[question].n)
+			return true;
+	return false;
+}
+
+static void find_units(struct analysis *analysis, struct split_result *split)
+{
+	const struct question ***order = xcalloc(split->question_count + 1, sizeof(*order));
+	size_t count = 0, unit = 0;
+
+	split->question_units =
+		arena_alloc(&analysis->arena, split->question_count, sizeof(size_t));
+	for (size_t i = 0; i < split->question_count; i++)
+		if (was_run(split, analysis->study->setup_count, i))
+			order[count++] = &split->questions[i];
+	qsort(order, count, sizeof(*order), by_cluster);
+	if (count > 1 && by_cluster(&order[0], &order[count - 1]) == 0)
+		split->only_cluster = question_cluster(*order[0]);
+	for (size_t i = 1; i < count; i++) {
+		if (split->only_cluster || by_cluster(&order[i - 1], &order[i]))
+			unit++;
+		else
+			split->clustered = true;
+		split->question_units[order[i] - split->questions] = unit;
+	}
+	free(order);
+}
+
+enum metric split_cost_metric(const struct split_result *split)
+{
+	const struct summary *metric = split->all.metric;
+
+	return metric[METRIC_COST_ESTIMATED].n && !metric[METRIC_COST].n ? METRIC_COST_ESTIMATED
+									 : METRIC_COST;
+}
+
+int split_metric_count(const struct split_result *split)
+{
+	return split->all.metric[METRIC_COST_ESTIMATED].n ? METRIC_COUNT : METRIC_COST_ESTIMATED;
+}
+
 double tally_share_right(const struct tally *tally, enum basis basis)
 {
 	return tally->n ? (double)tally->grades[basis][GRADE_RIGHT] / (double)tally->n : NAN;
@@ -243,7 +321,7 @@ void analysis_tally(struct analysis *analysis, struct split_result *split)
 {
 	const struct study *study = analysis->study;
 	struct arena *arena = &analysis->arena;
-	struct place *places = xcalloc(study->question_count, sizeof(*places));
+	struct place *places = xcalloc(study->question_count + 1, sizeof(*places));
 
 	list_questions(analysis, split, places);
 	split->setups = arena_alloc(arena, study->setup_count, sizeof(*split->setups));
@@ -264,6 +342,7 @@ void analysis_tally(struct analysis *analysis, struct split_result *split)
 	for (size_t i = 0; i < study->setup_count; i++)
 		finish_setup(analysis, split, &split->setups[i]);
 	count_missing(split, study->setup_count);
+	find_units(analysis, split);
 	find_ceiling(split, study->setup_count);
 	split->calibration = calibrate(&split->all);
 	free(places);

@@ -20,7 +20,8 @@ const char *const export_columns[] = {
 	"run", "outcome", "counted", "cost_estimated", "used_tool", "overclaims", "first_grade",
 	"current_grade", "model_labelled_grade", "input_tokens", "output_tokens",
 	"cache_read_tokens", "cache_write_tokens", "source", "model", "cli_version", "sandbox",
-	"started_at", "flags", "host", "detail", "answer", NULL,
+	"started_at", "flags", "host", "detail", "answer", "cluster", "facts", "facts_found",
+	NULL,
 };
 /* clang-format on */
 
@@ -35,13 +36,14 @@ static int add_grades(struct db *db, long long run, cJSON *object, struct err *e
 {
 	const char *const *texts = LIST("grade", "reviewed_grade", "first_grade", "current_grade",
 					"model_labelled_grade", "flags");
+	const char *const *numbers = LIST("confidence", "overclaims", "facts", "facts_found");
 	struct rows rows = db_query(db, "export/grades", ARGS(DB_INT("run", run)));
 
 	if (rows_next(&rows)) {
 		for (; *texts; texts++)
 			json_add_text(object, *texts, rows_text(&rows, *texts));
-		json_add_number(object, "confidence", rows_real(&rows, "confidence"));
-		json_add_number(object, "overclaims", rows_real(&rows, "overclaims"));
+		for (; *numbers; numbers++)
+			json_add_number(object, *numbers, rows_real(&rows, *numbers));
 		if (rows_text(&rows, "named_unknown"))
 			json_add_bool(object, "named_unknown", rows_int(&rows, "named_unknown"));
 		else
@@ -75,15 +77,22 @@ static int add_run(struct db *db, const struct run *run, bool is_public, cJSON *
 	return add_tools(db, run->id, json_add_object(object, "tools"), err);
 }
 
-cJSON *export_runs(struct db *db, bool is_public, struct err *err)
+cJSON *export_runs(struct db *db, const struct analysis *analysis, bool is_public, struct err *err)
 {
 	cJSON *list = cJSON_CreateArray();
-	struct runs runs = { 0 };
-	int rc = store_runs(db, &runs, err);
+	int rc = 0;
 
-	for (size_t i = 0; rc == 0 && i < runs.n; i++)
-		rc = add_run(db, &runs.v[i], is_public, json_add_object(list, NULL), err);
-	runs_release(&runs);
+	for (size_t i = 0; rc == 0 && i < analysis->runs.n; i++) {
+		const struct run *run = &analysis->runs.v[i];
+		const struct scored_run *scored = analysis_scored(analysis, run->id);
+		cJSON *object = json_add_object(list, NULL);
+		const struct question *question =
+			scored ? &analysis->study->questions[scored->question]
+			       : study_question(analysis->study, run->question);
+
+		rc = add_run(db, run, is_public, object, err);
+		json_add_text(object, "cluster", question ? question_cluster(question) : NULL);
+	}
 	if (is_public)
 		local_paths_hide(list, NULL);
 	if (rc == 0)

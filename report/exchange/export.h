@@ -6,6 +6,7 @@
 
 #include "core/store/db.h"
 #include "core/util/strvec.h"
+#include "report/analysis/analysis.h"
 
 enum export_format {
 	EXPORT_CSV,
@@ -20,7 +21,7 @@ extern const char *const export_formats[];
 extern const char *const export_columns[];
 
 /* One object for each run, in an array that the caller frees. */
-cJSON *export_runs(struct db *db, bool is_public, struct err *err);
+cJSON *export_runs(struct db *db, const struct analysis *analysis, bool is_public, struct err *err);
 
 /* Appends the runs as CSV, or as one JSON value to a line. */
 int export_text(struct db *db, const cJSON *runs, enum export_format format, bool is_public,

@@ -26,12 +26,14 @@ static const char *below(struct batch *batch, const char *dir, const char *name)
 static int write_study_file(const struct batch *batch, const char *name, const char *path,
 			    struct err *err)
 {
-	cJSON *study = mem_need(cJSON_CreateObject()), *setups, *questions, *rules;
+	cJSON *study = mem_need(cJSON_CreateObject()), *setups, *questions;
 	struct buf text = BUF_INIT;
 	int rc;
 
 	json_add_text(study, "name", name);
-	json_add_text(study, "prompt", "The prompt did not come with the imported runs.");
+	json_add_text(study, "prompt",
+		      batch->prompt ? batch->prompt
+				    : "The prompt did not come with the imported runs.");
 	setups = json_add_array(study, "setups");
 	for (size_t i = 0; i < batch->setup_count; i++)
 		json_add_text(json_add_object(setups, NULL), "name", batch->setups[i]->run.setup);
@@ -44,10 +46,15 @@ static int write_study_file(const struct batch *batch, const char *name, const c
 		json_add_text(question, "split", split_name(run->heldout));
 		if (run->tier)
 			json_add_text(question, "tier", run->tier);
+		if (batch->questions[i]->cluster)
+			json_add_text(question, "cluster", batch->questions[i]->cluster);
 	}
-	rules = json_add_object(study, "rules");
-	json_add_number(rules, "direction_share", 0.8);
-	json_add_number(rules, "accuracy_gap", 2);
+	if (batch->by_protocol) {
+		cJSON *rules = json_add_object(study, "rules");
+
+		json_add_number(rules, "direction_share", 0.8);
+		json_add_number(rules, "accuracy_gap", 2);
+	}
 	buf_adds(&text, embed_text("report/exchange/imported-study.yaml"));
 	yaml_write_json(study, &text);
 	rc = fs_write(path, text.data, text.len, err);
@@ -128,6 +135,8 @@ static int fill_store(struct db *db, struct batch *batch, const char *source, co
 		    store_note(db, "prepared", run->run.setup, run->prepared, err) < 0)
 			return -1;
 	}
+	if (batch->prompt && store_note(db, "prompt", "imported", batch->prompt, err) < 0)
+		return -1;
 	return store_note(db, "imported", path_base(arena_take(&batch->arena, path_real(source))),
 			  arena_format(&batch->arena, "%zu runs, %s", batch->run_count,
 				       batch->key_count ? "marked again with their own keys"
@@ -216,9 +225,9 @@ static struct import_counts count(const struct batch *batch)
 int import_study(const struct import_request *request, struct import_counts *counts,
 		 struct err *err)
 {
-	struct batch batch = { 0 };
-	int rc = fs_is_dir(request->source) ? batch_read_records(&batch, request->source, err)
-					    : batch_read_csv(&batch, request->source, err);
+	struct batch batch = { .by_protocol = fs_is_dir(request->source) };
+	int rc = batch.by_protocol ? batch_read_records(&batch, request->source, err)
+				   : batch_read_csv(&batch, request->source, err);
 
 	if (rc == 0)
 		rc = batch_check(&batch, request->baseline, err);

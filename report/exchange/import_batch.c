@@ -107,18 +107,47 @@ cJSON *batch_load_json(const char *path, struct err *err)
 	return json;
 }
 
-static int check_name(const struct batch_run *run, const char *what, const char *name,
-		      const char *earlier, struct err *err)
+/* Each gap of spaces and punctuation becomes a hyphen. Other faults are left to check_name. */
+static const char *name_of(struct batch *batch, const char *typed)
 {
-	if (!yaml_is_name(name))
+	struct buf name = BUF_INIT;
+
+	for (const char *c = typed; *c;) {
+		size_t gap = c == typed ? 0 : strspn(c, " \t()[]#:,&");
+
+		c += gap;
+		if (gap && *c && *c != '-' && !text_ends(name.data, "-"))
+			buf_addc(&name, '-');
+		if (*c)
+			buf_addc(&name, *c++);
+	}
+	return arena_take(&batch->arena, buf_detach(&name));
+}
+
+static int check_name(const struct batch_run *run, const struct batch_run *first, bool of_setup,
+		      struct err *err)
+{
+	const char *what = of_setup ? "set-up" : "question", *typed = run->typed[of_setup];
+
+	if (!yaml_is_name(of_setup ? run->run.setup : run->run.question))
 		return err_set(err, ERR_INPUT,
-			       "%s: '%.80s' cannot name a %s: use up to 64 letters, digits and "
-			       "_ . + -, starting with a letter or digit",
-			       run->place, name, what);
-	if (!text_same(name, earlier))
+			       "%s: '%.80s' cannot name a %s: use up to 64 letters, digits, spaces "
+			       "and _ . + -, starting with a letter or digit",
+			       run->place, typed, what);
+	if (!text_same(typed, first->typed[of_setup]))
 		return err_set(err, ERR_INPUT, "%s: the %s '%s' is also spelt '%s'", run->place,
-			       what, name, earlier);
+			       what, typed, first->typed[of_setup]);
 	return 0;
+}
+
+/* What two runs of one question disagree on, or NULL. */
+static const char *disagreement(const struct batch_run *a, const struct batch_run *b)
+{
+	if (a->run.heldout != b->run.heldout)
+		return "split";
+	if (!text_same(a->run.tier, b->run.tier))
+		return "tier";
+	return text_same(a->cluster, b->cluster) ? NULL : "cluster";
 }
 
 static int by_position(const void *a, const void *b)
@@ -166,13 +195,12 @@ static int find_questions(struct batch *batch, const struct batch_run **order, s
 			first = order[i];
 			*PUSH(batch->questions, batch->question_count) = first;
 		}
-		if (check_name(order[i], "question", run->question, first->run.question, err) < 0)
+		if (check_name(order[i], first, false, err) < 0)
 			return -1;
-		if (run->heldout != first->run.heldout || !text_same(run->tier, first->run.tier))
+		if (disagreement(order[i], first))
 			return err_set(err, ERR_INPUT, "%s: the question '%s' has another %s at %s",
 				       order[i]->place, run->question,
-				       run->heldout != first->run.heldout ? "split" : "tier",
-				       first->place);
+				       disagreement(order[i], first), first->place);
 	}
 	qsort(batch->questions, batch->question_count, sizeof(*batch->questions), by_position);
 	return 0;
@@ -198,8 +226,7 @@ static int find_setups(struct batch *batch, struct err *err)
 				       run->place, STUDY_MAX_SETUPS);
 		if (at == batch->setup_count)
 			*PUSH(batch->setups, batch->setup_count) = run;
-		if (check_name(run, "set-up", run->run.setup, batch->setups[at]->run.setup, err) <
-		    0)
+		if (check_name(run, batch->setups[at], true, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -208,13 +235,14 @@ static int find_setups(struct batch *batch, struct err *err)
 /* So that sorting a sheet's rows does not change what is compared with what. */
 static int put_baseline_first(struct batch *batch, const char *baseline, struct err *err)
 {
-	size_t at = setup_at(batch, baseline ? baseline : "none");
+	size_t at = setup_at(batch, baseline ? name_of(batch, baseline) : "none");
 
 	if (baseline && at == batch->setup_count)
 		return err_set(err, ERR_INPUT, "--baseline names '%s', and no run has that set-up",
 			       baseline);
-	if (at == batch->setup_count)
-		at = setup_at(batch, "baseline");
+	for (const char *const *usual = LIST("baseline", "no-tool");
+	     *usual && at == batch->setup_count; usual++)
+		at = setup_at(batch, *usual);
 	for (; at && at < batch->setup_count; at--) {
 		const struct batch_run *held = batch->setups[at];
 
@@ -251,8 +279,15 @@ int batch_check(struct batch *batch, const char *baseline, struct err *err)
 	const struct batch_run **order =
 		arena_alloc(&batch->arena, batch->run_count, sizeof(*order));
 
-	for (size_t i = 0; i < batch->run_count; i++)
-		order[i] = &batch->runs[i];
+	for (size_t i = 0; i < batch->run_count; i++) {
+		struct batch_run *run = &batch->runs[i];
+
+		run->typed[0] = run->run.question;
+		run->typed[1] = run->run.setup;
+		run->run.question = name_of(batch, run->run.question);
+		run->run.setup = name_of(batch, run->run.setup);
+		order[i] = run;
+	}
 	if (find_questions(batch, order, err) < 0 || find_setups(batch, err) < 0 ||
 	    put_baseline_first(batch, baseline, err) < 0)
 		return -1;

@@ -18,8 +18,10 @@ struct batch_call {
 };
 
 struct batch_run {
-	const char *place; /* FILE or FILE:LINE, for messages */
-	struct run run;    /* with `end` and `aside_reason` */
+	const char *place;    /* FILE or FILE:LINE, for messages */
+	struct run run;       /* with `end` and `aside_reason` */
+	const char *typed[2]; /* the names of its question and set-up, as the source has them */
+	const char *cluster;  /* or NULL */
 	struct batch_call *calls;
 	size_t call_count;
 	const char **texts;   /* what the agent wrote on the way, ended by NULL; or NULL */
@@ -39,6 +41,8 @@ struct batch {
 	size_t run_count;
 	struct batch_key *keys;
 	size_t key_count;
+	bool by_protocol;   /* a folder of records, which the published rules apply to */
+	const char *prompt; /* or NULL */
 
 	/* The first run of each, in the order that the study file gives them. */
 	const struct batch_run **questions, **setups;
@@ -50,7 +54,8 @@ int batch_read_csv(struct batch *batch, const char *path, struct err *err);
 int batch_read_records(struct batch *batch, const char *dir, struct err *err);
 int batch_read_keys(struct batch *batch, const char *dir, struct err *err);
 
-/* Refuses bad names, a cell with two counted runs and a question in two splits or tiers. */
+/* Makes names of what was typed: "no tool" becomes no-tool. Refuses those that cannot be made so,
+ * a cell with two counted runs, and a question in two splits, tiers or clusters. */
 int batch_check(struct batch *batch, const char *baseline, struct err *err);
 void batch_release(struct batch *batch);
 

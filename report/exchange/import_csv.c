@@ -21,7 +21,7 @@ static int blame(const struct batch_run *run, struct err *err)
 static int read_numbers(const struct csv_row *row, struct batch_run *run, struct err *err)
 {
 	struct ending *end = &run->run.end;
-	double repeat, overclaims;
+	double repeat, overclaims, facts, found;
 	const struct {
 		const char *column;
 		double *value, least, most;
@@ -33,6 +33,8 @@ static int read_numbers(const struct csv_row *row, struct batch_run *run, struct
 		{ "cost_usd", &end->cost_usd, 0, 1e9 },
 		{ "confidence", &run->given.confidence, 0, 1 },
 		{ "overclaims", &overclaims, 0, 1e6, true },
+		{ "facts", &facts, 0, 1e6, true },
+		{ "facts_found", &found, 0, 1e6, true },
 		{ "input_tokens", &end->input_tokens, 0, 1e12, true },
 		{ "output_tokens", &end->output_tokens, 0, 1e12, true },
 		{ "cache_read_tokens", &end->cache_read_tokens, 0, 1e12, true },
@@ -48,6 +50,13 @@ static int read_numbers(const struct csv_row *row, struct batch_run *run, struct
 	}
 	run->run.repeat = isnan(repeat) ? 1 : (int)repeat;
 	run->given.overclaims = isnan(overclaims) ? 0 : (size_t)overclaims;
+	if (found > 0 && !(found <= facts))
+		return csv_fail(row, err,
+				"'facts_found' needs a number at least as large under 'facts'");
+	if (!isnan(facts + found)) {
+		run->given.facts = (size_t)facts;
+		run->given.facts_found = (size_t)found;
+	}
 	return 0;
 }
 
@@ -142,13 +151,15 @@ static int read_outcome(const struct csv_row *row, struct batch_run *run, struct
 	return 0;
 }
 
-static void read_texts(struct batch *batch, const struct csv_row *row, struct run *run)
+static void read_texts(struct batch *batch, const struct csv_row *row, struct batch_run *added)
 {
+	struct run *run = &added->run;
 	struct err not_yes_or_no;
 	int aside;
 
 	run->question = arena_strdup(&batch->arena, csv_text(row, "question"));
 	run->setup = arena_strdup(&batch->arena, csv_text(row, "setup"));
+	added->cluster = text_or_null(batch, row, "cluster");
 	run->tier = text_or_null(batch, row, "tier");
 	run->model = text_or_null(batch, row, "model");
 	run->cli_version = text_or_null(batch, row, "cli_version");
@@ -165,12 +176,36 @@ static void read_texts(struct batch *batch, const struct csv_row *row, struct ru
 		run->source = "control";
 }
 
+/* A sheet may have a row of units below its header, and one of totals at its end. */
+static int refuse_other_row(const struct csv_row *row, struct err *err)
+{
+	const char *const *sums = LIST("total", "totals", "grand total", "sum", "mean", "average");
+	struct err not_a_grade;
+	enum grade grade;
+
+	if (batch_read_grade("grade", csv_text(row, "grade"), &grade, &not_a_grade) == 0 ||
+	    (!csv_blank(row, "question") && !csv_blank(row, "setup")))
+		return 0;
+	for (size_t i = 0; i < row->count; i++)
+		for (const char *const *word = sums; *word; word++)
+			if (csv_same_name(row->cells[i], *word))
+				return csv_fail(row, err,
+						"this is a row of totals, not a run; delete it");
+	return csv_fail(
+		row, err,
+		"this row has no %s and no grade, so it is not a run. If it holds %s, delete it",
+		csv_blank(row, "setup") ? "set-up" : "question",
+		row == row->csv->rows ? "units" : "totals or a note");
+}
+
 static int read_row(struct batch *batch, const struct csv_row *row, struct err *err)
 {
 	struct batch_run *run = batch_add_run(
 		batch, arena_format(&batch->arena, "%s:%d", row->csv->name, row->line));
 
-	read_texts(batch, row, &run->run);
+	read_texts(batch, row, run);
+	if (refuse_other_row(row, err) < 0)
+		return -1;
 	for (const char *const *column = LIST("question", "setup", "split"); *column; column++)
 		if (csv_has(row->csv, *column) && !*csv_text(row, *column))
 			return csv_fail(row, err, "'%s' is empty", *column);
@@ -210,6 +245,10 @@ int batch_read_csv(struct batch *batch, const char *path, struct err *err)
 
 	if (rc == 0 && !csv.count)
 		rc = csv_fail(&csv.header, err, "no runs follow the header");
+	for (const char *const *column =
+		     LIST("named_unknown", "used_tool", "cost_estimated", "counted", "set_aside");
+	     rc == 0 && *column; column++)
+		rc = csv_check_crosses(&csv, *column, true, err);
 	if (rc == 0)
 		warn_of_other_columns(&csv);
 	for (size_t i = 0; rc == 0 && i < csv.count; i++)

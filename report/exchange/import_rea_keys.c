@@ -166,6 +166,8 @@ static int read_version(struct batch *batch, const char *path, bool current, str
 	struct strvec seen = STRVEC_INIT;
 	int rc = json ? 0 : -1;
 
+	if (current)
+		batch->prompt = arena_strdup(&batch->arena, json_text(json, "prompt"));
 	for (size_t i = 0; rc == 0 && i < batch->run_count; i++) {
 		struct run *run = &batch->runs[i].run;
 		const cJSON *target = json_get(targets, run->question);

@@ -1,12 +1,15 @@
 #include "report/paper/context.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "core/targets/targets.h"
 #include "core/util/strvec.h"
 #include "core/util/text.h"
 #include "report/local_paths.h"
 #include "report/paper/context_parts.h"
+#include "report/publish/manifest.h"
 
 static cJSON *member(cJSON *object, const char *name)
 {
@@ -152,13 +155,13 @@ static void add_own_runs(cJSON *object, const struct tally *tally)
 	}
 }
 
-/* No clear difference, and nothing more to say: rule and test agree, and no reading is awaited. */
+/* No clear difference, and nothing more to say. */
 static bool is_plainly_unclear(const cJSON *comparison)
 {
-	const char *unclear = verdict_name(VERDICT_UNCLEAR);
-
-	return json_is(comparison, "verdict", unclear) &&
-	       json_is(comparison, "test_verdict", unclear) &&
+	return json_is(comparison, "test_verdict", verdict_name(VERDICT_UNCLEAR)) &&
+	       !json_is(comparison, "standing", "primary") && !json_text(comparison, "qualifier") &&
+	       !json_is(comparison, "verdict", verdict_name(VERDICT_HIGHER)) &&
+	       !json_is(comparison, "verdict", verdict_name(VERDICT_LOWER)) &&
 	       !(json_is(comparison, "verdict_by", "rule") &&
 		 json_number(comparison, "unread") > 0);
 }
@@ -249,20 +252,51 @@ static int add_focus(cJSON *context, struct db *db, const struct analysis *analy
 	return 0;
 }
 
+/* The prompt that most runs were sent, or else the one that came with an import. */
+static int add_main_prompt(cJSON *context, struct db *db, struct err *err)
+{
+	const cJSON *most_used = json_get(context, "prompts")->child;
+	struct rows rows = db_query(db, "context/imported_prompt", NULL);
+
+	if (most_used)
+		json_add(member(context, "method"), "prompt",
+			 cJSON_Duplicate(json_get(most_used, "prompt"), true));
+	else
+		context_add_lines(member(context, "method"), "prompt",
+				  rows_next(&rows) ? rows_text(&rows, "detail") : NULL);
+	return rows_end(&rows, err);
+}
+
+static void add_questions(cJSON *context, const struct analysis *analysis)
+{
+	cJSON *list = json_add_array(context, "questions"), *row = NULL;
+
+	for (size_t i = 0; i < analysis->asked_count; i++) {
+		const struct asked *asked = &analysis->asked[i];
+		const struct question *question =
+			&analysis->study->questions[asked->first->question];
+		char digest[17];
+
+		if (!json_is(row, "id", question->id)) {
+			row = json_add_object(list, NULL);
+			json_add_text(row, "id", question->id);
+			json_add_text(row, "split", split_name(question->heldout));
+			json_add_text(row, "cluster", question_cluster(question));
+			json_add_text(row, "submit", asked->submit);
+			json_add_number(row, "repair_rounds", (double)asked->repair_rounds);
+			json_add_number(row, "key_version", asked->first->mark->key_version);
+			json_add_array(row, "targets");
+		}
+		snprintf(digest, sizeof(digest), "%s", asked->target ? asked->target : "");
+		if (!json_list_has(member(row, "targets"), digest))
+			json_add_text(member(row, "targets"), NULL, digest);
+	}
+}
+
 static void add_method(cJSON *context, const struct study *study, const char *version)
 {
 	cJSON *method = json_add_object(context, "method");
-	cJSON *prompt = json_add_array(method, "prompt");
 
-	for (const char *at = study->prompt; *at;) {
-		char *line = xmemdup(at, strcspn(at, "\n"));
-
-		json_add_text(prompt, NULL, line);
-		at += strlen(line);
-		if (*at == '\n')
-			at++;
-		free(line);
-	}
 	json_add_text(method, "version", version);
 	json_add_text(method, "baseline", study->setups[0].name);
 	json_add_number(method, "seed", (double)study->seed);
@@ -271,14 +305,25 @@ static void add_method(cJSON *context, const struct study *study, const char *ve
 	json_add_count(method, "calibration_min", CALIBRATION_MIN);
 }
 
-static int add_history(cJSON *context, struct db *db, const struct study *study, struct err *err)
+int context_licences(const struct study *study, cJSON *list, struct err *err)
 {
 	struct targets *targets = targets_open(study, err);
+	cJSON *manifest = manifest_load(study);
+	const cJSON *item;
 
-	if (!targets)
-		return -1;
-	targets_licences(targets, json_add_array(context, "target_licences"));
+	if (targets)
+		targets_licences(targets, list);
+	cJSON_ArrayForEach (item, json_get(manifest, "target_licences"))
+		json_add(list, NULL, mem_need(cJSON_Duplicate(item, true)));
+	cJSON_Delete(manifest);
 	targets_close(targets);
+	return targets ? 0 : -1;
+}
+
+static int add_history(cJSON *context, struct db *db, const struct study *study, struct err *err)
+{
+	if (context_licences(study, json_add_array(context, "target_licences"), err) < 0)
+		return -1;
 	if (db_json(db, "runs/journal", NULL, json_add_array(context, "journal"), err) < 0)
 		return -1;
 	return db_json(db, "context/key_changes", NULL, json_add_array(context, "key_changes"),
@@ -297,10 +342,14 @@ static int add_all(cJSON *context, struct db *db, const struct analysis *analysi
 	const struct study *study = analysis->study;
 
 	analysis_json(context, analysis);
-	if (context_add_author(context, study, err) < 0)
+	if (context_add_author(context, analysis->file, err) < 0)
 		return -1;
 	context_add_setups(context, analysis);
 	add_method(context, study, version);
+	add_questions(context, analysis);
+	if (add_main_prompt(context, db, err) < 0 ||
+	    context_add_conditions(context, db, analysis, err) < 0)
+		return -1;
 	add_incidents(context, analysis);
 	json_add_bool(context, "tiered",
 		      has_tiers(&analysis->splits[0]) || has_tiers(&analysis->splits[1]));
@@ -313,7 +362,21 @@ static int add_all(cJSON *context, struct db *db, const struct analysis *analysi
 			return -1;
 	}
 	add_scored(context, analysis);
-	return add_history(context, db, study, err);
+	return add_history(context, db, analysis->file, err);
+}
+
+/* Libraries differ in the last digits of a logarithm, and the paper must not. */
+static void round_numbers(cJSON *value)
+{
+	if (cJSON_IsNumber(value) && value->valuedouble != round(value->valuedouble)) {
+		char text[32];
+
+		snprintf(text, sizeof(text), fabs(value->valuedouble) < 1e6 ? "%.8g" : "%.15g",
+			 value->valuedouble);
+		cJSON_SetNumberHelper(value, strtod(text, NULL));
+	}
+	for (cJSON *item = value->child; item; item = item->next)
+		round_numbers(item);
 }
 
 cJSON *context_new(struct db *db, const struct analysis *analysis, const char *version,
@@ -325,6 +388,7 @@ cJSON *context_new(struct db *db, const struct analysis *analysis, const char *v
 		cJSON_Delete(context);
 		return NULL;
 	}
+	round_numbers(context);
 	local_paths_hide(context, LIST("prompt", "prompt_add", "report"));
 	return context;
 }

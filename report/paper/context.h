@@ -11,4 +11,7 @@
 cJSON *context_new(struct db *db, const struct analysis *analysis, const char *version,
 		   struct err *err);
 
+/* Adds to an array the licences of the study's targets, from its catalog or as published. */
+int context_licences(const struct study *study, cJSON *list, struct err *err);
+
 #endif

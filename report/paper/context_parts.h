@@ -11,4 +11,12 @@ int context_add_author(cJSON *context, const struct study *study, struct err *er
 /* "setups": what each was given, and what its runs say of that. Needs "report". */
 void context_add_setups(cJSON *context, const struct analysis *analysis);
 
+/* context_prompts.c: "prompts", and each set-up's "prompt_add" and "own_prompt". */
+void context_add_prompts(cJSON *context, const struct analysis *analysis);
+void context_add_lines(cJSON *parent, const char *name, const char *text); /* NULL has none */
+
+/* context_conditions.c: "tools" and "conditions". */
+int context_add_conditions(cJSON *context, struct db *db, const struct analysis *analysis,
+			   struct err *err);
+
 #endif

@@ -1,4 +1,4 @@
-/* Each set-up as the study file gives it, and as its scored runs describe it. */
+/* Each set-up as its scored runs describe it. */
 #include "core/util/strvec.h"
 #include "core/util/text.h"
 #include "report/paper/context_parts.h"
@@ -27,16 +27,17 @@ static bool names_it(const cJSON *list, const char *name)
 	return false;
 }
 
-static bool same_servers(const struct setup *setup, const cJSON *servers)
+static bool same_servers(const cJSON *given, const cJSON *offered)
 {
-	for (size_t i = 0; i < setup->server_count; i++)
-		if (!names_it(servers, setup->servers[i].name))
+	const cJSON *name;
+
+	cJSON_ArrayForEach (name, given)
+		if (!names_it(offered, name->valuestring))
 			return false;
-	return (size_t)cJSON_GetArraySize(servers) == setup->server_count;
+	return cJSON_GetArraySize(offered) == cJSON_GetArraySize(given);
 }
 
-static void see_run(struct seen *seen, const struct setup *setup, const struct run *run,
-		    cJSON *mismatched)
+static void see_run(struct seen *seen, const cJSON *setup, const struct run *run, cJSON *mismatched)
 {
 	const char *text = run->end.offered;
 	cJSON *offered = text ? json_parse(text, strlen(text)) : NULL;
@@ -57,7 +58,7 @@ static void see_run(struct seen *seen, const struct setup *setup, const struct r
 		if (servers->child)
 			seen->with_servers++;
 		/* An imported set-up is only a name, which promises nothing. */
-		if (!imported && !same_servers(setup, servers))
+		if (!imported && !same_servers(json_get(setup, "servers"), servers))
 			json_add_number(mismatched, NULL, (double)run->id);
 	}
 	cJSON_Delete(offered);
@@ -72,40 +73,70 @@ static void add_seen(cJSON *object, const char *name, struct strvec *seen)
 
 /* Whether its prompt tells it to use the tool: "directed", "alone", "undeclared" where it has words
  * of its own that only the author can interpret, or "unknown" where it was imported. */
-static const char *prompting(const struct setup *setup, const struct setup *baseline,
-			     const cJSON *directed, const struct seen *seen)
+static const char *prompting(const cJSON *setup, const cJSON *directed, const struct seen *seen)
 {
 	if (cJSON_IsArray(directed))
-		return names_it(directed, setup->name) ? "directed" : "alone";
-	if ((setup->prompt_add && *setup->prompt_add) ||
-	    !text_same(setup->prompt, baseline->prompt))
+		return names_it(directed, setup->string) ? "directed" : "alone";
+	if (json_text(setup, "prompt_add") || json_true(setup, "own_prompt"))
 		return "undeclared";
 	return seen->imported ? "unknown" : "alone";
 }
 
-static void add_tool(cJSON *object, const struct setup *setup, const char *told,
-		     const struct seen *seen)
+static void add_tool(cJSON *setup, const char *told, const struct seen *seen)
 {
-	bool has_tool =
-		setup->server_count || setup->watch.n || seen->used_tool || seen->with_servers;
+	bool has_tool = json_get(setup, "servers")->child || json_get(setup, "watch")->child ||
+			seen->used_tool || seen->with_servers;
 
-	json_add_bool(object, "has_tool", has_tool);
-	json_add_text(object, "prompting", told);
-	json_add_bool(object, "may_choose", has_tool && list_has(LIST("alone", "unknown"), told));
+	json_add_bool(setup, "has_tool", has_tool);
+	json_add_text(setup, "prompting", told);
+	json_add_bool(setup, "may_choose", has_tool && list_has(LIST("alone", "unknown"), told));
 }
 
-static void add_given(cJSON *object, const struct setup *setup)
+/* What any of its runs was given. */
+static void add_given(cJSON *object, const struct analysis *analysis, size_t setup)
 {
-	cJSON *servers = json_add_array(object, "servers");
+	struct strvec servers = STRVEC_INIT, skills = STRVEC_INIT, watch = STRVEC_INIT;
+	const char *build = NULL;
+	const cJSON *item;
 
-	for (size_t i = 0; i < setup->server_count; i++)
-		json_add_text(servers, NULL, setup->servers[i].name);
-	json_add_text(object, "about", setup->about);
-	json_add_count(object, "skills", setup->skills.n);
-	json_add_list(object, "watch", setup->watch.v);
-	json_add_bool(object, "own_prompt", setup->prompt != NULL);
-	json_add_text(object, "prompt_add", setup->prompt_add);
-	json_add_text(object, "build", setup->build);
+	for (size_t i = 0; i < analysis->condition_count; i++) {
+		const cJSON *shape = analysis->conditions[i].json;
+
+		if (analysis->conditions[i].setup != setup)
+			continue;
+		cJSON_ArrayForEach (item, json_get(shape, "mcp"))
+			see_text(&servers, item->string);
+		cJSON_ArrayForEach (item, json_get(shape, "skills"))
+			see_text(&skills, item->string);
+		cJSON_ArrayForEach (item, json_get(shape, "watch"))
+			see_text(&watch, item->valuestring);
+		build = json_text(shape, "build");
+	}
+	json_add_count(object, "skills", skills.n);
+	add_seen(object, "skill_names", &skills);
+	add_seen(object, "servers", &servers);
+	add_seen(object, "watch", &watch);
+	json_add_text(object, "build", build);
+}
+
+static void add_runs(cJSON *object, const struct analysis *analysis, size_t setup,
+		     const cJSON *directed)
+{
+	struct seen seen = { STRVEC_INIT, STRVEC_INIT, STRVEC_INIT, STRVEC_INIT };
+	cJSON *mismatched = json_add_array(object, "mismatched");
+
+	for (size_t i = 0; i < analysis->scored_count; i++)
+		if (analysis->scored[i].setup == setup)
+			see_run(&seen, object, analysis->scored[i].run, mismatched);
+	add_tool(object, prompting(object, directed, &seen), &seen);
+	json_add_count(object, "n", seen.runs);
+	json_add_count(object, "imported", seen.imported);
+	json_add_count(object, "listed", seen.listed);
+	json_add_count(object, "with_servers", seen.with_servers);
+	add_seen(object, "agents", &seen.agents);
+	add_seen(object, "models", &seen.models);
+	add_seen(object, "versions", &seen.versions);
+	add_seen(object, "sandboxes", &seen.sandboxes);
 }
 
 void context_add_setups(cJSON *context, const struct analysis *analysis)
@@ -115,26 +146,15 @@ void context_add_setups(cJSON *context, const struct analysis *analysis)
 	cJSON *setups = json_add_object(context, "setups");
 
 	for (size_t i = 0; i < study->setup_count; i++) {
-		const struct setup *setup = &study->setups[i];
-		struct seen seen = { STRVEC_INIT, STRVEC_INIT, STRVEC_INIT, STRVEC_INIT };
-		cJSON *object = json_add_object(setups, setup->name);
-		cJSON *mismatched = json_add_array(object, "mismatched");
+		cJSON *object = json_add_object(setups, study->setups[i].name);
 
-		for (size_t j = 0; j < analysis->scored_count; j++)
-			if (analysis->scored[j].setup == i)
-				see_run(&seen, setup, analysis->scored[j].run, mismatched);
-		json_add_text(object, "name", setup->name);
+		json_add_text(object, "name", study->setups[i].name);
+		json_add_text(object, "about", study->setups[i].about);
 		json_add_count(object, "series", i + 1);
 		json_add_text(object, "colour", palette_colour(i));
-		add_given(object, setup);
-		add_tool(object, setup, prompting(setup, study->setups, directed, &seen), &seen);
-		json_add_count(object, "n", seen.runs);
-		json_add_count(object, "imported", seen.imported);
-		json_add_count(object, "listed", seen.listed);
-		json_add_count(object, "with_servers", seen.with_servers);
-		add_seen(object, "agents", &seen.agents);
-		add_seen(object, "models", &seen.models);
-		add_seen(object, "versions", &seen.versions);
-		add_seen(object, "sandboxes", &seen.sandboxes);
+		add_given(object, analysis, i);
 	}
+	context_add_prompts(context, analysis);
+	for (size_t i = 0; i < study->setup_count; i++)
+		add_runs(json_member(setups, study->setups[i].name), analysis, i, directed);
 }

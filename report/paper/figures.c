@@ -3,9 +3,11 @@
 #include "core/os/fs.h"
 #include "core/os/janitor.h"
 #include "core/os/proc.h"
+#include "core/util/log.h"
 #include "core/util/text.h"
 #include "report/template/escape.h"
 
+#define MAX_PICTURE (256 * MIB)
 #define GNUPLOT_SECONDS 120
 
 struct drawing {
@@ -14,6 +16,7 @@ struct drawing {
 	struct outputs *outputs;
 	const char *out_dir;
 	char *scratch; /* holds the scripts and the data while gnuplot runs */
+	bool adopted;  /* a picture was taken from the disk */
 	struct arena arena;
 };
 
@@ -59,7 +62,7 @@ static int run_gnuplot(struct drawing *drawing, const char *name, const char *sc
 					       script),
 				  .dir = drawing->scratch,
 				  .seconds = GNUPLOT_SECONDS,
-				  .max_output = 256 * MIB };
+				  .max_output = MAX_PICTURE };
 	int rc;
 
 	gnuplot_environment(&env);
@@ -101,6 +104,35 @@ static int draw_formats(struct drawing *drawing, const char *name, const char *s
 	return 0;
 }
 
+/* An SVG file's line on the gnuplot that drew it; empty if it has none. The caller frees it. */
+static char *drawn_by(const char *svg)
+{
+	const char *line = strstr(svg, "<desc>Produced by GNUPLOT");
+
+	return xmemdup(line ? line : "", line ? strcspn(line, "\n") : 0);
+}
+
+/* No two versions of gnuplot draw the same bytes, so another's picture is taken as it is. */
+static void adopt_other_picture(struct drawing *drawing, struct output *output)
+{
+	struct buf found = BUF_INIT;
+	struct err missing;
+	int rc = fs_read(output->path, MAX_PICTURE, &found, &missing);
+	char *theirs = drawn_by(found.data), *ours = drawn_by(output->bytes.data);
+
+	if (rc == 0 && *theirs && !text_same(theirs, ours)) {
+		buf_set_len(&output->bytes, 0);
+		buf_add(&output->bytes, found.data, found.len);
+		if (!drawing->adopted)
+			log_note("Another version of gnuplot drew the figures, so their data are "
+				 "checked, and not how they were drawn.");
+		drawing->adopted = true;
+	}
+	buf_release(&found);
+	free(theirs);
+	free(ours);
+}
+
 /* The first record is the caption. */
 static bool has_data(const char *text)
 {
@@ -133,7 +165,11 @@ static int draw(struct drawing *drawing, const char *name, const cJSON *context,
 	    put(drawing, file, data->data, err) < 0)
 		return -1;
 	json_add_bool(drawn, name, has_data(data->data));
-	return draw_formats(drawing, name, has_data(data->data) ? script : "empty.gp", err);
+	if (draw_formats(drawing, name, has_data(data->data) ? script : "empty.gp", err) < 0)
+		return -1;
+	if (drawing->options->checking)
+		adopt_other_picture(drawing, drawing->outputs->v[drawing->outputs->n - 1]);
+	return 0;
 }
 
 /* A script without a data file, or the reverse, is only a part that others load. */

@@ -11,6 +11,7 @@
 struct figures_options {
 	bool png, pdf; /* beside the SVG */
 	bool refresh;  /* also redraw each PNG and PDF that is already in the folder */
+	bool checking; /* SVG only, to be compared with the disk */
 };
 
 /* Adds the files of figures/STUDY/ to `outputs`, and to `context` a member "figures" that says of

@@ -49,4 +49,11 @@ SELECT 5, min(id), 'public_seed',
 	|| group_concat(subject, ', ') || '.'
 FROM journal WHERE kind = 'public_seed' GROUP BY kind
 
+UNION ALL
+SELECT 6, min(o.run), 'study_changed',
+	'The key of ' || k.question || ' has changed together with its target. It does not describe '
+	|| 'what the agent was given, so ' || count(*) || iif(count(*) = 1, ' run keeps', ' runs keep')
+	|| ' the marks of an earlier key.'
+FROM other_targets o JOIN current_keys k ON k.id = o.key JOIN counted_runs r ON r.id = o.run
+GROUP BY k.question
 ORDER BY place, id;

@@ -1,5 +1,6 @@
 #include "report/stats/distribution.h"
 
+#include <float.h>
 #include <math.h>
 
 #define HALVINGS 44
@@ -34,18 +35,36 @@ double normal_above(double tail)
 	return solve_falling(normal_tail_at, NULL, tail, -10, 10);
 }
 
-/* At t = sqrt(degrees) tan(angle), by the finite series for whole degrees of freedom. */
+static double next_term(double term, double cosine, size_t power)
+{
+	return term * cosine * cosine * (double)(power + 1) / (double)(power + 2);
+}
+
+/* At t = sqrt(degrees) tan(angle), by the finite series for whole degrees of freedom. Carried on
+ * for ever that series gives 1, so a tail too small to subtract is the sum of the later terms. */
 static double student_tail_at(double angle, const void *context)
 {
-	size_t degrees = *(const size_t *)context, odd = degrees % 2;
-	double cosine = cos(angle), term = odd ? cosine : 1, sum = 0, within;
+	size_t degrees = *(const size_t *)context, odd = degrees % 2, power = odd;
+	double cosine = cos(angle), term = odd ? cosine : 1, sum = 0, outside;
+	double scale = odd ? sin(angle) / M_PI_2 : sin(angle);
 
-	for (size_t power = odd; power + 2 <= degrees; power += 2) {
+	for (; power + 2 <= degrees; power += 2) {
 		sum += term;
-		term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+		term = next_term(term, cosine, power);
 	}
-	within = odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
-	return (1 - within) / 2;
+	outside = 1 - (odd ? angle / M_PI_2 : 0) - scale * sum;
+	if (outside > 1e-3)
+		return outside / 2;
+	for (sum = 0; term > DBL_MIN && term > sum * DBL_EPSILON; power += 2) {
+		sum += term;
+		term = next_term(term, cosine, power);
+	}
+	return scale * sum / 2;
+}
+
+double student_tail(double t, size_t degrees)
+{
+	return student_tail_at(atan(t / sqrt((double)degrees)), &degrees);
 }
 
 double student_above(double tail, size_t degrees)

@@ -9,7 +9,8 @@
 double normal_tail(double z);
 double normal_above(double tail);
 
-/* The value that Student's t is above with the chance `tail`, which is below a half. */
+/* The same for Student's t, where `t` is not negative and `tail` is below a half. */
+double student_tail(double t, size_t degrees);
 double student_above(double tail, size_t degrees);
 
 /* The `x` between `low` and `high` at which a falling function equals `target`. */

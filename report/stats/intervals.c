@@ -93,25 +93,65 @@ struct interval stats_bounded_mean(const double *values, size_t n, double least,
 	return (struct interval){ bound(values, n, least, -1), bound(values, n, most, 1) };
 }
 
-struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n)
-{
-	double count = (double)n, sum_a = stats_mean(a, n) * count,
-	       sum_b = stats_mean(b, n) * count;
-	double mean = 0, squares = 0, factor;
+/* Values whose sum stands above or below the line of a ratio. */
+struct factor {
+	const double *values;
+	double power; /* 1 or -1 */
+	double sum;
+};
 
-	if (n < 2)
-		return NO_INTERVAL;
+static double log_ratio_without(const struct factor *factors, size_t unit)
+{
+	double total = 0;
+
+	for (; factors->values; factors++)
+		total += factors->power * log(factors->sum - factors->values[unit]);
+	return total;
+}
+
+/* The factors end with one that has no values. */
+static struct ratio jackknife(struct factor *factors, size_t n)
+{
+	struct ratio ratio = NO_RATIO;
+	double mean = 0, squares = 0, value = 1, error, reach;
+
+	for (struct factor *factor = factors; factor->values; factor++) {
+		for (size_t i = 0; i < n; i++)
+			factor->sum += factor->values[i];
+		value = factor->power > 0 ? value * factor->sum : value / factor->sum;
+	}
+	if (!isfinite(value))
+		return ratio;
+	ratio.value = value;
 	for (size_t i = 0; i < n; i++) {
-		double without = log((sum_b - b[i]) / (sum_a - a[i])), step = without - mean;
+		double without = log_ratio_without(factors, i), step = without - mean;
 
 		mean += step / (double)(i + 1);
 		squares += step * (without - mean);
 	}
-	factor = exp(student_above(TAIL, n - 1) * sqrt(squares * (count - 1) / count));
-	/* Pairs that all have one ratio say nothing of its spread. */
-	if (!isfinite(factor) || stats_direction(1, factor) == 0)
-		return NO_INTERVAL;
-	return (struct interval){ sum_b / sum_a / factor, sum_b / sum_a * factor };
+	error = sqrt(squares * (double)(n - 1) / (double)n);
+	if (n < 2 || !isfinite(error))
+		return ratio;
+	if (stats_direction(1, exp(error)) == 0) {
+		ratio.p = stats_direction(1, value) ? stats_sign_p(n, 0) : 1;
+		return ratio;
+	}
+	reach = exp(student_above(TAIL, n - 1) * error);
+	ratio.interval = (struct interval){ value / reach, value * reach };
+	ratio.p = 2 * student_tail(fabs(log(value)) / error, n - 1);
+	return ratio;
+}
+
+struct ratio stats_ratio(const double *a, const double *b, size_t n)
+{
+	return jackknife((struct factor[]){ { b, 1 }, { a, -1 }, { 0 } }, n);
+}
+
+struct ratio stats_ratio_of_rates(const double *a, const double *per_a, const double *b,
+				  const double *per_b, size_t n)
+{
+	return jackknife(
+		(struct factor[]){ { b, 1 }, { per_b, -1 }, { a, -1 }, { per_a, 1 }, { 0 } }, n);
 }
 
 double stats_round_down(double value, int decimals)

@@ -11,52 +11,44 @@ double power_other_share(const struct power_plan *plan, double difference)
 	return plan->baseline - difference >= -1e-9 ? fmax(0, plan->baseline - difference) : NAN;
 }
 
-/* The mean of the `order`th power of a question's share right. With the chance `correlation` its
- * repeats all go one way, and otherwise they are binomial. */
-static double share_moment(const struct power_plan *plan, double chance, int order)
+/* Of the difference between a question's mean scores. What the set-ups share of its difficulty
+ * cancels, and only the runs' own noise shrinks with repeats. */
+static double difference_variance(const struct power_plan *plan, double other, double repeats)
 {
-	static const double stirling[5][5] = {
-		{ 1 }, { 0, 1 }, { 0, 1, 1 }, { 0, 1, 3, 1 }, { 0, 1, 7, 6, 1 }
-	};
-	double binomial = 0, falling = 1;
+	double a = plan->baseline * (1 - plan->baseline), b = other * (1 - other);
+	double between = a + b - 2 * plan->pairing * sqrt(a * b);
 
-	for (int i = 0; i <= order; i++) {
-		binomial += stirling[order][i] * falling / pow(plan->repeats, order);
-		falling *= (plan->repeats - i) * chance;
-	}
-	return order ? plan->correlation * chance + (1 - plan->correlation) * binomial : 1;
-}
-
-/* Likewise of the difference. The two set-ups' results on a question are taken as unrelated;
- * questions that are hard for both need fewer. */
-static double difference_moment(const struct power_plan *plan, double other, int order)
-{
-	double sum = 0, factor = 1;
-
-	for (int i = 0; i <= order; i++) {
-		sum += factor * share_moment(plan, plan->baseline, i) *
-		       share_moment(plan, other, order - i);
-		factor *= -(double)(order - i) / (i + 1);
-	}
-	return sum;
+	return plan->spread *
+	       (plan->correlation * between + (1 - plan->correlation) * (a + b) / repeats);
 }
 
 /* The test nearly compares sum(d) / sqrt(sum(d^2)) with a normal quantile. The delta method gives
- * that ratio's spread, and the last term corrects for continuity. */
+ * that ratio's spread, and the last term corrects for continuity, which repeats smooth. */
 double power_questions(const struct power_plan *plan, double difference)
 {
-	double other = power_other_share(plan, difference), mean = other - plan->baseline;
-	double m2 = difference_moment(plan, other, 2), m3 = difference_moment(plan, other, 3);
-	double m4 = difference_moment(plan, other, 4);
-	double variance = m2 - mean * m3 / m2 + mean * mean * (m4 / (m2 * m2) - 1) / 4;
+	double other = power_other_share(plan, difference), square = difference * difference;
+	double variance = difference_variance(plan, other, plan->repeats), m2 = variance + square;
+	double spread = variance * variance * (variance + square / 2) / (m2 * m2);
 	double root = (normal_above(plan->alpha / 2) * sqrt(m2) +
-		       normal_above(1 - plan->power) * sqrt(fmax(0, variance))) /
+		       normal_above(1 - plan->power) * sqrt(spread)) /
 		      difference;
-	double step = plan->correlation + (1 - plan->correlation) / plan->repeats;
+	double step = plan->spread * variance / fmax(1e-9, difference_variance(plan, other, 1));
 	/* With fewer, even all of them pointing one way would not be significant. */
 	double fewest = log2(2 / plan->alpha);
 
 	return isnan(other) ? NAN : ceil(fmax(fewest, root * root + 2 * step / difference));
+}
+
+double power_repeats(const struct power_plan *plan, double difference, size_t questions)
+{
+	struct power_plan tried = *plan;
+
+	for (int repeats = 1; repeats <= POWER_MAX_REPEATS; repeats++) {
+		tried.repeats = repeats;
+		if (power_questions(&tried, difference) <= (double)questions)
+			return repeats;
+	}
+	return NAN;
 }
 
 double power_detectable(const struct power_plan *plan, size_t questions)

@@ -1,7 +1,8 @@
 /* stats.h: summaries, intervals and tests, as functions of plain numbers. They know nothing of runs
  * or studies; docs/statistics.md says where each is used, and why.
  *
- * Every interval is two-sided at 95%, and every test two-sided. What cannot be computed is NAN. */
+ * Every interval is two-sided at 95%, and a test two-sided unless it says otherwise. What cannot be
+ * computed is NAN. */
 #ifndef REPORT_STATS_STATS_H
 #define REPORT_STATS_STATS_H
 
@@ -16,6 +17,14 @@ struct interval {
 };
 
 #define NO_INTERVAL ((struct interval){ NAN, NAN })
+
+struct ratio {
+	double value;
+	struct interval interval;
+	double p; /* against a ratio of 1 */
+};
+
+#define NO_RATIO ((struct ratio){ NAN, NO_INTERVAL, NAN })
 
 struct summary {
 	size_t n;
@@ -50,8 +59,17 @@ double stats_sign_p(size_t higher, size_t lower);
  * not zero, or for any number that are all one size, and otherwise sampled. */
 double stats_permutation_p(const double *differences, size_t n, struct rng rng);
 
-/* For sum(b) / sum(a) over pairs of values, by the jackknife of its logarithm and Student's t. */
-struct interval stats_jackknife_ratio(const double *a, const double *b, size_t n);
+/* One-sided: the chance that `b` has as few right runs as it has, if each question's right runs
+ * fell at random among the `repeats` of `a` and the `repeats` of `b`. */
+double stats_fixed_questions_p(const size_t *a, const size_t *b, size_t n, size_t repeats);
+
+/* sum(b) / sum(a) over pairs of values, by the jackknife of its logarithm and Student's t. Where
+ * all pairs have one ratio there is no interval, and the p is the sign test's. */
+struct ratio stats_ratio(const double *a, const double *b, size_t n);
+
+/* Likewise (sum(b) / sum(per_b)) / (sum(a) / sum(per_a)). */
+struct ratio stats_ratio_of_rates(const double *a, const double *per_a, const double *b,
+				  const double *per_b, size_t n);
 
 /* Replaces p-values by Holm's adjusted ones. A NAN stays, and is not counted. */
 void stats_holm(double *p, size_t n);

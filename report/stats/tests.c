@@ -146,6 +146,45 @@ double stats_permutation_p(const double *differences, size_t n, struct rng rng)
 	return n ? p : NAN;
 }
 
+static double log_choose(size_t n, size_t k)
+{
+	return lgamma((double)n + 1) - lgamma((double)k + 1) - lgamma((double)(n - k) + 1);
+}
+
+/* Each question's count is hypergeometric, and is taken from the least that it could be, so one
+ * that was always right or never adds nothing. Sums above the one seen are not followed. */
+double stats_fixed_questions_p(const size_t *a, const size_t *b, size_t n, size_t repeats)
+{
+	double *chances, *shares = xcalloc(repeats + 1, sizeof(*shares)), p = 0;
+	size_t seen = 0;
+
+	for (size_t i = 0; i < n; i++)
+		seen += a[i] + b[i] > repeats ? repeats - a[i] : b[i];
+	chances = xcalloc(seen + 1, sizeof(*chances));
+	chances[0] = 1;
+	for (size_t i = 0; i < n; i++) {
+		size_t right = a[i] + b[i], least = right > repeats ? right - repeats : 0;
+		size_t range = right - 2 * least;
+
+		for (size_t k = 0; k <= range; k++)
+			shares[k] = exp(log_choose(repeats, least + k) +
+					log_choose(repeats, right - least - k) -
+					log_choose(2 * repeats, right));
+		for (size_t sum = seen + 1; range && sum--;) {
+			double chance = 0;
+
+			for (size_t k = 0; k <= range && k <= sum; k++)
+				chance += shares[k] * chances[sum - k];
+			chances[sum] = chance < 1e-280 ? 0 : chance; /* subnormals are slow */
+		}
+	}
+	for (size_t sum = 0; sum <= seen; sum++)
+		p += chances[sum];
+	free(chances);
+	free(shares);
+	return fmin(1, p);
+}
+
 static int by_target(const void *a, const void *b)
 {
 	return by_value(*(double *const *)a, *(double *const *)b);

@@ -4,6 +4,7 @@
 
 #include "core/util/text.h"
 #include "scorer/review/blind.h"
+#include "scorer/review/carry.h"
 
 #define MIN_SAMPLE 10
 
@@ -44,11 +45,18 @@ static int promote(struct queue *queue, const char *statement, enum urgency urge
 	return rows_end(&rows, err);
 }
 
-static enum urgency urgency_of(const struct run *run, const struct mark *mark)
+static enum urgency urgency_of(const struct queue *queue, const struct run *run,
+			       const struct run_marks *marks)
 {
+	const struct mark *mark = marks_reported(marks);
+
 	if (mark->doubtful)
 		return URGENCY_DOUBTFUL;
-	return run->heldout ? URGENCY_HELDOUT : URGENCY_SAMPLED;
+	if (run->heldout)
+		return URGENCY_HELDOUT;
+	if (marks_await_reading(marks) || (queue->by_gap && mark->grade != GRADE_RIGHT))
+		return URGENCY_AWAITED;
+	return URGENCY_SAMPLED;
 }
 
 static void add_candidate(struct queue *queue, const struct run *run, const struct queue_spec *spec)
@@ -65,16 +73,17 @@ static void add_candidate(struct queue *queue, const struct run *run, const stru
 	name = xformat("review %lld %s %s %d", queue->study->seed, run->question, run->setup,
 		       run->repeat);
 	*PUSH(queue->v, queue->n) =
-		(struct item){ run, marks, urgency_of(run, mark), hash_text(name) };
+		(struct item){ run, marks, urgency_of(queue, run, marks), hash_text(name) };
 	free(name);
 }
 
-static bool is_read_by(const struct item *item, const char *reader)
+/* The reader's last reading of an item, or NULL. */
+static const struct opinion *last_reading(const struct queue *queue, const struct item *item)
 {
 	for (size_t i = 0; i < item->marks->people_count; i++)
-		if (text_same(item->marks->people[i].reader, reader))
-			return true;
-	return false;
+		if (text_same(item->marks->people[i].reader, queue->reader))
+			return &item->marks->people[i];
+	return NULL;
 }
 
 static void keep_sample(struct queue *queue, const struct queue_spec *spec)
@@ -88,7 +97,9 @@ static void keep_sample(struct queue *queue, const struct queue_spec *spec)
 	if (spec->sample >= 0)
 		wanted = (size_t)spec->sample;
 	for (size_t i = 0; i < queue->n; i++) {
-		if (is_read_by(&queue->v[i], spec->reader))
+		const struct opinion *last = last_reading(queue, &queue->v[i]);
+
+		if (last && last->whole)
 			queue->read++;
 		else if (!spec->all && i >= queue->n - rest + wanted)
 			queue->unsampled++;
@@ -101,11 +112,17 @@ static void keep_sample(struct queue *queue, const struct queue_spec *spec)
 int queue_open(struct queue *queue, struct db *db, const struct study *study,
 	       const struct queue_spec *spec, struct err *err)
 {
+	long long by_gap;
+
 	queue->db = db;
 	queue->study = study;
+	queue->reader = spec->reader;
 	if (marks_update(db, study, err) < 0 || marks_load(db, &queue->marks, err) < 0 ||
-	    store_runs(db, &queue->runs, err) < 0)
+	    store_runs(db, &queue->runs, err) < 0 ||
+	    db_integer(db, "readings/by_gap", ARGS(DB_REAL("gap", study->rules.accuracy_gap)),
+		       &by_gap, err) < 0)
 		return -1;
+	queue->by_gap = by_gap;
 	queue->names = blind_names(db, study, spec->hide, err);
 	if (!queue->names)
 		return -1;
@@ -177,9 +194,12 @@ int queue_begin(struct queue *queue, const struct item *item, struct reading *re
 {
 	const struct key *key =
 		queue_key(queue, item->run, marks_reported(item->marks)->key_fingerprint, err);
+	const struct opinion *last = last_reading(queue, item);
 
 	if (!key)
 		return -1;
 	queue_blank(queue, item->run, key, reading);
+	if (last && carry_verdicts(queue->db, last->id, reading, err) < 0)
+		return -1;
 	return blind_reply(queue->names, key, item->run->end.answer, reply, err);
 }

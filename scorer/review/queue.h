@@ -13,6 +13,7 @@ enum urgency {
 	URGENCY_JUDGED,   /* the judge disagrees with the script */
 	URGENCY_DOUBTFUL, /* a near miss, a hedge, or repeats that disagree */
 	URGENCY_HELDOUT,
+	URGENCY_AWAITED, /* a reading of it is out of date, or the study's rule asks for one */
 	URGENCY_SAMPLED,
 };
 
@@ -40,6 +41,8 @@ struct queue {
 
 	struct db *db;
 	const struct study *study;
+	const char *reader; /* borrowed from the spec */
+	bool by_gap;        /* the study has the gap rule, which counts answers after reading */
 	struct runs runs;
 	struct marks marks;
 	struct pattern *names;
@@ -56,8 +59,9 @@ void queue_release(struct queue *queue);
 const struct key *queue_key(struct queue *queue, const struct run *run, const char *fingerprint,
 			    struct err *err);
 
-/* Starts a reading of an item under the key of its reported mark, with every verdict void, and
- * appends the reply as a blind reader may see it. */
+/* Starts a reading of an item under the key of its reported mark, with every verdict void
+ * but those that stand from the reader's last reading, and appends the reply as a blind reader may
+ * see it. */
 int queue_begin(struct queue *queue, const struct item *item, struct reading *reading,
 		struct buf *reply, struct err *err);
 

@@ -44,15 +44,22 @@ static void print_reply(const char *reply)
 static int ask_entries(struct review *s, struct err *err)
 {
 	const struct key *key = s->reading.key;
+	size_t *open = arena_alloc(&s->queue->marks.arena, key->entry_count, sizeof(*open));
+	size_t count = 0;
 
-	for (size_t i = 0; i < key->entry_count;) {
+	for (size_t i = 0; i < key->entry_count; i++)
+		if (s->reading.verdicts[i].answer == ANSWER_VOID)
+			open[count++] = i;
+	for (size_t i = 0; i < count;) {
+		const struct entry *entry = &key->entries[open[i]];
 		int pressed;
 
-		log_out("(%zu/%zu) %s %s [y/n] ", i + 1, key->entry_count,
-			entry_question(key->entries[i].role), key->entries[i].says);
+		log_out("(%zu/%zu) %s %s [y/n] ", i + 1, count, entry_question(entry->role),
+			entry->says);
 		pressed = terminal_key("ynbrsq", err);
 		if (pressed == 'y' || pressed == 'n')
-			s->reading.verdicts[i++].answer = pressed == 'y' ? ANSWER_YES : ANSWER_NO;
+			s->reading.verdicts[open[i++]].answer =
+				pressed == 'y' ? ANSWER_YES : ANSWER_NO;
 		else if (pressed == 'b')
 			i = i > 0 ? i - 1 : 0;
 		else if (pressed == 'r')

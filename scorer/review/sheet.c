@@ -6,6 +6,7 @@
 #include "core/util/csv.h"
 #include "core/util/log.h"
 #include "core/util/text.h"
+#include "scorer/review/carry.h"
 
 #define MAX_CELL_BYTES 30000 /* Excel keeps 32,767 characters */
 
@@ -40,9 +41,10 @@ static struct label label_of(const struct run *run, const char *fingerprint)
 }
 
 /* The reply stands beside its first row; a long one goes on in the cells below. */
-static void add_rows(struct buf *out, const struct run *run, const struct key *key,
+static void add_rows(struct buf *out, const struct run *run, const struct reading *reading,
 		     const struct buf *reply)
 {
+	const struct key *key = reading->key;
 	struct label label = label_of(run, key->fingerprint.hex);
 
 	for (size_t i = 0, at = 0; i < key->entry_count || at < reply->len; i++) {
@@ -55,7 +57,8 @@ static void add_rows(struct buf *out, const struct run *run, const struct key *k
 		csv_add_text(out, piece);
 		csv_add_text(out, entry ? entry_question(entry->role) : NULL);
 		csv_add_text(out, entry ? entry->says : NULL);
-		csv_add_text(out, NULL);
+		csv_add_text(out,
+			     entry ? LIST(NULL, "n", "y")[reading->verdicts[i].answer + 1] : NULL);
 		csv_add_text(out, NULL);
 		csv_end_row(out);
 		at += len;
@@ -77,7 +80,7 @@ int sheet_export(struct queue *queue, const char *path, struct err *err)
 		buf_set_len(&reply, 0);
 		rc = queue_begin(queue, &queue->v[i], &reading, &reply, err);
 		if (rc == 0)
-			add_rows(&out, queue->v[i].run, reading.key, &reply);
+			add_rows(&out, queue->v[i].run, &reading, &reply);
 	}
 	if (rc == 0)
 		rc = fs_write(path, out.data, out.len, err);
@@ -231,6 +234,8 @@ int sheet_import(struct queue *queue, const char *path, const char *reader,
 
 	*counts = (struct sheet_counts){ 0 };
 	if (rc == 0)
+		rc = csv_check_crosses(&csv, "answer", false, err);
+	if (rc == 0)
 		rc = list_candidates(queue, &candidates, err);
 	if (rc == 0)
 		rc = read_rows(queue, &candidates, &csv, err);
@@ -239,6 +244,8 @@ int sheet_import(struct queue *queue, const char *path, const char *reader,
 	if (rc == 0)
 		rc = db_end(queue->db, store_all(queue->db, &csv, &candidates, reader, counts, err),
 			    err);
+	if (rc == 0)
+		rc = carry_readings(queue->db, err);
 	free(candidates.v);
 	csv_release(&csv);
 	return rc;

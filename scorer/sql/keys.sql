@@ -25,3 +25,6 @@ SELECT content FROM key_versions WHERE question = :question AND fingerprint = :f
 -- name: run_versions
 SELECT r.id AS run, k.fingerprint FROM counted_runs r JOIN key_versions k USING (question)
 WHERE r.answer IS NOT NULL ORDER BY r.id;
+
+-- name: by_id
+SELECT question, content FROM key_versions WHERE id = :id;

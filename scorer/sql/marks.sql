@@ -35,7 +35,26 @@ WHERE +r.question = :question AND r.id BETWEEN :first AND :last
 	AND r.split = coalesce(:split, r.split)
 	AND NOT EXISTS (SELECT 1 FROM marks
 		WHERE run = r.id AND (key IS NULL OR (key = :key AND marker = :marker)))
+	AND NOT EXISTS (SELECT 1 FROM other_targets WHERE run = r.id AND key = :key)
 ORDER BY r.id LIMIT :limit;
+
+-- The targets of a question's runs of which an edited key has marked no run yet.
+-- name: targets_in_doubt
+SELECT json_extract(shape, '$.target') AS target, json_extract(shape, '$.build') AS build
+FROM counted_runs r JOIN shapes USING (fingerprint)
+WHERE question = :question AND (SELECT version FROM key_versions WHERE id = :key) > 1
+GROUP BY target, build
+HAVING NOT max(EXISTS (SELECT 1 FROM marks WHERE run = r.id AND key = :key));
+
+-- name: other_target
+INSERT OR IGNORE INTO other_targets (run, key)
+SELECT id, :key FROM counted_runs JOIN shapes USING (fingerprint)
+WHERE question = :question AND json_extract(shape, '$.target') = :target;
+
+-- name: same_target
+DELETE FROM other_targets WHERE key = :key AND run IN (
+	SELECT id FROM runs JOIN shapes USING (fingerprint)
+	WHERE question = :question AND json_extract(shape, '$.target') = :target);
 
 -- The files of earlier repair rounds are in folders.
 -- name: file
@@ -44,8 +63,8 @@ SELECT content FROM files WHERE run = :run AND name NOT LIKE '%/%';
 -- name: add
 INSERT INTO marks (run, key, marker, grade, confidence, facts, facts_found, unknowns,
 	unknowns_named, overclaims, doubtful, summary, at)
-VALUES (:run, nullif(:key, 0), :marker, :grade, :confidence, iif(:key, :facts, NULL),
-	iif(:key, :facts_found, NULL), :unknowns, :unknowns_named, :overclaims, :doubtful, :summary,
+VALUES (:run, nullif(:key, 0), :marker, :grade, :confidence, iif(:key OR :facts, :facts, NULL),
+	iif(:key OR :facts, :facts_found, NULL), :unknowns, :unknowns_named, :overclaims, :doubtful, :summary,
 	:at)
 ON CONFLICT DO NOTHING RETURNING id;
 

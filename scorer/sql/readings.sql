@@ -7,22 +7,40 @@ INSERT INTO verdicts (reading, seq, role, entry, found, quote)
 VALUES (:reading, :seq, :role, :entry, nullif(:found, -1), :quote);
 
 -- name: list
-SELECT r.id, r.run, r.kind, r.reader, r.grade, r.note,
+SELECT r.id, r.run, r.kind, r.reader, r.grade, r.note, r.whole, r.facts, r.facts_found,
 	(SELECT count(*) FROM verdicts WHERE reading = r.id AND found IS NULL) AS voided,
-	(SELECT count(*) FROM verdicts WHERE reading = r.id AND role = 'contradiction' AND found)
-		AS contradictions
-FROM last_readings r WHERE r.run BETWEEN :first AND :last ORDER BY r.run, r.id;
+	r.whole * (SELECT count(*) FROM verdicts
+		WHERE reading = r.id AND role = 'contradiction' AND found) AS contradictions
+FROM standing_readings r WHERE r.run BETWEEN :first AND :last ORDER BY r.run, r.id;
+
+-- An imported reading was of the key that the import ended with.
+-- name: key_read
+SELECT k.question, k.content FROM readings r JOIN key_versions k ON k.id = coalesce(r.key, (
+	SELECT c.key FROM key_changes c JOIN key_versions v ON v.id = c.key
+	WHERE v.question = (SELECT question FROM runs WHERE id = r.run)
+		AND c.at <= (SELECT max(at) FROM journal WHERE kind = 'imported')
+	ORDER BY c.id DESC))
+WHERE r.id = :id;
+
+-- name: to_carry
+SELECT s.id, s.key, iif(s.read_key IS NULL, r.grade, NULL) AS given
+FROM standing_readings s JOIN readings r USING (id)
+WHERE NOT s.whole
+	AND NOT EXISTS (SELECT 1 FROM carried_readings WHERE reading = s.id AND key = s.key);
+
+-- name: carry
+INSERT OR IGNORE INTO carried_readings (reading, key, whole, grade, facts, facts_found)
+VALUES (:reading, :key, :whole, :grade, iif(:found IS NULL, NULL, :facts), :found);
 
 -- name: verdicts
 SELECT role, entry, found, quote FROM verdicts WHERE reading = :reading ORDER BY seq;
 
 -- name: fact_pairs
 SELECT f.found AS script, v.found AS reader
-FROM last_readings r
-JOIN run_marks s ON s.run = r.run
+FROM standing_readings r
 JOIN verdicts v ON v.reading = r.id AND v.role = 'fact' AND v.found IS NOT NULL
-JOIN findings f ON f.mark = coalesce(s.frozen, s.current) AND f.role = v.role AND f.entry = v.entry
-WHERE r.kind = :kind;
+JOIN findings f ON f.mark = r.mark AND f.role = v.role AND f.entry = v.entry
+WHERE r.kind = :kind AND r.whole;
 
 -- name: watched_tools
 SELECT DISTINCT tool FROM steps
@@ -36,12 +54,11 @@ WHERE least <> most;
 
 -- name: disputed_by_judge
 SELECT DISTINCT r.run
-FROM last_readings r
-JOIN run_marks s ON s.run = r.run
+FROM standing_readings r
 JOIN verdicts v ON v.reading = r.id
-LEFT JOIN findings f ON f.mark = coalesce(s.frozen, s.current) AND f.role = v.role
+LEFT JOIN findings f ON f.mark = r.mark AND f.role = v.role
 	AND f.entry = v.entry
-WHERE r.kind = 'judge' AND iif(v.role = 'contradiction', v.found, v.found <> f.found);
+WHERE r.kind = 'judge' AND r.whole AND iif(v.role = 'contradiction', v.found, v.found <> f.found);
 
 -- name: is_judged
 SELECT 1 FROM judge_calls c JOIN readings r ON r.id = c.reading
@@ -50,3 +67,8 @@ WHERE c.run = :run AND c.prompt = :prompt AND r.reader = :reader;
 -- name: add_judge_call
 INSERT INTO judge_calls (run, prompt, reading, outcome, cost_usd, answer, at)
 VALUES (:run, :prompt, nullif(:reading, 0), :outcome, :cost_usd, :answer, :at);
+
+-- Whether the frozen rules, or else the study file's, have the gap rule.
+-- name: by_gap
+SELECT coalesce((SELECT json_extract(CAST(content AS TEXT), '$.accuracy_gap') IS NOT NULL
+	FROM frozen_now WHERE kind = 'rules'), :gap IS NOT NULL);

@@ -30,6 +30,9 @@ int marks_apply(struct db *db, const struct study *study, const char *question,
 int marks_store(struct db *db, long long run, long long key, const struct mark *mark,
 		struct err *err);
 
+/* The mark in a row of the table, with its key's `fingerprint` and `version`. */
+struct mark marks_row(const struct rows *rows, struct arena *arena);
+
 /* Reads a run's mark under one key, with its findings; GRADE_NONE if it has none. */
 int marks_under(struct db *db, long long run, long long key, struct arena *arena, struct mark *mark,
 		struct err *err);

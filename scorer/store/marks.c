@@ -50,6 +50,8 @@ int marks_add_given(struct db *db, long long run, const struct mark *mark, struc
 {
 	struct mark given = { .grade = mark->grade,
 			      .confidence = mark->confidence,
+			      .facts = mark->facts,
+			      .facts_found = mark->facts_found,
 			      .unknowns = mark->unknowns,
 			      .unknowns_named = mark->unknowns_named,
 			      .overclaims = mark->overclaims };
@@ -62,7 +64,7 @@ static size_t count_in(const struct rows *rows, const char *column)
 	return (size_t)rows_int(rows, column);
 }
 
-static struct mark mark_in(const struct rows *rows, struct arena *arena)
+struct mark marks_row(const struct rows *rows, struct arena *arena)
 {
 	return (struct mark){
 		.id = rows_int(rows, "id"),
@@ -111,13 +113,13 @@ int marks_under(struct db *db, long long run, long long key, struct arena *arena
 {
 	struct rows rows = db_query(db, "marks/one", ARGS(DB_INT("run", run), DB_INT("key", key)));
 
-	*mark = rows_next(&rows) ? mark_in(&rows, arena) : (struct mark){ .confidence = NAN };
+	*mark = rows_next(&rows) ? marks_row(&rows, arena) : (struct mark){ .confidence = NAN };
 	return rows_end(&rows, err) < 0 ? -1 : marks_findings(db, mark, arena, err);
 }
 
 static void add_mark(struct marks *marks, const struct rows *rows)
 {
-	const struct mark none = { .confidence = NAN }, mark = mark_in(rows, &marks->arena);
+	const struct mark none = { .confidence = NAN }, mark = marks_row(rows, &marks->arena);
 	long long run = rows_int(rows, "of_run");
 	struct run_marks *of_run;
 
@@ -142,12 +144,20 @@ static void add_opinion(struct marks *marks, const struct rows *rows)
 		count_in(rows, "voided"),
 		count_in(rows, "contradictions"),
 		rows_int(rows, "id"),
+		rows_int(rows, "whole"),
+		count_in(rows, "facts"),
+		count_in(rows, "facts_found"),
 	};
 
-	if (of_run && text_same(rows_text(rows, "kind"), "judge"))
+	if (!of_run)
+		return;
+	if (text_same(rows_text(rows, "kind"), "judge")) {
 		of_run->judge = opinion;
-	else if (of_run)
-		of_run->person = *PUSH(of_run->people, of_run->people_count) = opinion;
+		return;
+	}
+	*PUSH(of_run->people, of_run->people_count) = opinion;
+	if (opinion.grade != GRADE_NONE)
+		of_run->person = opinion;
 }
 
 int marks_load_range(struct db *db, struct run_range range, struct marks *marks, struct err *err)
@@ -194,4 +204,12 @@ const struct run_marks *marks_of(const struct marks *marks, long long run)
 const struct mark *marks_reported(const struct run_marks *marks)
 {
 	return marks->frozen.grade ? &marks->frozen : &marks->current;
+}
+
+bool marks_await_reading(const struct run_marks *marks)
+{
+	for (size_t i = 0; i < marks->people_count; i++)
+		if (marks->people[i].whole)
+			return false;
+	return marks->people_count > 0;
 }

@@ -9,14 +9,16 @@
 #include "core/study/study.h"
 #include "scorer/mark.h"
 
-/* Somebody's own grade for a run. */
+/* Somebody's own grade for a run, as it stands under the key of the reported mark (carry.h). */
 struct opinion {
-	enum grade grade;      /* GRADE_NONE if there is none, or void verdicts left it open */
-	const char *reader;    /* a person's name or the judge's model; NULL if there is none */
-	const char *note;      /* or NULL */
-	size_t voided;         /* the judge's verdicts whose quote is not in the reply */
-	size_t contradictions; /* statements that the judge says contradict the key */
-	long long id;          /* of the reading */
+	enum grade grade;          /* GRADE_NONE if there is none, or void verdicts left it open */
+	const char *reader;        /* a person's name or the judge's model; NULL if there is none */
+	const char *note;          /* or NULL */
+	size_t voided;             /* the judge's verdicts whose quote is not in the reply */
+	size_t contradictions;     /* statements that the judge says contradict the key */
+	long long id;              /* of the reading */
+	bool whole;                /* no entry has changed or come since */
+	size_t facts, facts_found; /* 0 if that is not known */
 };
 
 /* A mark that does not exist has GRADE_NONE. */
@@ -24,7 +26,7 @@ struct run_marks {
 	long long run;
 	struct mark first, current;
 	struct mark frozen;     /* only for a held-out run */
-	struct opinion person;  /* the last of `people` */
+	struct opinion person;  /* the last of `people` that has a grade */
 	struct opinion judge;   /* model-labelled */
 	struct opinion *people; /* each person's last reading, oldest first */
 	size_t people_count;
@@ -51,6 +53,9 @@ const struct run_marks *marks_of(const struct marks *marks, long long run);
 /* The mark to report: the frozen key's if there is one, and otherwise the current key's. */
 const struct mark *marks_reported(const struct run_marks *marks);
 
+/* True if it was read, but under a key that has changed so that no reading of it is whole. */
+bool marks_await_reading(const struct run_marks *marks);
+
 /* Reads the findings of a stored mark into the arena. */
 int marks_findings(struct db *db, struct mark *mark, struct arena *arena, struct err *err);
 
@@ -60,8 +65,8 @@ int marks_findings(struct db *db, struct mark *mark, struct arena *arena, struct
 int marks_show(struct db *db, const struct study *study, const struct run *run, cJSON *json,
 	       struct err *err);
 
-/* For import: stores a mark that came without a reply. Only grade, confidence, unknowns,
- * unknowns_named and overclaims are read. The run is never marked again. */
+/* For import: stores a mark that came without a reply. Only its grade, confidence and counts
+ * are read. The run is never marked again. */
 int marks_add_given(struct db *db, long long run, const struct mark *mark, struct err *err);
 
 /* For import: stores a person's grade, which is right, partial or wrong. `note` may be NULL. */

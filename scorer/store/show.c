@@ -56,10 +56,13 @@ static int show_reading(struct db *db, cJSON *list, const char *kind, const stru
 	json_add_text(object, "kind", kind);
 	json_add_text(object, "reader", opinion->reader);
 	json_add_text(object, "grade", grade_name(opinion->grade));
+	json_add_bool(object, "whole", opinion->whole);
 	json_add_text(object, "note", opinion->note);
 	log_out("Read by %s%s: %s\n", opinion->reader,
 		text_same(kind, "judge") ? " (the judge; model-labelled)" : "",
 		opinion->grade ? grade_name(opinion->grade) : "no grade");
+	if (!opinion->whole)
+		log_out("  The key has since changed what it says, so not all of this counts.\n");
 	if (opinion->note)
 		log_out("  Note: %s\n", opinion->note);
 	while (rows_next(&rows))

@@ -6,26 +6,16 @@
 
 #include "core/targets/targets.h"
 #include "core/util/clock.h"
+#include "core/util/json.h"
 #include "core/util/log.h"
 #include "core/util/strvec.h"
 #include "core/util/text.h"
 #include "scorer/marking.h"
+#include "scorer/review/carry.h"
+#include "scorer/store/round.h"
 
 /* Runs are marked outside any transaction and stored in one, so a sweep never waits for long. */
 #define BATCH 128
-
-/* The marking of one question's runs under one key. */
-struct round {
-	struct db *db;
-	const struct study *study; /* or NULL */
-	const char *question;
-	struct run_range range;
-	const char *split; /* or NULL for both */
-	const struct key *key;
-	long long key_id;
-	struct marker *marker;
-	const char *target; /* the built binary, if the key runs programs; else NULL */
-};
 
 struct batch {
 	long long runs[BATCH];
@@ -52,67 +42,25 @@ int marks_keep_key(struct db *db, const char *question, const struct key *key, l
 	return db_integer(db, "marks/key_id", name, id, err);
 }
 
-/* Returns 1 and appends the file that the agent left, or 0 if it left none. */
-static int read_file(const struct round *round, long long run, struct buf *file, struct err *err)
-{
-	struct rows rows = db_query(round->db, "marks/file", ARGS(DB_INT("run", run)));
-	bool found = rows_next(&rows);
-	size_t len = 0;
-	const char *bytes = found ? rows_blob(&rows, "content", &len) : NULL;
-
-	if (len)
-		buf_add(file, bytes, len);
-	if (rows_end(&rows, err) < 0)
-		return -1;
-	return found ? 1 : 0;
-}
-
-static int mark_run(const struct round *round, long long run, const char *reply,
-		    struct arena *arena, struct mark *mark, struct err *err)
-{
-	const struct key *key = round->key;
-	struct buf file = BUF_INIT;
-	int rc;
-
-	*mark = (struct mark){ .grade = GRADE_FAILED,
-			       .confidence = NAN,
-			       .facts = key->counts[ROLE_FACT],
-			       .unknowns = key->counts[ROLE_UNKNOWN] };
-	if (!reply)
-		return 0;
-	rc = read_file(round, run, &file, err);
-	if (rc >= 0) {
-		const struct answer answer = { .reply = reply,
-					       .reply_len = strlen(reply),
-					       .marker = round->marker,
-					       .file = rc ? &file : NULL,
-					       .db = round->db,
-					       .run = run,
-					       .target = round->target,
-					       .study = round->study };
-
-		rc = mark_answer(key, &answer, arena, mark, err);
-	}
-	buf_release(&file);
-	return rc;
-}
+/* The arguments of "marks/unmarked". */
+#define UNMARKED(round, limit)                                                              \
+	ARGS(DB_TEXT("question", (round)->question), DB_INT("first", (round)->range.first), \
+	     DB_INT("last", (round)->range.last), DB_TEXT("split", (round)->split),         \
+	     DB_INT("key", (round)->key_id), DB_INT("marker", MARKER_EDITION),              \
+	     DB_INT("limit", limit))
 
 static int fill_batch(const struct round *round, struct batch *batch, struct err *err)
 {
-	struct rows rows = db_query(
-		round->db, "marks/unmarked",
-		ARGS(DB_TEXT("question", round->question), DB_INT("first", round->range.first),
-		     DB_INT("last", round->range.last), DB_TEXT("split", round->split),
-		     DB_INT("key", round->key_id), DB_INT("marker", MARKER_EDITION),
-		     DB_INT("limit", marking_runs_programs(round->key) ? 1 : BATCH)));
+	struct rows rows = db_query(round->db, "marks/unmarked",
+				    UNMARKED(round, marking_runs_programs(round->key) ? 1 : BATCH));
 	struct err ignored;
 
 	for (batch->n = 0; rows_next(&rows); batch->n++) {
 		long long run = rows_int(&rows, "id");
 
 		batch->runs[batch->n] = run;
-		if (mark_run(round, run, rows_text(&rows, "answer"), &batch->arena,
-			     &batch->marks[batch->n], err) < 0) {
+		if (round_mark_run(round, run, rows_text(&rows, "answer"), &batch->arena,
+				   &batch->marks[batch->n], err) < 0) {
 			rows_end(&rows, &ignored);
 			return err_wrap(err, "cannot mark run %lld", run);
 		}
@@ -162,39 +110,60 @@ static int mark_batches(struct round round, struct err *err)
 	return rc;
 }
 
-/* Sets *path to a copy of the path of the question's binary, or leaves it if that is not built. */
-static int find_target(const struct round *round, char **path, struct err *err)
+static int compare_targets(const struct round *round, const cJSON *doubted, struct err *err)
 {
-	const struct question *question =
-		round->study ? study_question(round->study, round->question) : NULL;
-	const struct binary *binary = NULL;
-	struct targets *targets;
+	const struct question *question = study_question(round->study, round->question);
+	struct targets *targets = targets_open(round->study, err);
+	const cJSON *row;
+	int rc = targets ? 0 : -1;
 
-	if (!question)
-		return 0;
-	targets = targets_open(round->study, err);
-	if (targets)
-		binary = targets_get(targets, question, NULL, BUILD_NEVER, err);
-	if (binary && binary->path)
-		*path = xstrdup(binary->path);
+	for (row = doubted->child; rc == 0 && question && row; row = row->next) {
+		const char *target = json_text(row, "target");
+		enum likeness likeness =
+			targets_compare(targets, question, json_text(row, "build"), target);
+
+		if (likeness != TARGET_UNKNOWN)
+			rc = db_exec(round->db,
+				     likeness == TARGET_SAME ? "marks/same_target"
+							     : "marks/other_target",
+				     ARGS(DB_TEXT("question", round->question),
+					  DB_INT("key", round->key_id), DB_TEXT("target", target)),
+				     err);
+	}
 	targets_close(targets);
-	return binary ? 0 : -1;
+	return rc;
+}
+
+/* An edited key describes the target as that is today, and so must not mark runs of an old one. */
+static int spare_other_targets(const struct round *round, struct err *err)
+{
+	cJSON *doubted = mem_need(cJSON_CreateArray());
+	int rc = db_json(round->db, "marks/targets_in_doubt",
+			 ARGS(DB_TEXT("question", round->question), DB_INT("key", round->key_id)),
+			 doubted, err);
+
+	if (rc == 0 && doubted->child)
+		rc = compare_targets(round, doubted, err);
+	cJSON_Delete(doubted);
+	return rc;
 }
 
 /* Sets round->key_id. */
 static int mark_round(struct round *round, struct err *err)
 {
-	char *target = NULL;
-	int rc = marks_keep_key(round->db, round->question, round->key, &round->key_id, err);
+	long long unmarked;
+	int rc;
 
-	if (rc == 0 && marking_runs_programs(round->key))
-		rc = find_target(round, &target, err);
-	round->target = target;
-	round->marker = marker_new();
+	if (marks_keep_key(round->db, round->question, round->key, &round->key_id, err) < 0 ||
+	    (round->study && !round->split && spare_other_targets(round, err) < 0) ||
+	    db_integer(round->db, "marks/unmarked", UNMARKED(round, 1), &unmarked, err) < 0)
+		return -1;
+	if (!unmarked)
+		return 0;
+	rc = round_begin(round, err);
 	if (rc == 0)
 		rc = mark_batches(*round, err);
-	marker_free(round->marker);
-	free(target);
+	round_end(round);
 	return rc;
 }
 
@@ -289,7 +258,7 @@ int marks_update_range(struct db *db, const struct study *study, struct run_rang
 	for (size_t i = 0; rc == 0 && i < questions.n; i++)
 		rc = update_question((struct round){ db, study, questions.v[i], range }, err);
 	strvec_release(&questions);
-	return rc;
+	return rc < 0 ? -1 : carry_readings(db, err);
 }
 
 int marks_update(struct db *db, const struct study *study, struct err *err)

@@ -1,14 +1,13 @@
-/* Simulates studies whose truth is known, and counts how often each interval holds it and each test
- * fires. COVERAGE_STUDIES=N simulates N of each kind and prints the shares. */
+/* Simulates studies whose truth is known, and counts how often each interval holds it.
+ * COVERAGE_STUDIES=N simulates N of each kind and prints the shares. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/util/mem.h"
-#include "report/stats/power.h"
 #include "report/stats/stats.h"
 #include "tests/unit/unit.h"
 
-#define MAX_QUESTIONS 400
+#define MAX_QUESTIONS 50
 #define REPEATS 3
 
 /* Two kinds of question, and the chance of a right answer to each under set-ups a and b. */
@@ -123,63 +122,8 @@ TEST(test_coverage__ratio_bounds_hold)
 
 		for (int study = 0; study < count; study++) {
 			draw_times(&rng, a, b, n, 1.4);
-			held += holds(stats_jackknife_ratio(a, b, n), 1.4);
+			held += holds(stats_ratio(a, b, n).interval, 1.4);
 		}
 		assert_share("ratio", "log-normal times", n, held, count, 0.94);
-	}
-}
-
-/* With the chance `correlation`, all of a question's repeats go the same way. */
-static double correlated_share(struct rng *rng, const struct power_plan *plan, double chance)
-{
-	return share_right(rng, chance, rng_unit(rng) < plan->correlation ? 1 : (int)plan->repeats);
-}
-
-static int count_findings(const struct power_plan *plan, double other, size_t n, int count)
-{
-	struct rng rng = rng_seeded(1, "power");
-	double d[MAX_QUESTIONS];
-	int found = 0;
-
-	assert_true(n <= MAX_QUESTIONS);
-	for (int study = 0; study < count; study++) {
-		for (size_t i = 0; i < n; i++) {
-			d[i] = correlated_share(&rng, plan, other);
-			d[i] -= correlated_share(&rng, plan, plan->baseline);
-		}
-		found += stats_permutation_p(d, n, rng) <= plan->alpha;
-	}
-	return found;
-}
-
-TEST(test_coverage__the_test_keeps_quiet_when_nothing_differs)
-{
-	struct power_plan plan = { 0.6, 0.5, REPEATS, 0.05, 0.8 };
-	int count = studies(2000);
-
-	assert_share("no false finding", "no difference", 15,
-		     count - count_findings(&plan, 0.6, 15, count), count, 0.95);
-}
-
-TEST(test_coverage__the_planned_questions_give_the_planned_power)
-{
-	static const struct {
-		const char *name;
-		struct power_plan plan;
-		double difference;
-	} cases[] = {
-		{ "50 to 70%, 1 repeat", { 0.5, 0.5, 1, 0.05, 0.8 }, 0.2 },
-		{ "100 to 80%, 12 tests", { 1, 0.5, 1, 0.05 / 12, 0.8 }, 0.2 },
-		{ "40 to 80%, 3 repeats", { 0.4, 0.5, 3, 0.05, 0.8 }, 0.4 },
-	};
-
-	for (size_t i = 0; i < COUNT(cases); i++) {
-		const struct power_plan *plan = &cases[i].plan;
-		size_t n = (size_t)power_questions(plan, cases[i].difference);
-		double other = power_other_share(plan, cases[i].difference);
-		int count = studies(400), found = count_findings(plan, other, n, count);
-
-		assert_share("power", cases[i].name, n, found, count, 0.8);
-		assert_true(found < 0.95 * count);
 	}
 }

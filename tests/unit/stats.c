@@ -123,17 +123,17 @@ TEST(test_stats__no_differing_question_still_leaves_room)
 
 TEST(test_stats__ratio_bounds_match_the_reference)
 {
-	assert_interval(stats_jackknife_ratio(seconds_a, seconds_b, 8), 1.034903, 1.755831, 1e-6);
+	assert_interval(stats_ratio(seconds_a, seconds_b, 8).interval, 1.034903, 1.755831, 1e-6);
 }
 
 TEST(test_stats__a_ratio_without_grounds_has_no_interval)
 {
 	static const double zeros[8];
 
-	assert_true(isnan(stats_jackknife_ratio(seconds_a, seconds_b, 1).low));
-	assert_true(isnan(stats_jackknife_ratio(zeros, seconds_b, 8).low));
-	assert_true(isnan(stats_jackknife_ratio(seconds_a, zeros, 8).low));
-	assert_true(isnan(stats_jackknife_ratio(seconds_a, seconds_a, 8).low));
+	assert_true(isnan(stats_ratio(seconds_a, seconds_b, 1).interval.low));
+	assert_true(isnan(stats_ratio(zeros, seconds_b, 8).interval.low));
+	assert_true(isnan(stats_ratio(seconds_a, zeros, 8).interval.low));
+	assert_true(isnan(stats_ratio(seconds_a, seconds_a, 8).interval.low));
 }
 
 TEST(test_stats__holm_keeps_order_and_skips_absent_tests)

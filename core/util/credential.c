@@ -1,0 +1,118 @@
+#include "core/util/credential.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/util/mem.h"
+#include "core/util/text.h"
+
+#define SHORTEST_TOKEN 12
+#define WORD_ENDS " \t\n=&?;,\"'"
+
+bool credential_looks_like_token(const char *text)
+{
+	for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
+		size_t len = strcspn(text, " ");
+
+		if (len >= SHORTEST_TOKEN && strcspn(text, "0123456789") < len)
+			return true;
+		text += len;
+	}
+	return false;
+}
+
+bool credential_has_random_part(const char *text)
+{
+	size_t run = 0, digits = 0;
+
+	for (; *text && (run < SHORTEST_TOKEN || !digits || digits == run); text++) {
+		run = isalnum((unsigned char)*text) ? run + 1 : 0;
+		digits = run ? digits + (isdigit((unsigned char)*text) ? 1 : 0) : 0;
+	}
+	return run >= SHORTEST_TOKEN && digits && digits < run;
+}
+
+bool credential_is_secret_name(const char *name)
+{
+	static const char *const endings[] = { "KEY",        "TOKEN",         "SECRET", "PASSWORD",
+					       "CREDENTIAL", "AUTHORIZATION", "COOKIE" };
+	char *upper = xstrdup(name);
+	bool secret = false;
+
+	for (char *c = upper; *c; c++)
+		*c = (char)toupper((unsigned char)*c);
+	for (size_t i = 0; i < COUNT(endings); i++)
+		secret |= text_ends(upper, endings[i]);
+	free(upper);
+	return secret;
+}
+
+bool credential_is_spelt_out(const char *name, const char *value)
+{
+	return credential_is_secret_name(name) && value[0] != '/' && !strstr(value, "${") &&
+	       credential_looks_like_token(value);
+}
+
+/* Masks the password or token before the @ and, in an endpoint, each random part of the path. */
+static void mask_url(struct buf *out, const char *url, bool is_endpoint)
+{
+	const char *host = strstr(url, "://") + 3, *at = memchr(host, '@', strcspn(host, "/"));
+
+	buf_add(out, url, (size_t)(host - url));
+	if (at && !strstr(url, "${")) {
+		buf_adds(out, MASKED);
+		host = at;
+	}
+	for (const char *part = host; *part;) {
+		size_t len = 1 + strcspn(part + 1, "/");
+		char *text = xmemdup(part, len);
+
+		buf_adds(out, is_endpoint && part > host && credential_has_random_part(text)
+				      ? "/" MASKED
+				      : text);
+		free(text);
+		part += len;
+	}
+}
+
+void credential_mask(struct buf *out, const char *name, const char *text)
+{
+	char *before = xstrdup(name ? name : "");
+
+	while (*text) {
+		size_t gap = strspn(text, WORD_ENDS), len = strcspn(text + gap, WORD_ENDS);
+		char *word = xmemdup(text + gap, len);
+
+		buf_add(out, text, gap);
+		text += gap + len;
+		if (strstr(word, "://"))
+			mask_url(out, word, name && text_ends(name, "url"));
+		else
+			buf_adds(out, credential_is_spelt_out(before, word) ? MASKED : word);
+		if (strcasecmp(word, "Bearer") != 0 && strcasecmp(word, "Basic") != 0) {
+			free(before);
+			before = xmemdup(word, text_ends(word, ":") ? len - 1 : len);
+		}
+		free(word);
+	}
+	free(before);
+}
+
+void credential_mask_json(cJSON *value)
+{
+	const char *before = NULL;
+	cJSON *item;
+
+	cJSON_ArrayForEach (item, value) {
+		struct buf masked = BUF_INIT;
+
+		credential_mask_json(item);
+		if (!cJSON_IsString(item))
+			continue;
+		credential_mask(&masked, item->string ? item->string : before, item->valuestring);
+		before = mem_need(cJSON_SetValuestring(item, masked.data));
+		buf_release(&masked);
+	}
+}
