@@ -125,7 +125,7 @@ seven_gains() {
 }
 
 @test "names with spaces are read, and a row of totals or units is called one" {
-	import_csv Question,Set-up,Grade <<<$'Question 1,with tool (v2),right\nQuestion 1,no tool,wrong'
+	import_csv Question,Set-up,Grade <<<$'Question 1,with\xc2\xa0tool (v2),right\nQuestion 1,no tool,wrong'
 	same "$(pairs '[.a, .b, .differ_most[0].question]')" '[["no-tool","with-tool-v2","Question-1"]]'
 	printf 'question,setup,grade,seconds\nq 1,a,right,1\nq-1,b,right,1\n' >twice.csv
 	exits 2 import twice.csv --into other

@@ -20,6 +20,16 @@ setup() {
 	exits 0 paper
 }
 
+@test "it passes the check and can be published, and an edited answer is found" {
+	exits 0 paper
+	exits 0 paper --check
+	exits 0 publish public
+	exits 0 --study public paper --check
+	sql "DROP TRIGGER fix_endings; UPDATE endings SET answer = answer || ' Yes.' WHERE run = 3"
+	exits 1 paper --check
+	has "$output" "run 3: its answer does not follow from its messages"
+}
+
 @test "its fingerprints and its freeze still hold" {
 	exits 0 sweep --repeats 3 --json
 	same "$(json .data.started)" 4

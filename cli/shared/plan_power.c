@@ -34,15 +34,17 @@ static double choose(double given, double measured, double assumed, const char *
 static void choose_comparison(struct planning *p, const struct study *study)
 {
 	p->setups = study->setup_count < 2 ? 2 : study->setup_count;
-	for (size_t i = 0; i < study->setup_count * study->setup_count; i++) {
-		size_t a = i / study->setup_count, b = i % study->setup_count;
-		enum standing standing = a == b ? STANDING_NONE : rules_standing(study, a, b);
+	for (size_t a = 0; a < study->setup_count; a++) {
+		for (size_t b = 0; b < study->setup_count; b++) {
+			enum standing standing =
+				a == b ? STANDING_NONE : rules_standing(study, a, b);
 
-		if (standing == STANDING_PRIMARY || (standing && !p->tests)) {
-			p->a = a;
-			p->b = b;
+			if (standing == STANDING_PRIMARY || (standing && !p->tests)) {
+				p->a = a;
+				p->b = b;
+			}
+			p->tests += standing ? 1 : 0;
 		}
-		p->tests += standing ? 1 : 0;
 	}
 	if (study->rules.primary.other || !p->tests)
 		p->tests = 1;

@@ -44,8 +44,9 @@ enum standing rules_standing(const struct study *study, size_t baseline, size_t 
 /* "right" or "facts". */
 const char *score_name(enum score score);
 
-/* Fills in study->rules, once the set-ups are read. Either node may be NULL. */
-int rules_read(struct study *study, const struct yaml *rules, const struct yaml *compare,
+/* Fills in study->rules from the nodes `rules` and `compare`, once the set-ups are read. Either
+ * may be NULL. */
+int rules_read(struct study *study, const struct yaml *node, const struct yaml *compare,
 	       struct err *err);
 
 void rules_to_json(const struct rules *rules, cJSON *object);

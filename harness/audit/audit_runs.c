@@ -42,10 +42,15 @@ static const char *difference(const struct ending *stored, const struct replay *
 static int audit_run(struct audit *audit, struct db *db, const struct run *run, struct err *err)
 {
 	struct replay replay;
+	long long excused = 0;
 	int rc = replay_run(db, run, &replay, err);
 	const char *what = rc == 0 ? difference(&run->end, &replay) : NULL;
 
+	/* A release that recorded no rounds chose among the replies in another way. */
 	if (what && !replay.recorded)
+		rc = db_integer(db, "audit/answer_is_a_reply", ARGS(DB_INT("run", run->id)),
+				&excused, err);
+	if (excused)
 		audit_add(audit, &audit->other_marker, run->id,
 			  "an earlier release recorded it, and this one reads another %s from its "
 			  "messages",

@@ -17,3 +17,13 @@ WHERE json_valid(shape) AND (setup IS NOT json_extract(shape, '$.name')
 SELECT kind, name, fingerprint, content,
 	(SELECT min(id) FROM runs WHERE question = name AND split = 'heldout') AS run
 FROM frozen_now ORDER BY kind, name;
+
+-- True if the run has no answer, or one that starts and ends with words of its transcript.
+-- name: answer_is_a_reply
+WITH said AS (
+	SELECT trim(replace(text, char(13), ''), char(9, 10, 32)) AS words FROM steps
+	WHERE run = :run AND kind = 'text' AND words <> '')
+SELECT answer IS NULL OR answer = ''
+	OR (EXISTS (SELECT 1 FROM said WHERE instr(ltrim(answer, char(9, 10, 32)), words) = 1)
+		AND EXISTS (SELECT 1 FROM said WHERE substr(answer, -length(words)) = words))
+FROM endings WHERE run = :run;

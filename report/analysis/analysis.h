@@ -138,8 +138,8 @@ struct split_result {
 	struct agreement person_first, judge_first; /* and against BY_FIRST_KEY */
 };
 
-#define EACH_PAIR(name, split)                          \
-	for (struct pair_result *name = (split)->pairs; \
+#define EACH_PAIR(name, split)                             \
+	for (struct pair_result * (name) = (split)->pairs; \
 	     (name) < (split)->pairs + (split)->pair_count; (name)++)
 
 /* All that shaped some runs of a set-up, apart from their questions. */

@@ -107,13 +107,22 @@ cJSON *batch_load_json(const char *path, struct err *err)
 	return json;
 }
 
+static size_t gap_length(const char *text)
+{
+	size_t len = strspn(text, " \t()[]#:,&");
+
+	while (text_starts(text + len, "\u00a0"))
+		len += 2 + strspn(text + len + 2, " \t()[]#:,&");
+	return len;
+}
+
 /* Each gap of spaces and punctuation becomes a hyphen. Other faults are left to check_name. */
 static const char *name_of(struct batch *batch, const char *typed)
 {
 	struct buf name = BUF_INIT;
 
 	for (const char *c = typed; *c;) {
-		size_t gap = c == typed ? 0 : strspn(c, " \t()[]#:,&");
+		size_t gap = c == typed ? 0 : gap_length(c);
 
 		c += gap;
 		if (gap && *c && *c != '-' && !text_ends(name.data, "-"))

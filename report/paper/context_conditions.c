@@ -12,7 +12,7 @@
 /* Appends nothing for a value that is unset: null, false, 0 or empty. */
 static void add_value(struct buf *out, const cJSON *value)
 {
-	const cJSON *item;
+	const cJSON *first = cJSON_IsArray(value) ? value->child : NULL;
 
 	if (cJSON_IsString(value))
 		buf_adds(out, value->valuestring);
@@ -23,7 +23,7 @@ static void add_value(struct buf *out, const cJSON *value)
 	else if (cJSON_IsObject(value))
 		buf_addf(out, "%s %s", json_text_or(value, "is", ""),
 			 json_text_or(value, "digest", ""));
-	cJSON_ArrayForEach (item, (cJSON_IsArray(value) ? value : NULL)) {
+	for (const cJSON *item = first; item; item = item->next) {
 		buf_separate(out, cJSON_IsArray(item) ? "; " : " ");
 		add_value(out, item);
 	}

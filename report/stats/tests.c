@@ -79,16 +79,6 @@ double stats_sign_p(size_t higher, size_t lower)
 	return fmin(1, ldexp(2 * tail, exponent));
 }
 
-/* The sum with the sign of each value turned where `signs` has a bit; for up to 64 values. */
-static double signed_sum(const double *values, size_t n, uint64_t signs)
-{
-	double sum = 0;
-
-	for (size_t i = 0; i < n; i++, signs >>= 1)
-		sum += values[i] * (1 - 2 * (double)(signs & 1));
-	return sum;
-}
-
 /* The share of the ways to sign the values that carry `sum` at least `reach` from zero.
  * `remaining` is the values' own sum, which settles most branches early. */
 static double share_reaching(const double *sizes, size_t n, double remaining, double sum,
@@ -105,18 +95,28 @@ static double share_reaching(const double *sizes, size_t n, double remaining, do
 	       2;
 }
 
+/* Eight values at a time: their sum under each of the 256 ways to sign them is worked out once, and
+ * every round then draws a byte. */
 static double sampled_share_reaching(const double *sizes, size_t n, double reach, struct rng *rng)
 {
+	double *sums = xcalloc(PERMUTATIONS, sizeof(*sums));
 	size_t hits = 1; /* the signs that were observed */
 
-	for (int round = 0; round < PERMUTATIONS; round++) {
-		double sum = 0;
+	for (size_t at = 0; at < n; at += 8) {
+		double ways[256] = { 0 };
+		uint64_t bits = 0;
 
-		for (size_t at = 0; at < n; at += 64)
-			sum += signed_sum(sizes + at, n - at < 64 ? n - at : 64, rng_next(rng));
-		if (fabs(sum) >= reach)
-			hits++;
+		for (size_t way = 0; way < COUNT(ways); way++)
+			for (size_t i = 0; i < 8 && at + i < n; i++)
+				ways[way] += way >> i & 1 ? -sizes[at + i] : sizes[at + i];
+		for (int round = 0; round < PERMUTATIONS; round++) {
+			bits = round % 8 ? bits >> 8 : rng_next(rng);
+			sums[round] += ways[bits & 255];
+		}
 	}
+	for (int round = 0; round < PERMUTATIONS; round++)
+		hits += fabs(sums[round]) >= reach ? 1 : 0;
+	free(sums);
 	return (double)hits / (PERMUTATIONS + 1);
 }
 
