@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/util/credential.h"
 #include "core/util/mem.h"
 #include "core/util/strvec.h"
 #include "core/util/text.h"
@@ -49,4 +50,30 @@ void local_paths_hide(cJSON *value, const char *const *verbatim)
 		hide_in_string(value);
 	for (cJSON *item = value->child; item; item = item->next)
 		local_paths_hide(item, verbatim);
+}
+
+void hide_contents(cJSON *contents)
+{
+	cJSON *next;
+
+	/* The checksum of a secret would help to guess it. */
+	for (cJSON *place = contents->child; place; place = next) {
+		next = place->next;
+		if (text_starts(json_text_or(place, "is", ""), "#") && place->string &&
+		    !strstr(place->string, "${"))
+			cJSON_Delete(cJSON_DetachItemViaPointer(contents, place));
+	}
+	local_paths_hide(contents, NULL);
+}
+
+void hide_private(cJSON *description)
+{
+	cJSON *part;
+
+	cJSON_ArrayForEach (part, description) {
+		if (text_same(part->string, "contents"))
+			hide_contents(part);
+		credential_mask_json(part);
+		local_paths_hide(part, LIST("prompt", "prompt_add"));
+	}
 }

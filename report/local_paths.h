@@ -9,4 +9,9 @@
  * paths in /task. */
 void local_paths_hide(cJSON *value, const char *const *verbatim);
 
+/* For a shape, or any JSON on a set-up: hides its local paths and the credentials that it spells
+ * out. Its prompts stay. */
+void hide_private(cJSON *description);
+void hide_contents(cJSON *contents); /* the same, for a shape's "contents" alone */
+
 #endif

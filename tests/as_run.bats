@@ -66,16 +66,18 @@ read_all() {
 
 @test "each tool is named with its version and digest, and no credential is shown" {
 	mkdir -p v1/tally v2/tally
-	echo one >v1/tally/SKILL.md && echo two >v2/tally/SKILL.md
+	echo one >v1/tally/SKILL.md
+	printf '%s\r\n' --- 'name: counter' 'metadata: {version: 2.10}' --- two >v2/tally/SKILL.md
 	cp "$ROOT/tests/mcp-server" server
 	write_study 'agent: {kind: command, command: [./agent, --api-key, sk4f9a8b7c6d5e4f3a2b]}' \
 		'setups: [{name: a, skills: [v1/tally]}, {name: b, skills: [v2/tally], mcp: {rea: {command: [./server]}}}]'
 	exits 0 sweep
 	text=$(report)
 	same "$(jq -c '[.tools[] | [.setup, .name, .calls_itself[0].name]]' paper/s/numbers.json)" \
-		"[[\"a\",\"tally\",null],[\"b\",\"rea\",$(sql "SELECT json_quote(name) FROM servers LIMIT 1")],[\"b\",\"tally\",null]]"
+		"[[\"a\",\"tally\",null],[\"b\",\"rea\",$(sql "SELECT json_quote(name) FROM servers WHERE server = 'rea' LIMIT 1")],[\"b\",\"tally\",\"counter\"]]"
 	same "$(jq '[.tools[].digest | select(length == 16)] | unique | length' paper/s/numbers.json)" 3
-	has "$text" "| $(sql "SELECT name || ' | ' || version FROM servers LIMIT 1") |"
+	has "$text" "| $(sql "SELECT name || ' | ' || version FROM servers WHERE server = 'rea' LIMIT 1") |"
+	has "$text" "| b | tally (skill) | counter | 2.10 |"
 	lacks "$(cat paper/s/*)" sk4f9a8b
 	same "$(caveat study_changed)" ""
 	echo three >v2/tally/SKILL.md

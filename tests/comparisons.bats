@@ -159,3 +159,21 @@ seven_gains() {
 	exits 0 plan --power --difference 0.2 --repeats 3 --json
 	same "$(json '.data.power | [.tests, (.needs[0] | .runs, .runs_one_repeat)]')" '[1,243,189]'
 }
+
+@test "however well questions pair, the plan has enough of them that differ" {
+	write_study
+	exits 0 plan --power --difference 0.2 --correlation 1 --pairing 1 --repeats 3 --json
+	# Six gains and no loss are the fewest that are significant, which 39 questions give 80% of the time.
+	same "$(json '.data.power.needs[0].questions | . >= 39 and . <= 45')" true
+}
+
+@test "a baseline that is free, or never right, has no ratio" {
+	import_csv question,setup,grade,cost_usd < <(for q in {1..8}; do
+		echo "q$q,none,wrong,0.1" && echo "q$q,free,right,0" && echo "q$q,tool,right,0.$q"
+	done)
+	echo 'compare: [[none, tool], [free, tool]]' >>study.yaml
+	same "$(pairs 'select(.standing) | .cost_per_right')" '[null,null]'
+	exits 0 results --json
+	same "$(json '.data.splits.dev.comparisons[] | select(.a == "free" and .metric == "cost_usd") | [.ratio, .test_verdict]')" \
+		'[null,"higher"]'
+}

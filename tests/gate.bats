@@ -47,6 +47,9 @@ suite() {
 	cut -d, -f1-4 runs.csv >free.csv
 	exits 0 import free.csv --into free
 	exits 6 --study free gate --setup candidate --max-cost-ratio 2
+	sed '$s/0.2$//' runs.csv >part.csv
+	exits 0 import part.csv --into part
+	exits 6 --study part gate --setup candidate --max-cost-ratio 2
 }
 
 @test "it gives no verdict on missing or unmarked cells, or on another version" {

@@ -104,6 +104,20 @@ tampered() {
 		has "$output" "$file has changed since it was published"
 		cp ../kept "$file"
 	done
+	rm published.json
+	exits 1 paper --check
+	has "$output" "published.json is missing"
+}
+
+@test "the study's own templates go with it, with what they name and nothing else" {
+	finished_study
+	exits 0 paper --templates
+	mkdir paper/img && echo '<svg/>' >paper/img/x.svg
+	echo 'Words of my own.' | tee paper/draft.md >paper/extra.txt
+	printf '%s\n' '![x](../img/x.svg)' '{% include "extra.txt" %}' >>paper/report.md
+	exits 0 publish ../public
+	same "$(cd ../public && echo paper/*)" "paper/extra.txt paper/img paper/report.md paper/s"
+	exits 0 --study ../public paper --check
 }
 
 @test "an edited key file, or an edited store, is found before publishing too" {
@@ -120,11 +134,13 @@ tampered() {
 	mkdir data && echo rows >data/table
 	secret=sk4f9a8b7c6d5e4f3a2b
 	finished_study \
-		"agent: {kind: command, command: [./agent, --token, $secret, 'ftp://me:${secret}x@localhost/'], env: {MY_KEY: ${secret}y}}" \
+		"agent: {kind: command, command: [./agent, --token, $secret, 'ftp://me:${secret}x@localhost/', -u, 'me:hush', '--in=$PWD/x'],
+  env: {MY_KEY: ${secret}y, PGPASSWORD: 'two hush', DB_PASS: hush, OTHER: ghp_$secret, DSN: 'user=me password=hush', J: '{\"token\": \"hush\"}'}}" \
 		"sandbox: {read: ['$PWD/data']}"
 	sql "DROP TRIGGER fix_runs; UPDATE runs SET host = 'kims-laptop'"
+	exits 0 set-aside 1 --reason "see $PWD/notes"
 	exits 0 publish ../public
-	for private in $secret kims-laptop "${PWD%/mine}"; do
+	for private in $secret hush kims-laptop "${PWD%/mine}"; do
 		same "$(grep -rlaF "$private" ../public || true)" ""
 	done
 	exits 0 --study ../public paper --check

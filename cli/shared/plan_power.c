@@ -84,9 +84,11 @@ static void make_plan(struct planning *p, const struct cli *cli, const struct an
 		choose(cli_number(cli, "baseline", NAN), seen.mean, 0.5, &p->baseline_from);
 	plan->correlation = choose(cli_number(cli, "correlation", NAN), seen.within,
 				   USUAL_CORRELATION, &p->correlation_from);
-	plan->pairing = choose(cli_number(cli, "pairing", NAN),
-			       seen.across / fmax(plan->correlation, seen.across / MOST_PAIRING),
-			       USUAL_PAIRING, &p->pairing_from);
+	plan->pairing =
+		choose(cli_number(cli, "pairing", NAN),
+		       seen.across / fmax(isnan(seen.within) ? plan->correlation : seen.within,
+					  seen.across / MOST_PAIRING),
+		       USUAL_PAIRING, &p->pairing_from);
 	plan->spread = isnan(seen.spread) ? 1 : seen.spread;
 	plan->repeats = cli_number(
 		cli, "repeats",
@@ -169,10 +171,11 @@ static void add_need(struct table *table, cJSON *row, const struct planning *p, 
 	json_add_number(row, "accuracy", other);
 	json_add_number(row, "questions_uncorrected", power_questions(&uncorrected, difference));
 	json_add_text(row, "cheaper", ways.cheaper);
-	table_cell(table, "%g points, to %.0f%%", 100 * difference, 100 * other);
+	table_cell(table, "%g, to %.0f%%", 100 * difference, 100 * other);
 	for (size_t i = 0; i < COUNT(numbers); i++) {
 		json_add_number(row, numbers[i].name, numbers[i].value);
-		table_number(table, numbers[i].value, 0);
+		if (p->plan.repeats > 1 || !text_ends(numbers[i].name, "one_repeat"))
+			table_number(table, numbers[i].value, 0);
 	}
 }
 
@@ -181,8 +184,10 @@ static void print_needs(cJSON *json, const struct planning *p, const double *dif
 {
 	char *questions = xformat(">questions x%.0f", p->plan.repeats);
 	char *repeats = xformat(">or repeats of these %zu", p->questions);
-	struct table *table = table_new(LIST(">difference", questions, ">runs", ">or questions x1",
-					     ">runs", repeats, ">runs"));
+	struct table *table = table_new(
+		p->plan.repeats > 1 ? LIST(">points", questions, ">runs", ">or questions x1",
+					   ">runs", repeats, ">runs")
+				    : LIST(">points", questions, ">runs", repeats, ">runs"));
 	cJSON *list = json_add_array(json, "needs");
 
 	for (size_t i = 0; i < count; i++)

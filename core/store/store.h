@@ -152,6 +152,7 @@ int store_set_aside(struct db *db, long long run, const char *kind, const char *
  *   extra_usage  set-up               when the plan's limit resets, which a run went past
  *   public_seed  target               ""
  *   prompt       "imported"           the one that came with the runs
+ *   published    the study's name     ""; only in the published copy
  *   merged       the file's name      how many runs came
  *   imported     the source's name    what came */
 int store_note(struct db *db, const char *kind, const char *subject, const char *detail,

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "core/util/mem.h"
+#include "core/util/strvec.h"
 #include "core/util/text.h"
 
 #define SHORTEST_TOKEN 12
@@ -77,10 +78,45 @@ static void mask_url(struct buf *out, const char *url, bool is_endpoint)
 	}
 }
 
+static bool ends_with_any(const char *text, const char *const *endings)
+{
+	for (size_t len = strlen(text); *endings; endings++)
+		if (len >= strlen(*endings) &&
+		    strcasecmp(text + len - strlen(*endings), *endings) == 0)
+			return true;
+	return false;
+}
+
+/* Wider than credential_is_secret_name, which fingerprints depend on. */
+static bool is_secret_value(const char *name, const char *value)
+{
+	if (strchr("/-(", value[0]) || strstr(value, "${") || !value[strspn(value, "0123456789")])
+		return credential_is_spelt_out(name, value);
+	if (text_same(name, "-u") || text_same(name, "--user"))
+		return strchr(value, ':') != NULL;
+	return credential_is_secret_name(name) ||
+	       ends_with_any(name,
+			     LIST("PASS", "PASSWD", "PWD", "PASSPHRASE", "_PAT", "-PAT", "AUTH"));
+}
+
+/* Whatever its name. A digest or a commit is none. */
+static bool is_random_word(const char *word)
+{
+	size_t len = strlen(word);
+
+	if (strspn(word, "0123456789abcdef") == len && (len == 16 || len == 40 || len == 64))
+		return false;
+	return !strpbrk(word, "/{#") && credential_has_random_part(word);
+}
+
 void credential_mask(struct buf *out, const char *name, const char *text)
 {
 	char *before = xstrdup(name ? name : "");
 
+	if (is_secret_value(before, text)) {
+		buf_adds(out, MASKED);
+		text = "";
+	}
 	while (*text) {
 		size_t gap = strspn(text, WORD_ENDS), len = strcspn(text + gap, WORD_ENDS);
 		char *word = xmemdup(text + gap, len);
@@ -89,9 +125,12 @@ void credential_mask(struct buf *out, const char *name, const char *text)
 		text += gap + len;
 		if (strstr(word, "://"))
 			mask_url(out, word, name && text_ends(name, "url"));
+		else if (list_has(LIST(":", "Bearer", "Basic"), word))
+			buf_adds(out, word);
 		else
-			buf_adds(out, credential_is_spelt_out(before, word) ? MASKED : word);
-		if (strcasecmp(word, "Bearer") != 0 && strcasecmp(word, "Basic") != 0) {
+			buf_adds(out, is_secret_value(before, word) || is_random_word(word) ? MASKED
+											    : word);
+		if (!list_has(LIST(":", "Bearer", "Basic"), word)) {
 			free(before);
 			before = xmemdup(word, text_ends(word, ":") ? len - 1 : len);
 		}
@@ -109,7 +148,7 @@ void credential_mask_json(cJSON *value)
 		struct buf masked = BUF_INIT;
 
 		credential_mask_json(item);
-		if (!cJSON_IsString(item))
+		if (!cJSON_IsString(item) || text_same(item->string, "model"))
 			continue;
 		credential_mask(&masked, item->string ? item->string : before, item->valuestring);
 		before = mem_need(cJSON_SetValuestring(item, masked.data));

@@ -23,11 +23,11 @@ bool credential_is_secret_name(const char *name);
  * name and its looks. */
 bool credential_is_spelt_out(const char *name, const char *value);
 
-/* Appends a text with the credentials that it spells out masked: in a URL, after an option, or as
- * the value of `name`, which is the field or the word before it. */
+/* Appends a text with the credentials that it spells out masked: what looks random, a URL's
+ * password, and any value with a secret's name. `name` is the field or the word before the text. */
 void credential_mask(struct buf *out, const char *name, const char *text);
 
-/* The same for every string in a value. */
+/* The same for every string in a value, but a model's name. */
 void credential_mask_json(cJSON *value);
 
 #endif

@@ -12,8 +12,9 @@ static bool has_hash(const struct rows *rows)
 	size_t len;
 	const char *content = rows_blob(rows, "content", &len);
 
-	/* `publish` masks what a set-up spells out of a credential. */
-	if (!content || (text_same(rows_text(rows, "kind"), "setup") && strstr(content, MASKED)))
+	/* `publish` cuts credentials and local paths from a set-up. */
+	if (!content || (text_same(rows_text(rows, "kind"), "setup") &&
+			 (strstr(content, MASKED) || strstr(content, ".../"))))
 		return true;
 	return text_same(hash_bytes(content, len).hex, rows_text(rows, "fingerprint"));
 }

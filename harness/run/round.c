@@ -307,6 +307,28 @@ static void judge_exit(struct round *round)
 		impose(round, OUTCOME_ANSWERED, "answered");
 }
 
+static void note_tool(struct transcript *t, const char *tool, const char *name, const char *version)
+{
+	if (!t->failure.code)
+		db_exec(t->db, "messages/add_server",
+			ARGS(DB_INT("run", t->run), DB_TEXT("server", tool),
+			     DB_TEXT("name", name ? name : ""),
+			     DB_TEXT("version", version ? version : "")),
+			&t->failure);
+}
+
+/* They stand beside the servers, as "skill NAME". */
+static void note_skills(struct transcript *t)
+{
+	for (size_t i = 0; i < t->prepared->skill_count; i++) {
+		const struct skill *skill = &t->prepared->skills[i];
+		char *tool = xformat("skill %s", skill->name);
+
+		note_tool(t, tool, skill->about.name, skill->about.version);
+		free(tool);
+	}
+}
+
 static void note_server(struct round *round, size_t index)
 {
 	struct transcript *t = &round->transcript;
@@ -322,11 +344,8 @@ static void note_server(struct round *round, size_t index)
 		buf_addf(&t->detail, "; of the server '%s': %s", server, trouble);
 	else if (json_number(report, "status") > 0)
 		transcript_flag(t, "server_died", "%s: %s", server, trouble);
-	if (name && !t->failure.code)
-		db_exec(t->db, "messages/add_server",
-			ARGS(DB_INT("run", t->run), DB_TEXT("server", server),
-			     DB_TEXT("name", name), DB_TEXT("version", version ? version : "")),
-			&t->failure);
+	if (name)
+		note_tool(t, server, name, version);
 	cJSON_Delete(report);
 }
 
@@ -346,6 +365,7 @@ static void close_box(struct round *round)
 	strvec_release(&refused);
 	for (size_t i = 0; i < round->box->server_count; i++)
 		note_server(round, i);
+	note_skills(t);
 	t->end.peak_memory_mib = sandbox_peak_mib(round->box->sandbox);
 	repair_take_file(&round->state->repair, round->box->sandbox, t);
 }

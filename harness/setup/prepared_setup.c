@@ -67,6 +67,7 @@ static int find_skill(struct prepared_setup *prepared, const char *text, struct 
 	struct buf word = BUF_INIT;
 	int rc = setup_expand(prepared, node, text, &word, err);
 	char *path = arena_take(&prepared->arena, path_join(node->dir, word.data));
+	struct err unreadable;
 
 	buf_release(&word);
 	while (path[1] && text_ends(path, "/"))
@@ -83,6 +84,8 @@ static int find_skill(struct prepared_setup *prepared, const char *text, struct 
 	for (const struct skill *other = prepared->skills; other < skill; other++)
 		if (strcmp(other->name, skill->name) == 0)
 			return yaml_fail(node, err, "two skills are named '%s'", skill->name);
+	/* What a skill says of itself is only reported, so a file that is not text is no fault. */
+	skill_file_about(skill->path, &prepared->arena, &skill->about, &unreadable);
 	return guard_copy(prepared->guard, skill->path, NULL, err) < 0 ? yaml_blame(node, err) : 0;
 }
 

@@ -14,9 +14,11 @@
 #include "harness/setup/fingerprint.h"
 #include "harness/setup/mounts.h"
 #include "harness/setup/secrets.h"
+#include "harness/setup/skill_file.h"
 
 struct skill {
 	const char *name, *path;
+	struct skill_about about;
 };
 
 /* What one sandbox may see and reach. */

@@ -17,7 +17,8 @@ static bool may_be(const char *given, const char *recorded)
 {
 	if (!given || !recorded)
 		return given == recorded;
-	if (text_starts(recorded, "(a ") || strstr(given, "${") || strstr(recorded, MASKED))
+	if (text_starts(recorded, "(a ") || strstr(given, "${") || strstr(recorded, MASKED) ||
+	    strstr(given, MASKED))
 		return true;
 	while (*given) {
 		if (*given == ':' && isdigit((unsigned char)given[1]) && *recorded != ':')

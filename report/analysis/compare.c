@@ -56,6 +56,9 @@ static struct effort_effect measure_effort(const struct split_result *split,
 	struct effort_effect effect = { counts_of(&p), stats_ratio(p.units.a, p.units.b, p.units.n),
 					NAN };
 
+	/* A set-up that is free has no ratio to test. */
+	if (isnan(effect.ratio.p) && p.units.n > 1)
+		effect.ratio.p = permutation_p(differences_of(&p), p.units.n);
 	if (pair->standing && effect.ratio.p <= STATS_ALPHA && p.units.n <= MAX_CONFIRMED)
 		effect.permutation_p = permutation_p(differences_of(&p), p.units.n);
 	pairing_release(&p);
@@ -94,7 +97,7 @@ static struct ratio measure_cost_per_right(const struct split_result *split,
 	struct pairing cost = pair_up(split, pair, (struct measure){ split_cost_metric(split) });
 	struct ratio ratio = NO_RATIO;
 
-	if (!cost.dropped)
+	if (!cost.dropped && stats_mean(right.units.a, right.units.n) > 0)
 		ratio = stats_ratio_of_rates(cost.units.a, right.units.a, cost.units.b,
 					     right.units.b, cost.units.n);
 	pairing_release(&cost);

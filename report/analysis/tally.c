@@ -55,8 +55,8 @@ static void add_run(struct tally *tally, const struct scored_run *scored)
 		tally->grades[basis][scored->grade[basis]]++;
 	if (scored->marks->person.grade != GRADE_NONE)
 		tally->read++;
-	else if (mark->grade == GRADE_PARTIAL || mark->grade == GRADE_WRONG)
-		tally->unread++;
+	else if (!mark->summary && (mark->grade == GRADE_PARTIAL || mark->grade == GRADE_WRONG))
+		tally->unread++; /* an answer that was run leaves nothing to read */
 	if (scored->run->end.used_tool)
 		tally->used_tool++;
 	if (mark->unknowns)

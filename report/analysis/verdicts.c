@@ -31,11 +31,14 @@ static void correct(struct family family)
 	free(family.members);
 }
 
+static int direction_of(const struct effort_effect *effect)
+{
+	return stats_direction(effect->paired.mean_a, effect->paired.mean_b);
+}
+
 static bool opposed(const struct effort_comparison *c)
 {
-	return stats_direction(1, c->all.ratio.value) *
-		       stats_direction(1, c->answered.ratio.value) <
-	       0;
+	return c->answered.paired.pairs && direction_of(&c->all) * direction_of(&c->answered) < 0;
 }
 
 /* A run that fails early looks fast and cheap, so the runs that answered must show the same. */
@@ -102,7 +105,7 @@ static void judge_effort(struct effort_comparison *c, enum standing standing,
 	if (c->holm_p <= STATS_ALPHA && exact_p > STATS_ALPHA)
 		c->holm_p = exact_p;
 	if (standing)
-		judgement->test = verdict_of(c->holm_p <= STATS_ALPHA, c->all.ratio.value - 1);
+		judgement->test = verdict_of(c->holm_p <= STATS_ALPHA, direction_of(&c->all));
 	if (standing && opposed(c) && fmin(c->all.ratio.p, c->answered.ratio.p) <= STATS_ALPHA)
 		judgement->qualifier = "depends on failed runs";
 	judgement->verdict = judgement->test;

@@ -120,15 +120,27 @@ static bool judge_accuracy(const struct split_result *dev, struct gate gate, cJS
 	return stats_direction(STATS_ALPHA, p) <= 0;
 }
 
+static bool answers_have_costs(const struct tally *tally, enum metric metric)
+{
+	for (size_t i = 0; i < tally->n; i++)
+		if (tally->runs[i]->grade[BY_SCRIPT] != GRADE_FAILED &&
+		    isnan(tally->runs[i]->metric[metric]))
+			return false;
+	return true;
+}
+
 /* The larger of the ratios with and without failed runs, which cost little. */
 static double cost_ratio(const struct split_result *dev, struct gate gate)
 {
+	enum metric metric = split_cost_metric(dev);
 	double ratio = NAN;
 
+	if (!answers_have_costs(&dev->setups[gate.against].all, metric) ||
+	    !answers_have_costs(&dev->setups[gate.setup].all, metric))
+		return NAN;
 	for (int answered = 0; answered <= 1; answered++) {
-		struct pairing p =
-			pairing_new(dev, gate.against, gate.setup,
-				    (struct measure){ split_cost_metric(dev), answered });
+		struct pairing p = pairing_new(dev, gate.against, gate.setup,
+					       (struct measure){ metric, answered });
 
 		ratio = fmax(ratio, stats_mean(p.questions.b, p.questions.n) /
 					    stats_mean(p.questions.a, p.questions.n));
@@ -148,7 +160,7 @@ int gate_judge(const struct analysis *analysis, struct gate gate, cJSON *result,
 		return -1;
 	if (isnan(ratio) && !isnan(gate.max_cost_ratio))
 		return err_set(err, ERR_REFUSED,
-			       "--max-cost-ratio has nothing to go by: these runs have no cost");
+			       "--max-cost-ratio needs a cost for every run that answered");
 	json_add_text(result, "study", analysis->study->name);
 	json_add_text(result, "setup", analysis->study->setups[gate.setup].name);
 	json_add_text(result, "against", analysis->study->setups[gate.against].name);

@@ -5,6 +5,7 @@
 #include "core/util/credential.h"
 #include "core/util/hash.h"
 #include "core/util/text.h"
+#include "report/local_paths.h"
 #include "report/paper/context_parts.h"
 
 #define DIGEST_DIGITS 16
@@ -41,12 +42,12 @@ struct condition_list {
 	size_t n;
 };
 
-/* A shape has these for every kind of agent, with their defaults. */
+/* What says nothing: a default of another kind of agent, or what another row says better. */
 static bool is_idle(const char *what, const cJSON *agent)
 {
 	if (list_has(LIST("agent.api", "agent.max_tokens"), what))
 		return !json_is(agent, "kind", "api");
-	return text_same(what, "name") ||
+	return text_same(what, "name") || text_ends(what, "sandbox.read") ||
 	       (text_same(what, "agent.output") && !json_is(agent, "kind", "command"));
 }
 
@@ -63,7 +64,8 @@ static void gather(struct condition_list *list, const char *place, const cJSON *
 
 		if (cJSON_IsObject(item) && !in_contents)
 			gather(list, what, item, setup);
-		else if (!is_idle(what, object))
+		else if (in_contents ? json_text(item, "digest") || strstr(what, "${")
+				     : !is_idle(what, object))
 			add_value(&value, item);
 		if (value.len)
 			*PUSH(list->v, list->n) =
@@ -125,16 +127,18 @@ static struct hash server_digest(const cJSON *shape, const cJSON *server)
 	return hash;
 }
 
-/* Each name and version that the server gave for itself under the set-up. */
+/* Each name and version that the tool gave for itself under the set-up. */
 static void add_identities(cJSON *tool, const cJSON *identities)
 {
 	cJSON *names = json_add_array(tool, "calls_itself");
+	char *name = xformat("%s%s", json_is(tool, "kind", "skill") ? "skill " : "",
+			     json_text(tool, "name"));
 	const cJSON *row;
 
 	cJSON_ArrayForEach (row, identities)
-		if (json_is(row, "setup", json_text(tool, "setup")) &&
-		    json_is(row, "server", json_text(tool, "name")))
+		if (json_is(row, "setup", json_text(tool, "setup")) && json_is(row, "server", name))
 			json_add(names, NULL, cJSON_Duplicate(row, true));
+	free(name);
 }
 
 static void add_tool(cJSON *tools, const char *setup, const char *kind, const char *name,
@@ -175,7 +179,7 @@ int context_add_conditions(cJSON *context, struct db *db, const struct analysis 
 			if (analysis->conditions[i].setup != setup)
 				continue;
 			shape = cJSON_Duplicate(analysis->conditions[i].json, true);
-			credential_mask_json(shape);
+			hide_private(shape);
 			gather(&list, "", shape, &analysis->study->setups[setup]);
 			cJSON_ArrayForEach (item, json_get(shape, "mcp"))
 				add_tool(tools, name, "MCP server", item->string,
@@ -188,7 +192,7 @@ int context_add_conditions(cJSON *context, struct db *db, const struct analysis 
 	}
 	add_rows(rows, list);
 	cJSON_ArrayForEach (tool, tools)
-		add_identities(tool, json_is(tool, "kind", "skill") ? NULL : identities);
+		add_identities(tool, identities);
 	cJSON_Delete(identities);
 	return rc;
 }

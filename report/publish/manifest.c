@@ -136,8 +136,15 @@ static void audit_files(struct audit *audit, const char *dir, const cJSON *files
 int manifest_audit(struct audit *audit, struct db *db, const struct study *study, struct err *err)
 {
 	cJSON *manifest = manifest_load(study);
-	int rc = audit_digests(audit, db, json_get(manifest, "runs"), MANIFEST, err);
+	long long published = 0;
+	int rc = db_integer(db, "publish/was_published", NULL, &published, err);
 
+	if (published && !(json_get(manifest, "runs") && json_get(manifest, "grades") &&
+			   json_get(manifest, "files")))
+		audit_fault(audit, 0, "this store was published, and %s is missing or damaged",
+			    MANIFEST);
+	if (rc == 0)
+		rc = audit_digests(audit, db, json_get(manifest, "runs"), MANIFEST, err);
 	if (rc == 0)
 		rc = audit_grades(audit, db, manifest, err);
 	audit_files(audit, study->dir, json_get(manifest, "files"));

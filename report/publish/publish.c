@@ -18,7 +18,9 @@ struct publisher {
 	const struct study *study;
 	struct db *db;
 	const char *dir;
-	const char *before; /* the scalar of the study file that was written last */
+	const char *before;   /* the scalar of the study file that was written last */
+	struct strvec copied; /* templates, and the files that they name */
+	struct buf templates; /* the text of those */
 	struct arena arena;
 	struct err *err;
 	int rc;
@@ -31,22 +33,38 @@ static void put(struct publisher *p, const char *name, const void *bytes, size_t
 				 p->err);
 }
 
+static bool may_be_private(const char *field)
+{
+	const char *const *parts = LIST(".command", ".prepare", "url", ".read", ".file", ".skills",
+					".env", ".headers", ".probe");
+
+	while (*parts && !strstr(field, *parts))
+		parts++;
+	return *parts && !text_starts(field, "report.");
+}
+
 static const char *rewrite(void *publisher, const char *field, const struct yaml *scalar)
 {
 	struct publisher *p = publisher;
 	const char *name = scalar->name ? scalar->name : p->before;
 	struct buf text = BUF_INIT;
+	cJSON *string;
 
 	p->before = scalar->text;
 	if (list_has(LIST("extends", "questions.key"), field))
 		return NULL;
-	if (strstr(field, "prompt") || text_starts(field, "report.") || text_ends(field, ".about"))
+	if (!may_be_private(field))
 		return scalar->text;
-	if (scalar->text[0] == '/' && !strpbrk(scalar->text, ";|\n") &&
-	    !path_within(scalar->text, "/task"))
-		return arena_format(&p->arena, "/.../%s", path_base(scalar->text));
-	credential_mask(&text, name, scalar->text);
-	return arena_take(&p->arena, buf_detach(&text));
+	if (text_ends(field, ".file") || text_ends(field, ".skills"))
+		buf_adds(&text, scalar->text);
+	else
+		credential_mask(&text, name, scalar->text);
+	string = mem_need(cJSON_CreateString(text.data));
+	local_paths_hide(string, NULL);
+	name = arena_strdup(&p->arena, string->valuestring);
+	cJSON_Delete(string);
+	buf_release(&text);
+	return name;
 }
 
 static void write_study(struct publisher *p)
@@ -81,48 +99,66 @@ static void write_keys(struct publisher *p)
 		p->rc = -1;
 }
 
-/* Those that differ from the built-in ones, and the pictures that they may show. */
+/* True for a template, and for a file that one of those copied so far names. */
+static bool is_needed(struct publisher *p, const char *folder, const char *name)
+{
+	const char *own_output = arena_format(&p->arena, "%s/", p->study->name);
+
+	if (text_starts(name, own_output))
+		return text_same(folder, "paper") && !strstr(name, ".md") &&
+		       !strstr(name, ".html") && !strstr(name, ".json") &&
+		       strstr(p->templates.data, name + strlen(own_output));
+	if (embed_find(arena_format(&p->arena, "%s/%s", folder, name)) ||
+	    (text_same(folder, "figures") && !strchr(name, '/') &&
+	     (text_ends(name, ".gp") || text_ends(name, ".dat"))))
+		return true;
+	return strstr(p->templates.data, name) != NULL;
+}
+
+/* Unless it is the same as the built-in one. */
 static void copy_template(struct publisher *p, const char *name)
 {
-	const char *path = arena_take(&p->arena, study_find(p->study, name));
 	const struct embedded *built_in = embed_find(name);
-	const char *ending = strrchr(name, '.');
 	struct buf bytes = BUF_INIT;
 
-	if (p->rc < 0 || !path || !fs_is_file(path) || !ending ||
-	    !list_has(LIST(".md", ".html", ".css", ".gp", ".dat", ".svg", ".png", ".jpg", ".jpeg"),
-		      ending))
-		return;
-	p->rc = fs_read(path, MAX_TEMPLATE, &bytes, p->err);
-	if (!built_in || !text_same(built_in->data, bytes.data))
+	strvec_push(&p->copied, name);
+	p->rc = fs_read(arena_take(&p->arena, study_find(p->study, name)), MAX_TEMPLATE, &bytes,
+			p->err);
+	if (!built_in || !text_same(built_in->data, bytes.data)) {
 		put(p, name, bytes.data, bytes.len);
+		buf_adds(&p->templates, bytes.data);
+	}
 	buf_release(&bytes);
 }
 
-static void copy_templates(struct publisher *p, const char *folder)
+static void copy_needed(struct publisher *p, const char *folder)
 {
 	for (const char **dir = p->study->dirs; p->rc == 0 && *dir; dir++) {
 		const char *path = arena_take(&p->arena, path_join(*dir, folder));
 		struct strvec names = STRVEC_INIT;
 
 		if (fs_is_dir(path))
-			p->rc = fs_list(path, &names, p->err);
-		for (size_t i = 0; i < names.n; i++)
-			copy_template(p, arena_take(&p->arena, path_join(folder, names.v[i])));
+			p->rc = fs_walk(path, &names, p->err);
+		for (size_t i = 0; p->rc == 0 && i < names.n; i++) {
+			const char *name = arena_take(&p->arena, path_join(folder, names.v[i]));
+
+			if (!list_has(p->copied.v, name) && is_needed(p, folder, names.v[i]))
+				copy_template(p, name);
+		}
 		strvec_release(&names);
 	}
 }
 
-/* Takes a shape, or the contents alone. Prompts and commands stay, apart from credentials. */
-static void hide_private(cJSON *description, bool is_contents)
+/* The study's own templates and what they name; no draft that lies beside them. */
+static void copy_templates(struct publisher *p)
 {
-	cJSON *contents = is_contents ? description
-				      : cJSON_GetObjectItemCaseSensitive(description, "contents");
+	size_t before;
 
-	for (cJSON *part = description->child; part; part = part->next)
-		credential_mask_json(part);
-	if (contents)
-		local_paths_hide(contents, NULL);
+	do {
+		before = p->copied.n;
+		copy_needed(p, "paper");
+		copy_needed(p, "figures");
+	} while (p->rc == 0 && p->copied.n > before);
 }
 
 static int note_rewritten(struct db *db, const struct rows *rows, struct err *err)
@@ -135,7 +171,10 @@ static int note_rewritten(struct db *db, const struct rows *rows, struct err *er
 	if (!json)
 		return 0;
 	json_print(&before, json);
-	hide_private(json, text_same(what, "adopted"));
+	if (text_same(what, "adopted"))
+		hide_contents(json);
+	else
+		hide_private(json);
 	json_print(&after, json);
 	if (!text_same(before.data, after.data))
 		rc = db_exec(db, "publish/rewrite",
@@ -162,6 +201,7 @@ static int write_store(struct publisher *p)
 		rc = note_rewritten(p->db, &rows, p->err);
 	if (rows_end(&rows, rc < 0 ? &ignored : p->err) < 0 || rc < 0 ||
 	    db_script(p->db, "report/sql/publish_private.sql", p->err) < 0 ||
+	    store_note(p->db, "published", p->study->name, "", p->err) < 0 ||
 	    fs_mkdir(runs, p->err) < 0)
 		return -1;
 	return db_exec(p->db, "db/copy", ARGS(DB_TEXT("path", path)), p->err);
@@ -170,9 +210,11 @@ static int write_store(struct publisher *p)
 static int write_freeze(struct publisher *p, const cJSON *freeze)
 {
 	cJSON *copy = mem_need(cJSON_Duplicate(freeze, true));
+	cJSON *contents;
 	int rc;
 
-	hide_private(json_member(copy, "contents"), true);
+	cJSON_ArrayForEach (contents, json_member(copy, "contents"))
+		hide_contents(contents);
 	rc = json_save(arena_take(&p->arena, path_join(p->dir, path_base(p->study->freeze_path))),
 		       copy, p->err);
 	cJSON_Delete(copy);
@@ -183,17 +225,19 @@ int publish_sources(const struct study *study, struct db *db, const cJSON *freez
 		    struct err *err)
 {
 	static const char attributes[] = "# Git must not change a line end here.\n* -text\n";
-	struct publisher p = { study, db, dir, .err = err };
+	struct publisher p = { study,     db, dir, .copied = STRVEC_INIT, .templates = BUF_INIT,
+			       .err = err };
 
 	write_study(&p);
 	write_keys(&p);
-	copy_templates(&p, "paper");
-	copy_templates(&p, "figures");
+	copy_templates(&p);
 	put(&p, ".gitattributes", attributes, strlen(attributes));
 	if (p.rc == 0 && freeze)
 		p.rc = write_freeze(&p, freeze);
 	if (p.rc == 0)
 		p.rc = write_store(&p);
+	strvec_release(&p.copied);
+	buf_release(&p.templates);
 	arena_release(&p.arena);
 	return p.rc;
 }

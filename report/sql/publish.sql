@@ -24,13 +24,24 @@ WHERE run = :run AND r.id <= :last_reading AND :last_mark >= 0 ORDER BY r.id, se
 SELECT question, version, content, id IN (SELECT id FROM current_keys) AS current
 FROM key_versions ORDER BY id;
 
--- The JSON that describes set-ups.
+-- What may hold a local path or a credential, as JSON.
 -- name: descriptions
 SELECT 'shape' AS what, fingerprint AS id, shape AS json FROM shapes
 UNION ALL
 SELECT 'adopted', fingerprint, contents FROM adopted
 UNION ALL
-SELECT 'frozen', rowid, CAST(content AS TEXT) FROM frozen WHERE kind = 'setup';
+SELECT 'frozen', rowid, CAST(content AS TEXT) FROM frozen WHERE kind = 'setup'
+UNION ALL
+SELECT 'aside', run, json_array(reason) FROM asides
+UNION ALL
+SELECT 'ending', run, json_array(detail) FROM endings WHERE detail IS NOT NULL
+UNION ALL
+SELECT 'flag', rowid, json_array(detail) FROM flags
+UNION ALL
+SELECT 'journal', id, json_array(detail) FROM journal WHERE kind <> 'prompt';
+
+-- name: was_published
+SELECT count(*) FROM journal WHERE kind = 'published';
 
 -- name: new_rewritten
 CREATE TEMP TABLE rewritten (what TEXT, id, json TEXT, hash TEXT, PRIMARY KEY (what, id));

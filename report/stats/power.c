@@ -16,10 +16,11 @@ double power_other_share(const struct power_plan *plan, double difference)
 static double difference_variance(const struct power_plan *plan, double other, double repeats)
 {
 	double a = plan->baseline * (1 - plan->baseline), b = other * (1 - other);
-	double between = a + b - 2 * plan->pairing * sqrt(a * b);
+	double noise = (1 - plan->correlation) * (a + b), gap = fabs(other - plan->baseline);
+	double between = plan->correlation * (a + b - 2 * plan->pairing * sqrt(a * b));
 
-	return plan->spread *
-	       (plan->correlation * between + (1 - plan->correlation) * (a + b) / repeats);
+	/* However well they pair, that share of the runs must differ. */
+	return plan->spread * (fmax(between, gap * (1 - gap) - noise) + noise / repeats);
 }
 
 /* The test nearly compares sum(d) / sqrt(sum(d^2)) with a normal quantile. The delta method gives

@@ -32,7 +32,7 @@ CREATE TABLE rounds (
 	PRIMARY KEY (run, round)
 ) WITHOUT ROWID;
 
--- What each MCP server of a run called itself.
+-- What each MCP server of a run called itself, and each skill, whose `server` is "skill NAME".
 CREATE TABLE servers (
 	run INTEGER NOT NULL REFERENCES runs,
 	server TEXT NOT NULL, -- its name in the study

@@ -12,6 +12,7 @@
 #include "core/util/yaml.h"
 #include "harness/agents/builtin/wire.h"
 #include "harness/mcp/mcp.h"
+#include "harness/setup/skill_file.h"
 
 #define WORDS "harness/agents/builtin/toolbox.yaml"
 #define SHELL_SECONDS 120
@@ -25,31 +26,13 @@ struct server {
 	struct mcp *mcp;
 };
 
-static int read_skill(const char *folder, struct buf *out, struct err *err)
-{
-	char *path = path_join(folder, "SKILL.md");
-	int rc = fs_read_text(path, YAML_MAX_BYTES, out, err);
-
-	free(path);
-	return rc;
-}
-
-/* A skill describes itself in YAML between two lines of dashes. */
 static int list_skill(struct buf *system, const cJSON *skill, struct err *err)
 {
 	struct arena arena = ARENA_INIT;
-	struct buf text = BUF_INIT;
-	int rc = read_skill(skill->valuestring, &text, err);
-	const char *end = text_starts(text.data, "---\n") ? strstr(text.data, "\n---") : NULL;
-	const struct yaml *about = NULL;
-	struct err ignored;
+	struct skill_about about;
+	int rc = skill_file_about(skill->valuestring, &arena, &about, err);
 
-	if (end)
-		about = yaml_get(
-			yaml_parse(&arena, "", text.data, (size_t)(end - text.data), &ignored),
-			"description");
-	buf_addf(system, "\n- %s: %s", skill->string, about && about->text ? about->text : "");
-	buf_release(&text);
+	buf_addf(system, "\n- %s: %s", skill->string, about.description ? about.description : "");
 	arena_release(&arena);
 	return rc;
 }
@@ -192,7 +175,7 @@ static int call_skill(const struct toolbox *box, const cJSON *input, struct buf 
 	if (!folder)
 		return err_set(err, ERR_INPUT, "There is no skill named '%.100s'.", name);
 	buf_addf(result, "The skill's files are in %s.\n\n", folder);
-	return read_skill(folder, result, err) < 0 ? -1 : 1;
+	return skill_file_read(folder, result, err) < 0 ? -1 : 1;
 }
 
 static int call_server(const struct toolbox *box, const char *wanted, const cJSON *input,
