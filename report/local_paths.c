@@ -24,20 +24,24 @@ static size_t folders_length(const char *text, const char *c)
 	return len;
 }
 
-static void hide_in_string(cJSON *string)
+void local_paths_cut(struct buf *out, const char *text)
 {
-	const char *text = string->valuestring;
-	struct buf out = BUF_INIT;
-
 	for (const char *c = text; *c;) {
 		size_t len = folders_length(text, c);
 
 		if (len) {
-			buf_adds(&out, "...");
+			buf_adds(out, "...");
 			c += len;
 		}
-		buf_addc(&out, *c++);
+		buf_addc(out, *c++);
 	}
+}
+
+static void hide_in_string(cJSON *string)
+{
+	struct buf out = BUF_INIT;
+
+	local_paths_cut(&out, string->valuestring);
 	mem_need(cJSON_SetValuestring(string, out.data));
 	buf_release(&out);
 }

@@ -5,8 +5,8 @@
 #include "cli/shared/run_options.h"
 #include "core/os/fs.h"
 #include "core/os/new_folder.h"
-#include "core/targets/targets.h"
 #include "harness/heldout/freeze.h"
+#include "report/local_paths.h"
 #include "report/paper/context.h"
 #include "report/paper/figures.h"
 #include "report/paper/paper.h"
@@ -23,6 +23,10 @@ static int write_report(const struct study *study, struct db *db, const struct a
 	struct outputs outputs = { 0 };
 	int rc = -1;
 
+	/* The check will take these from the manifest, which is yet to be written. */
+	if (context)
+		cJSON_ReplaceItemInObjectCaseSensitive(context, "target_licences",
+						       mem_need(cJSON_Duplicate(licences, true)));
 	if (context &&
 	    figures_draw(study, context, &(struct figures_options){ 0 }, &outputs, err) == 0 &&
 	    paper_fill(study, context, &outputs, NULL, err) == 0 &&
@@ -35,18 +39,15 @@ static int write_report(const struct study *study, struct db *db, const struct a
 	return rc;
 }
 
-/* From the new folder alone, so that the check gives a stranger the same bytes. The manifest comes
- * first as well as last, since the report takes the licences from it. */
+/* From the new folder alone, so that the check gives a stranger the same bytes. */
 static int finish_folder(const char *dir, const cJSON *licences, struct err *err)
 {
 	char *path = path_join(dir, "study.yaml");
 	struct study *study = study_load(path, err);
 	struct db *db = study ? store_open(study->store_path, STORE_READ, err) : NULL;
 	struct analysis *analysis = db ? analysis_new(db, study, err) : NULL;
-	int rc = analysis ? manifest_write(study, db, licences, REASTUDY_VERSION, err) : -1;
+	int rc = analysis ? write_report(study, db, analysis, licences, err) : -1;
 
-	if (rc == 0)
-		rc = write_report(study, db, analysis, licences, err);
 	analysis_free(analysis);
 	db_close(db);
 	study_free(study);
@@ -60,6 +61,7 @@ static int write_folder(struct cli *cli, const struct freeze *freeze, struct err
 	struct new_folder folder;
 	int rc = context_licences(cli->study, licences, err);
 
+	local_paths_hide(licences, NULL);
 	if (rc == 0)
 		rc = new_folder_begin(&folder, cli->operands.v[0], err);
 	if (rc == 0) {
@@ -113,11 +115,10 @@ const struct command cmd_publish = {
 	.name = "publish",
 	.operands = "DIR",
 	.summary = "write a folder in which a stranger can check the report",
-	.details =
-		"It holds the study, its freeze, every version of the keys, the store, the "
-		"figures, "
-		"the paper, the viewer, and a README that says how to check them. That gives the "
-		"keys away, so it is refused while the held-out set is unspent.",
+	.details = "It holds the study, its freeze, every version of the keys, the store, the "
+		   "figures, the paper, the viewer, and a README that says how to check them. That "
+		   "gives the "
+		   "keys away, so it is refused while the held-out set is unspent.",
 	.example = "reastudy publish ../published",
 	.run = run,
 };

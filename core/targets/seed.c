@@ -85,8 +85,7 @@ static bool was_built(const struct study *study, const struct catalog *catalog, 
 
 static bool was_frozen(const struct study *study, const struct catalog *catalog)
 {
-	char *path = xformat("%s/%s.freeze.json", study->dir, study->name);
-	cJSON *freeze = json_load(path);
+	cJSON *freeze = json_load(study->freeze_path);
 	bool found = false;
 
 	for (size_t i = 0; freeze && i < study->question_count; i++) {
@@ -97,7 +96,6 @@ static bool was_frozen(const struct study *study, const struct catalog *catalog)
 			 json_get(json_get(json_get(freeze, "frozen"), "key"), question->id);
 	}
 	cJSON_Delete(freeze);
-	free(path);
 	return found;
 }
 

@@ -35,19 +35,19 @@ bool credential_has_random_part(const char *text)
 	return run >= SHORTEST_TOKEN && digits && digits < run;
 }
 
+static bool ends_with_any(const char *text, const char *const *endings)
+{
+	for (size_t len = strlen(text); *endings; endings++)
+		if (len >= strlen(*endings) &&
+		    strcasecmp(text + len - strlen(*endings), *endings) == 0)
+			return true;
+	return false;
+}
+
 bool credential_is_secret_name(const char *name)
 {
-	static const char *const endings[] = { "KEY",        "TOKEN",         "SECRET", "PASSWORD",
-					       "CREDENTIAL", "AUTHORIZATION", "COOKIE" };
-	char *upper = xstrdup(name);
-	bool secret = false;
-
-	for (char *c = upper; *c; c++)
-		*c = (char)toupper((unsigned char)*c);
-	for (size_t i = 0; i < COUNT(endings); i++)
-		secret |= text_ends(upper, endings[i]);
-	free(upper);
-	return secret;
+	return ends_with_any(name, LIST("KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIAL",
+					"AUTHORIZATION", "COOKIE"));
 }
 
 bool credential_is_spelt_out(const char *name, const char *value)
@@ -76,15 +76,6 @@ static void mask_url(struct buf *out, const char *url, bool is_endpoint)
 		free(text);
 		part += len;
 	}
-}
-
-static bool ends_with_any(const char *text, const char *const *endings)
-{
-	for (size_t len = strlen(text); *endings; endings++)
-		if (len >= strlen(*endings) &&
-		    strcasecmp(text + len - strlen(*endings), *endings) == 0)
-			return true;
-	return false;
 }
 
 /* Wider than credential_is_secret_name, which fingerprints depend on. */
@@ -120,17 +111,18 @@ void credential_mask(struct buf *out, const char *name, const char *text)
 	while (*text) {
 		size_t gap = strspn(text, WORD_ENDS), len = strcspn(text + gap, WORD_ENDS);
 		char *word = xmemdup(text + gap, len);
+		bool leads_in = list_has(LIST(":", "Bearer", "Basic"), word);
 
 		buf_add(out, text, gap);
 		text += gap + len;
 		if (strstr(word, "://"))
 			mask_url(out, word, name && text_ends(name, "url"));
-		else if (list_has(LIST(":", "Bearer", "Basic"), word))
+		else if (leads_in)
 			buf_adds(out, word);
 		else
 			buf_adds(out, is_secret_value(before, word) || is_random_word(word) ? MASKED
 											    : word);
-		if (!list_has(LIST(":", "Bearer", "Basic"), word)) {
+		if (!leads_in) {
 			free(before);
 			before = xmemdup(word, text_ends(word, ":") ? len - 1 : len);
 		}

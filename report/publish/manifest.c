@@ -60,7 +60,7 @@ static int add_files(cJSON *files, const char *dir, struct err *err)
 		char *path = path_join(dir, names.v[i]);
 		struct hash hash;
 
-		if (!text_starts(names.v[i], "runs/") && !text_same(names.v[i], MANIFEST)) {
+		if (!text_starts(names.v[i], "runs/")) {
 			rc = hash_path(path, &hash, err);
 			json_add_text(files, names.v[i], rc == 0 ? hash.hex : NULL);
 		}

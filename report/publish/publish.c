@@ -47,8 +47,7 @@ static const char *rewrite(void *publisher, const char *field, const struct yaml
 {
 	struct publisher *p = publisher;
 	const char *name = scalar->name ? scalar->name : p->before;
-	struct buf text = BUF_INIT;
-	cJSON *string;
+	struct buf text = BUF_INIT, cut = BUF_INIT;
 
 	p->before = scalar->text;
 	if (list_has(LIST("extends", "questions.key"), field))
@@ -59,12 +58,9 @@ static const char *rewrite(void *publisher, const char *field, const struct yaml
 		buf_adds(&text, scalar->text);
 	else
 		credential_mask(&text, name, scalar->text);
-	string = mem_need(cJSON_CreateString(text.data));
-	local_paths_hide(string, NULL);
-	name = arena_strdup(&p->arena, string->valuestring);
-	cJSON_Delete(string);
+	local_paths_cut(&cut, text.data);
 	buf_release(&text);
-	return name;
+	return arena_take(&p->arena, buf_detach(&cut));
 }
 
 static void write_study(struct publisher *p)

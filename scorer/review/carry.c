@@ -6,14 +6,14 @@
 #include "core/store/db.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
+#include "scorer/store/internal.h"
 
 static bool has_number(const struct rule *rule, struct value value)
 {
 	for (size_t i = 0; i < rule->part_count; i++)
 		if (has_number(&rule->parts[i], value))
 			return true;
-	return rule->kind == RULE_NUMBER && rule->value.digits == value.digits &&
-	       rule->value.scale == value.scale && rule->value.negative == value.negative;
+	return rule->kind == RULE_NUMBER && value_same(rule->value, value);
 }
 
 static bool keeps_numbers(const struct rule *old, const struct rule *new)
@@ -60,13 +60,7 @@ static const struct entry *successor(const struct entry *old, const struct key *
 static int stored_key(struct db *db, const char *statement, long long id, struct key **key,
 		      struct err *err)
 {
-	struct rows rows = db_query(db, statement, ARGS(DB_INT("id", id)));
-	bool found = rows_next(&rows);
-	size_t len = 0;
-	const char *bytes = found ? rows_blob(&rows, "content", &len) : NULL;
-
-	*key = found ? key_parse(rows_text(&rows, "question"), bytes ? bytes : "", len, err) : NULL;
-	return rows_end(&rows, err) < 0 || (found && !*key) ? -1 : 0;
+	return marks_stored_key(db, statement, ARGS(DB_INT("id", id)), "a stored key", key, err);
 }
 
 static int fill_verdicts(struct db *db, long long id, const struct key *old,

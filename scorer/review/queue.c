@@ -5,6 +5,7 @@
 #include "core/util/text.h"
 #include "scorer/review/blind.h"
 #include "scorer/review/carry.h"
+#include "scorer/store/internal.h"
 
 #define MIN_SAMPLE 10
 
@@ -152,30 +153,22 @@ void queue_release(struct queue *queue)
 const struct key *queue_key(struct queue *queue, const struct run *run, const char *fingerprint,
 			    struct err *err)
 {
-	struct key *key = NULL;
-	struct rows rows;
-	struct err ignored;
+	struct key *key;
 
 	for (size_t i = 0; i < queue->key_count; i++)
 		if (text_same(queue->keys[i].question, run->question) &&
 		    text_same(queue->keys[i].key->fingerprint.hex, fingerprint))
 			return queue->keys[i].key;
-	rows = db_query(
-		queue->db, "keys/content",
-		ARGS(DB_TEXT("question", run->question), DB_TEXT("fingerprint", fingerprint)));
-	if (rows_next(&rows)) {
-		size_t len;
-		const char *bytes = rows_blob(&rows, "content", &len);
-
-		key = key_parse(run->question, bytes, len, err);
-		if (key)
-			*PUSH(queue->keys, queue->key_count) =
-				(struct kept_key){ run->question, key };
-		rows_end(&rows, &ignored);
-	} else if (rows_end(&rows, err) == 0) {
+	if (marks_stored_key(
+		    queue->db, "keys/content",
+		    ARGS(DB_TEXT("question", run->question), DB_TEXT("fingerprint", fingerprint)),
+		    run->question, &key, err) < 0)
+		return NULL;
+	if (key)
+		*PUSH(queue->keys, queue->key_count) = (struct kept_key){ run->question, key };
+	else
 		err_set(err, ERR_INPUT, "the store lacks the key %.12s of %s", fingerprint,
 			run->question);
-	}
 	return key;
 }
 

@@ -27,4 +27,4 @@ SELECT r.id AS run, k.fingerprint FROM counted_runs r JOIN key_versions k USING 
 WHERE r.answer IS NOT NULL ORDER BY r.id;
 
 -- name: by_id
-SELECT question, content FROM key_versions WHERE id = :id;
+SELECT content FROM key_versions WHERE id = :id;

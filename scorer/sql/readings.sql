@@ -15,7 +15,7 @@ FROM standing_readings r WHERE r.run BETWEEN :first AND :last ORDER BY r.run, r.
 
 -- An imported reading was of the key that the import ended with.
 -- name: key_read
-SELECT k.question, k.content FROM readings r JOIN key_versions k ON k.id = coalesce(r.key, (
+SELECT k.content FROM readings r JOIN key_versions k ON k.id = coalesce(r.key, (
 	SELECT c.key FROM key_changes c JOIN key_versions v ON v.id = c.key
 	WHERE v.question = (SELECT question FROM runs WHERE id = r.run)
 		AND c.at <= (SELECT max(at) FROM journal WHERE kind = 'imported')

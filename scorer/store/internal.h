@@ -22,6 +22,11 @@ int marks_load_range(struct db *db, struct run_range range, struct marks *marks,
 int marks_keep_key(struct db *db, const char *question, const struct key *key, long long *id,
 		   struct err *err);
 
+/* Sets *key to the `content` of a statement's first row, or to NULL if there is none. `name` stands
+ * for it in messages. */
+int marks_stored_key(struct db *db, const char *statement, const struct db_arg *args,
+		     const char *name, struct key **key, struct err *err);
+
 /* Keeps a version, and marks the question's runs under it without making it the current key. */
 int marks_apply(struct db *db, const struct study *study, const char *question,
 		const struct key *key, struct err *err);

@@ -181,20 +181,26 @@ static int make_current(struct round *round, struct err *err)
 		       ARGS(DB_INT("key", round->key_id), DB_REAL("at", clock_now())), err);
 }
 
-/* Sets *key to the one that a statement finds in the store, or to NULL. */
-static int stored_key(const struct round *round, const char *statement, const char *what,
-		      struct key **key, struct err *err)
+int marks_stored_key(struct db *db, const char *statement, const struct db_arg *args,
+		     const char *name, struct key **key, struct err *err)
 {
-	struct rows rows =
-		db_query(round->db, statement, ARGS(DB_TEXT("question", round->question)));
+	struct rows rows = db_query(db, statement, args);
 	bool found = rows_next(&rows);
-	char name[160];
 	size_t len = 0;
 	const char *bytes = found ? rows_blob(&rows, "content", &len) : NULL;
 
-	snprintf(name, sizeof(name), "the %s key of %s", what, round->question);
 	*key = found ? key_parse(name, bytes ? bytes : "", len, err) : NULL;
 	return rows_end(&rows, err) < 0 || (found && !*key) ? -1 : 0;
+}
+
+static int stored_key(const struct round *round, const char *statement, const char *what,
+		      struct key **key, struct err *err)
+{
+	char name[160];
+
+	snprintf(name, sizeof(name), "the %s key of %s", what, round->question);
+	return marks_stored_key(round->db, statement, ARGS(DB_TEXT("question", round->question)),
+				name, key, err);
 }
 
 /* Git may check a key out with other line ends, which makes no new version of it. */
