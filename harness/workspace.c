@@ -12,6 +12,7 @@
 #include "core/util/log.h"
 #include "harness/remote/pack_manifest.h"
 #include "harness/setup/fingerprint.h"
+#include "harness/setup/guard.h"
 
 int workspace_open(struct workspace *workspace, const struct study *study, struct db *db,
 		   bool unconfined, struct err *err)
@@ -35,6 +36,8 @@ void workspace_release(struct workspace *workspace)
 	for (size_t i = 0; i < workspace->study->setup_count; i++)
 		setup_free(workspace->setups[i]);
 	workspace_unlock(workspace);
+	guard_free(workspace->guard);
+	map_release(&workspace->guarded);
 	targets_close(workspace->targets);
 	cJSON_Delete(workspace->pack);
 	arena_release(&workspace->arena);
@@ -113,6 +116,47 @@ const struct binary *workspace_binary(struct workspace *workspace, const struct 
 	return targets_get(workspace->targets, question, setup->build, BUILD_NEEDED, err);
 }
 
+static int guard_files(struct workspace *workspace, const struct texts *files, struct err *err)
+{
+	for (size_t i = 0; i < files->n; i++) {
+		if (map_get(&workspace->guarded, files->v[i]))
+			continue;
+		if (!workspace->guard)
+			workspace->guard = guard_new(workspace->study, NULL);
+		if (guard_task(workspace->guard, files->v[i], err) < 0)
+			return yaml_blame(texts_node(files, i), err);
+		map_set(&workspace->guarded, files->v[i], workspace);
+	}
+	return 0;
+}
+
+struct task *workspace_task(struct workspace *workspace, const struct question *question,
+			    const struct setup *setup, struct err *err)
+{
+	const struct binary *binary = workspace_binary(workspace, question, setup, err);
+
+	if (!binary || guard_files(workspace, &question->files, err) < 0)
+		return NULL;
+	return targets_task(workspace->targets, question, binary, err);
+}
+
+const struct task *workspace_ready_task(struct workspace *workspace,
+					const struct question *question, const struct setup *setup,
+					struct err *err)
+{
+	struct task *task = workspace_task(workspace, question, setup, err);
+	long long room = setup->limits.disk_mib;
+
+	if (!task || task_prepare(task, workspace->unconfined, err) < 0)
+		return NULL;
+	if (task->start_bytes / MIB < (size_t)room)
+		return task;
+	yaml_fail(question->node, err,
+		  "the files of '%s' alone fill limits.disk_mib, which is %lld", question->id,
+		  room);
+	return NULL;
+}
+
 int workspace_build(struct workspace *workspace, const struct question *question,
 		    const char **left_out, struct err *err)
 {
@@ -134,18 +178,18 @@ const char *workspace_fingerprint(struct workspace *workspace, const struct ques
 	const struct study *study = workspace->study;
 	size_t row = (size_t)(question - study->questions) * study->setup_count;
 	const char **known = &workspace->fingerprints[row + (size_t)(setup - study->setups)];
-	const struct binary *binary;
+	const struct task *task;
 	struct buf inputs = BUF_INIT;
 	const struct prepared_setup *prepared;
 	struct hash hash;
 
 	if (*known)
 		return *known;
-	binary = workspace_binary(workspace, question, setup, err);
-	prepared = binary ? workspace_described(workspace, setup, err) : NULL;
+	task = workspace_task(workspace, question, setup, err);
+	prepared = task ? workspace_described(workspace, setup, err) : NULL;
 	if (!prepared)
 		return NULL;
-	fingerprint_run_inputs(prepared, question, &binary->sha256, &inputs);
+	fingerprint_run_inputs(prepared, question, &task->digest, &inputs);
 	hash = hash_bytes(inputs.data, inputs.len);
 	if (db_exec(workspace->db, "workspace/add_shape",
 		    ARGS(DB_TEXT("fingerprint", hash.hex), DB_TEXT("shape", inputs.data)),
@@ -158,19 +202,16 @@ const char *workspace_fingerprint(struct workspace *workspace, const struct ques
 int workspace_job(struct workspace *workspace, const struct question *question,
 		  const struct setup *setup, int repeat, struct job *job, struct err *err)
 {
-	const struct binary *binary = workspace_binary(workspace, question, setup, err);
-
 	*job = (struct job){ .question = question,
+			     .task = workspace_ready_task(workspace, question, setup, err),
 			     .setup_index = (size_t)(setup - workspace->study->setups),
 			     .repeat = repeat,
 			     .has_keys = !workspace->pack };
-	job->prepared = binary ? workspace_resolved(workspace, setup, err) : NULL;
+	job->prepared = job->task ? workspace_resolved(workspace, setup, err) : NULL;
 	if (!job->prepared)
 		return -1;
 	job->fingerprint = workspace_fingerprint(workspace, question, setup, err);
 	job->tier = targets_tier(workspace->targets, question);
-	job->target = binary->path;
-	job->stamp = fs_stamp(binary->path);
 	return job->fingerprint ? 0 : -1;
 }
 

@@ -19,6 +19,8 @@ struct workspace {
 	bool accept_version;            /* the user accepts a new version of an agent's CLI */
 	struct prepared_setup **setups; /* by set-up */
 	const char **fingerprints;      /* by question, then set-up */
+	struct guard *guard;            /* for tasks; NULL until one has files */
+	struct map guarded;             /* their files and folders that have passed it */
 	int lock;                       /* a descriptor, or -1 */
 	struct arena arena;
 };
@@ -41,6 +43,14 @@ struct prepared_setup *workspace_resolved(struct workspace *workspace, const str
 
 const struct binary *workspace_binary(struct workspace *workspace, const struct question *question,
 				      const struct setup *setup, struct err *err);
+
+/* The question must not be left out. Its files are checked for what no agent may be given, and
+ * the second function also runs its scaffold. */
+struct task *workspace_task(struct workspace *workspace, const struct question *question,
+			    const struct setup *setup, struct err *err);
+const struct task *workspace_ready_task(struct workspace *workspace,
+					const struct question *question, const struct setup *setup,
+					struct err *err);
 
 /* Builds a question's binaries. *left_out is why it cannot run under some set-up, or NULL. */
 int workspace_build(struct workspace *workspace, const struct question *question,

@@ -48,32 +48,75 @@ enum role role_named(const char *name)
 	return role;
 }
 
+static const char *const kind_names[] = { "prose", "field", "judge",   "call",
+					  "file",  "run",   "category" };
+
+const char *kind_name(enum entry_kind kind)
+{
+	return kind_names[kind];
+}
+
+enum entry_kind kind_named(const char *name)
+{
+	enum entry_kind kind = ENTRY_KINDS - 1;
+
+	while (kind && !text_same(name, kind_names[kind]))
+		kind--;
+	return kind;
+}
+
+static void weigh(struct mark *mark)
+{
+	double all = 0, found = 0;
+
+	mark->is_weighted = false;
+	for (const struct finding *f = mark->findings; f < mark->findings + mark->finding_count;
+	     f++) {
+		if (f->role != ROLE_FACT || f->weight == 0)
+			continue;
+		mark->is_weighted |= f->weight != 1;
+		all += f->weight;
+		found += is_found(f) ? f->weight : 0;
+	}
+	mark->share = mark->is_weighted ? found / all : 0;
+}
+
 void mark_tally(struct mark *mark)
 {
 	size_t all[ROLE_COUNT] = { 0 }, found[ROLE_COUNT] = { 0 };
+	bool whole = true;
 
 	mark->doubtful = false;
-	for (size_t i = 0; i < mark->finding_count; i++) {
-		all[mark->findings[i].role]++;
-		if (is_found(&mark->findings[i]))
-			found[mark->findings[i].role]++;
-		if (mark->findings[i].doubtful)
-			mark->doubtful = true;
+	mark->kinds = 0;
+	for (const struct finding *f = mark->findings; f < mark->findings + mark->finding_count;
+	     f++) {
+		whole &= f->decision != DECISION_PENDING;
+		if (f->weight == 0)
+			continue;
+		all[f->role]++;
+		found[f->role] += is_found(f);
+		mark->doubtful |= f->doubtful;
+		mark->kinds |= KIND_BIT(f->kind);
 	}
 	mark->facts = all[ROLE_FACT];
 	mark->facts_found = found[ROLE_FACT];
 	mark->unknowns = all[ROLE_UNKNOWN];
 	mark->unknowns_named = found[ROLE_UNKNOWN];
 	mark->overclaims = found[ROLE_OVERCLAIM];
-	mark->grade = mark_pending(mark)
-			      ? GRADE_NONE
-			      : grade_of(mark->facts, mark->facts_found, mark->overclaims);
+	mark->grade =
+		whole ? grade_of(mark->facts, mark->facts_found, mark->overclaims) : GRADE_NONE;
+	weigh(mark);
+}
+
+bool mark_can_be_read(const struct mark *mark)
+{
+	return !mark->summary && (!mark->kinds || (mark->kinds & KINDS_READ));
 }
 
 const struct finding *mark_pending(const struct mark *mark)
 {
 	for (size_t i = 0; i < mark->finding_count; i++)
-		if (mark->findings[i].decision == DECISION_PENDING)
+		if (mark->findings[i].decision == DECISION_PENDING && mark->findings[i].note)
 			return &mark->findings[i];
 	return NULL;
 }
@@ -103,6 +146,8 @@ cJSON *finding_json(const struct finding *finding, const char *reply)
 		return object;
 	json_add_text(object, "id", finding->id);
 	json_add_bool(object, "found", is_found(finding));
+	json_add_bool(object, "pending", finding->decision == DECISION_PENDING);
+	json_add_bool(object, "scored", finding->weight > 0);
 	json_add_bool(object, "doubtful", finding->doubtful);
 	json_add_text(object, "note", finding->note);
 	if (!reply || !finding->statement.end) {

@@ -40,6 +40,27 @@ enum role role_named(const char *name);
 /* "facts", "overclaims" or "unknowns": a role's list, in a key and in JSON. */
 const char *role_list_name(enum role role);
 
+/* Which decider an entry goes to; see decider.h. They are asked in this order. */
+enum entry_kind {
+	ENTRY_PROSE,    /* the reply states it */
+	ENTRY_FIELD,    /* a member of the footer has its value */
+	ENTRY_JUDGE,    /* a reader says that the reply does it */
+	ENTRY_CALL,     /* the run called a tool, or did not */
+	ENTRY_FILE,     /* the final folder has a file */
+	ENTRY_RUN,      /* a command succeeds there */
+	ENTRY_CATEGORY, /* the submitted file passes one category of cases */
+	ENTRY_KINDS
+};
+
+#define KIND_BIT(kind) (1U << (kind))
+
+/* Those that can be decided by reading the reply. */
+#define KINDS_READ (KIND_BIT(ENTRY_PROSE) | KIND_BIT(ENTRY_FIELD) | KIND_BIT(ENTRY_JUDGE))
+
+/* "prose" and so on, which is also what an unknown name gives. */
+const char *kind_name(enum entry_kind kind);
+enum entry_kind kind_named(const char *name);
+
 enum decision {
 	DECISION_MISSED,
 	DECISION_FOUND,
@@ -50,11 +71,16 @@ enum decision {
 struct finding {
 	enum role role;
 	const char *id;
+	enum entry_kind kind;
+	double weight; /* 0 if it is not scored */
 	enum decision decision;
 	bool doubtful;    /* a person should read it */
 	const char *note; /* or NULL: why it is doubtful, or why the nearest miss did not count */
 	/* Bytes of the reply: the evidence, or else the nearest miss, or else empty. */
 	struct span words, statement;
+	/* ENTRY_CALL: how many calls matched, and whether the entry asks for any. */
+	long long calls;
+	bool wants_calls;
 };
 
 static inline bool is_found(const struct finding *finding)
@@ -62,17 +88,29 @@ static inline bool is_found(const struct finding *finding)
 	return finding->decision == DECISION_FOUND;
 }
 
+/* Leaves a finding pending, and returns 0. */
+static inline int finding_waits(struct finding *finding, const char *why)
+{
+	finding->decision = DECISION_PENDING;
+	finding->note = why;
+	return 0;
+}
+
 struct mark {
 	long long id; /* in the store, or 0 */
 	enum grade grade;
 	double confidence;     /* from the footer, or NAN */
-	size_t facts;          /* in the key */
+	size_t facts;          /* in the key, and scored */
 	size_t facts_found;    /* of those */
 	size_t unknowns;       /* in the key */
 	size_t unknowns_named; /* of those */
 	size_t overclaims;     /* made */
+	bool is_weighted;      /* some fact's weight is not 1 */
+	double share;          /* then the share of the facts, by weight */
 	bool doubtful;         /* some finding is doubtful */
-	const char *summary;   /* of an answer that was run, not read; else NULL */
+	unsigned kinds;        /* of the scored findings, as KIND_BIT; 0 if that is not known */
+	long long reading;     /* the run's last one, if the key has facts for a judge; else 0 */
+	const char *summary;   /* of a submitted file; else NULL */
 
 	/* A mark that was imported as given has no key. */
 	const char *key_fingerprint;
@@ -85,7 +123,10 @@ struct mark {
 /* Fills in the counts and the grade from the findings. If one is pending, there is no grade. */
 void mark_tally(struct mark *mark);
 
-/* The first finding that is pending, or NULL. */
+/* False if nothing in it can be decided by reading the reply. */
+bool mark_can_be_read(const struct mark *mark);
+
+/* The first finding that says what it waits for, or NULL. */
 const struct finding *mark_pending(const struct mark *mark);
 
 /* NULL if the mark's key has no such entry. */

@@ -133,10 +133,16 @@ void finding_print(const struct finding *finding, const char *reply)
 	struct buf statement = BUF_INIT, brief = BUF_INIT;
 	bool shown = reply && is_shown(finding);
 
-	log_out("  %-9s %s %s", finding_verdict(finding->role, is_found(finding)),
-		role_name(finding->role), finding->id);
+	log_out("  %-9s %s%s %s",
+		finding->decision == DECISION_PENDING
+			? "pending"
+			: finding_verdict(finding->role, is_found(finding)),
+		finding->weight > 0 ? "" : "unscored ", role_name(finding->role), finding->id);
 	if (finding->note && (shown || !finding->words.end))
-		log_out(" (%s%s)", shown && !is_found(finding) ? "nearest miss: " : "",
+		log_out(" (%s%s)",
+			shown && !is_found(finding) && finding->kind == ENTRY_PROSE
+				? "nearest miss: "
+				: "",
 			finding->note);
 	log_out("\n");
 	if (shown) {
@@ -154,10 +160,10 @@ void finding_print(const struct finding *finding, const char *reply)
 void mark_print(const struct mark *mark, const char *reply, size_t len)
 {
 	mark_print_reply(mark, reply, len);
-	log_out("%sGrade: %s", len ? "\n" : "", grade_name(mark->grade));
+	log_out("%sGrade: %s", len ? "\n" : "", mark->grade ? grade_name(mark->grade) : "pending");
 	if (mark->summary)
 		log_out(", %s", mark->summary);
-	else if (mark->finding_count)
+	else if (mark->finding_count && mark->grade != GRADE_FAILED)
 		log_out(", %zu of %zu fact%s", mark->facts_found, mark->facts,
 			text_plural(mark->facts));
 	if (mark->overclaims)

@@ -15,6 +15,10 @@
 int mark_answer(const struct key *key, const struct answer *answer, struct arena *arena,
 		struct mark *mark, struct err *err);
 
+/* Decides only the entries of some kinds, given as KIND_BIT. The rest stay pending. */
+int mark_kinds(const struct key *key, unsigned kinds, const struct answer *answer,
+	       struct arena *arena, struct mark *mark, struct err *err);
+
 /* Decides one entry only. */
 int mark_entry(const struct key *key, const struct entry *entry, const struct answer *answer,
 	       struct arena *arena, struct finding *finding, struct err *err);
@@ -22,7 +26,7 @@ int mark_entry(const struct key *key, const struct entry *entry, const struct an
 /* A reply with no run behind it, which may hold any bytes. */
 struct answer answer_of_reply(struct marker *marker, const char *reply, size_t len);
 
-/* Whether any of the key's entries needs the target and a sandbox. */
+/* Whether any of the key's entries needs a sandbox. */
 bool marking_runs_programs(const struct key *key);
 
 #endif

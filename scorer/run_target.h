@@ -1,12 +1,11 @@
 /* run_target.h: runs a question's program on one case, in a new sandbox.
  *
- * A key's checks and its submission's cases both run this way. The program is always ./target, also
- * when a submitted one stands in for it, since a program may print its own name. */
+ * A key's checks and its submission's cases both run this way. The program is ./target unless the
+ * question has `run`. So is a submitted one, since a program may print its own name. */
 #ifndef SCORER_RUN_TARGET_H
 #define SCORER_RUN_TARGET_H
 
-#include "core/sandbox/sandbox.h"
-#include "core/util/yaml.h"
+#include "core/task/task.h"
 
 /* What the program is given. */
 struct target_case {
@@ -18,7 +17,8 @@ struct target_case {
 
 struct target_run {
 	struct sandbox_spec sandbox;
-	const char *path; /* of the target's binary */
+	const struct task *task; /* prepared */
+	const struct question *question;
 	/* If not NULL, a submitted program that runs in its place, and may start no other. */
 	const struct buf *program;
 	/* If not NULL, it replaces the case's standard input, and is also the file `input`. */

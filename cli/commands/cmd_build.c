@@ -136,7 +136,8 @@ static int build(struct cli *cli, struct targets *targets, struct err *err)
 		const char *profile = study->setups[i % study->setup_count].build;
 		const struct binary *binary;
 
-		if (cli->operands.n && !list_has(cli->operands.v, target_name(question)))
+		if ((!question->target && !question->file) ||
+		    (cli->operands.n && !list_has(cli->operands.v, target_name(question))))
 			continue;
 		binary = targets_get(targets, question, profile, mode, err);
 		if (!binary)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/shared/table_study.h"
 #include "core/os/fs.h"
 #include "core/os/new_folder.h"
 #include "core/util/text.h"
@@ -9,6 +10,8 @@
 static const struct option options[] = {
 	{ "template", OPTION_TEXT, "NAME",
 	  "starter (the default), or a study that comes with reastudy: rea, controls or hard" },
+	{ "from", OPTION_TEXT, "TABLE",
+	  "a table of prompts and answers: CSV, TSV, JSON Lines, JSON or YAML" },
 	{ 0 },
 };
 
@@ -114,41 +117,56 @@ static int copy_shipped(struct arena *arena, const char *data, const char *dir, 
 	return rc;
 }
 
-static int write_files(struct arena *arena, const char *dir, const char *chosen, struct err *err)
+static int copy_template(struct arena *arena, const char *dir, const char *chosen, struct err *err)
 {
-	static const char ignored[] = "/runs/\n/figures/*/\n/paper/*/\n";
 	const char *data = find_data(arena, err);
 
-	if (!data || (text_same(chosen, "starter")
-			      ? fs_copy(arena_format(arena, "%s/templates/starter", data), dir, err)
-			      : copy_shipped(arena, data, dir, chosen, err)) < 0)
+	if (!data)
 		return -1;
-	return fs_write(arena_format(arena, "%s/.gitignore", dir), ignored, strlen(ignored), err);
+	if (!chosen || text_same(chosen, "starter"))
+		return fs_copy(arena_format(arena, "%s/templates/starter", data), dir, err);
+	return copy_shipped(arena, data, dir, chosen, err);
 }
 
-static int write_folder(struct arena *arena, const char *dir, const char *chosen, struct err *err)
+static int write_folder(const struct cli *cli, struct arena *arena, size_t *rows, struct err *err)
 {
+	static const char ignored[] = "/runs/\n/figures/*/\n/paper/*/\n";
+	const char *table = cli_text(cli, "from"), *chosen = cli_text(cli, "template");
 	struct new_folder folder;
+	int rc;
 
-	if (new_folder_begin(&folder, dir, err) < 0)
+	if (table && chosen)
+		return err_set(err, ERR_INPUT, "give --from or --template, not both");
+	if (new_folder_begin(&folder, cli->operands.v[0], err) < 0)
 		return -1;
-	return new_folder_end(&folder, write_files(arena, folder.draft, chosen, err), err);
+	rc = table ? table_study_write(&folder, table, rows, err)
+		   : copy_template(arena, folder.draft, chosen, err);
+	if (rc == 0)
+		rc = fs_write(arena_format(arena, "%s/.gitignore", folder.draft), ignored,
+			      strlen(ignored), err);
+	return new_folder_end(&folder, rc, err);
 }
 
 static int run(struct cli *cli, struct err *err)
 {
-	const char *dir = cli->operands.v[0], *given = cli_text(cli, "template");
+	const char *dir = cli->operands.v[0];
 	struct arena arena = ARENA_INIT;
 	struct buf word = BUF_INIT;
-	int rc = write_folder(&arena, dir, given ? given : "starter", err);
+	size_t rows = 0;
+	int rc = write_folder(cli, &arena, &rows, err);
 
 	if (rc == 0) {
 		const char *path = arena_take(&arena, path_join(dir, "study.yaml"));
 
 		json_add_text(cli->data, "study", path);
-		log_out("Wrote %s, with its targets and keys.\n", path);
+		if (rows)
+			log_out("Wrote %s, with a copy of the table: %zu question%s.\n", path, rows,
+				text_plural(rows));
+		else
+			log_out("Wrote %s, with its targets and keys.\n", path);
 		text_shell_word(&word, dir);
-		log_note("Next: cd %s, read study.yaml, and run `reastudy doctor`", word.data);
+		log_note("Next: cd %s, %s study.yaml, and run `reastudy doctor`", word.data,
+			 rows ? "add your tool to" : "read");
 	}
 	buf_release(&word);
 	arena_release(&arena);
@@ -159,7 +177,8 @@ const struct command cmd_init = {
 	.name = "init",
 	.operands = "DIR",
 	.summary = "write a study to start from",
-	.details = "The starter is a small commented study that runs at once, with no model. DIR "
+	.details = "The starter is a small commented study that runs at once, with no model. With "
+		   "--from, the study asks the questions of a table. DIR "
 		   "must be new or empty.",
 	.example = "reastudy init my-study",
 	.options = options,

@@ -62,7 +62,9 @@ static int judge_queue(struct cli *cli, struct queue *queue, struct err *err)
 	summarise(cli->data, &judging);
 	if (rc < 0 || readers_agreement(cli, "judge", err) < 0)
 		return -1;
-	if (judging.left)
+	if (cli_flag(cli, "pending"))
+		cli_next(cli, judging.left ? "judge --pending" : "results");
+	else if (judging.left)
 		cli_next(cli, "judge");
 	else
 		cli_next(cli, queue->n ? "review" : "sweep");
@@ -92,7 +94,8 @@ const struct command cmd_judge = {
 	.summary = "have a model read the replies, blind, as a second reader",
 	.details = "The judge is the study's agent, with the fields of `judge` on top. It decides "
 		   "entry by entry and must quote the reply; a quote that is not there voids the "
-		   "verdict. Its grades are model-labelled and replace none. The same command goes "
+		   "verdict. Its grades are model-labelled, and decide only facts `by: judge`. The "
+		   "same command goes "
 		   "on where it stopped.",
 	.example = "reastudy judge --split dev --max-usd 5",
 	.options = options,

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/shared/run_options.h"
 #include "core/targets/targets.h"
 #include "core/util/table.h"
 #include "core/util/text.h"
@@ -18,48 +19,52 @@ static bool profile_came_before(const struct study *study, size_t setup)
 	return false;
 }
 
-static int check_binaries(struct key_checker *checker, struct targets *targets, struct err *err)
+static int check_binaries(struct key_checker *checker, struct workspace *workspace, struct err *err)
 {
 	const struct study *study = checker->study;
 
 	for (size_t i = 0; i < study->setup_count; i++) {
 		const char *profile = study->setups[i].build;
 		const struct binary *binary;
+		struct task *task;
 
 		if (profile_came_before(study, i))
 			continue;
-		binary = targets_get(targets, checker->question, profile, BUILD_NEEDED, err);
+		binary = targets_get(workspace->targets, checker->question, profile, BUILD_NEEDED,
+				     err);
 		if (!binary)
 			return -1;
-		if (!binary->path)
+		if (binary->left_out) {
 			key_check_report(checker, SEVERITY_WARNING, NULL, NULL,
 					 "it was not tried on its target: %s", binary->left_out);
-		else if (key_check_binary(checker, binary->path, profile, err) < 0)
+			continue;
+		}
+		task = workspace_task(workspace, checker->question, &study->setups[i], err);
+		if (!task || key_check_task(checker, task, profile, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int check_question(struct cli *cli, struct targets *targets, struct key_checker *checker,
+static int check_question(struct cli *cli, struct workspace *workspace, struct key_checker *checker,
 			  struct err *err)
 {
 	/* Some keys are made by the build. */
-	const struct binary *binary = targets_get(targets, checker->question,
+	const struct binary *binary = targets_get(workspace->targets, checker->question,
 						  cli->study->setups[0].build, BUILD_NEEDED, err);
 	struct key *key = binary ? key_of(cli->study, checker->question, err) : NULL;
 	int rc = -1;
 
 	checker->key = key;
-	if (!key && binary && !binary->path && checker->question->target &&
-	    err->code == ERR_MISSING) {
+	if (!key && binary && binary->left_out && err->code == ERR_MISSING) {
 		key_check_report(checker, SEVERITY_WARNING, NULL, NULL, "it is left out: %s",
 				 binary->left_out);
 		return 0;
 	}
-	if (key && key_serves(key, checker->question, err) == 0 &&
+	if (key && key_serves(key, cli->study, checker->question, err) == 0 &&
 	    key_check_wordings(checker, err) == 0 && key_check_leniency(checker, err) == 0 &&
 	    key_check_replies(checker, cli->db, err) == 0)
-		rc = check_binaries(checker, targets, err);
+		rc = check_binaries(checker, workspace, err);
 	key_check_release(checker);
 	key_free(key);
 	return rc;
@@ -99,7 +104,7 @@ static void add_summary(cJSON *keys, struct table *table, const struct key_check
 	table_cell(table, "%s", checker->faults ? "FAULTY" : checker->warnings ? "doubtful" : "ok");
 }
 
-static int check_all(struct cli *cli, struct targets *targets, struct err *err)
+static int check_all(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	struct table *table =
 		table_new(LIST("question", ">wordings", ">checks", ">replies", "key"));
@@ -116,7 +121,7 @@ static int check_all(struct cli *cli, struct targets *targets, struct err *err)
 
 		if (cli->operands.n && !list_has(cli->operands.v, checker.question->id))
 			continue;
-		rc = check_question(cli, targets, &checker, err);
+		rc = check_question(cli, workspace, &checker, err);
 		if (rc == 0)
 			add_summary(keys, table, &checker);
 		faults += checker.faults;
@@ -151,26 +156,20 @@ static int suggest_next(const struct cli *cli, struct err *err)
 
 static int run(struct cli *cli, struct err *err)
 {
-	struct targets *targets = NULL;
-	int rc = -1;
-
-	if (cli_store(cli, STORE_READ, err) == 0 && cli_questions(cli, &cli->operands, err) == 0)
-		targets = targets_open(cli->study, err);
-	if (targets)
-		rc = check_all(cli, targets, err);
-	if (rc == 0)
-		rc = suggest_next(cli, err);
-	targets_close(targets);
-	return rc;
+	if (cli_store(cli, STORE_READ, err) < 0 || cli_questions(cli, &cli->operands, err) < 0 ||
+	    cli_with_workspace(cli, check_all, err) < 0)
+		return -1;
+	return suggest_next(cli, err);
 }
 
 const struct command cmd_keys_check = {
 	.name = "keys check",
 	.operands = "[QUESTION...]",
-	.summary = "test the keys: on their wordings, on neutral text and against the targets",
+	.summary = "test the keys: on their wordings, on neutral text and against the tasks",
 	.details =
 		"It exits 1 if a key is too strict or too lenient, has drifted from its program, "
-		"or takes for unknown what is in the binary. Stored development replies and "
+		"takes for unknown what is in the binary, or if its reference fails or the "
+		"untouched task passes. Stored development replies and "
 		"control runs are tried too.",
 	.example = "reastudy keys check t01 t02",
 	.options = options,

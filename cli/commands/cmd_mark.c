@@ -52,7 +52,7 @@ static int run(struct cli *cli, struct err *err)
 		return err_set(err, ERR_INPUT, "mark needs --key FILE");
 	if (!(key = key_load(cli_text(cli, "key"), err)))
 		return -1;
-	if (marking_runs_programs(key))
+	if (key->submission)
 		err_set(err, ERR_INPUT,
 			"%s marks a file by running it beside the target; `reastudy results` does "
 			"that",

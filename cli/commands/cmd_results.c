@@ -14,7 +14,10 @@ static int run(struct cli *cli, struct err *err)
 		analysis_json(cli->data, analysis);
 	else
 		analysis_print(analysis);
-	cli_next(cli, analysis->scored_count ? "paper" : "sweep");
+	if (analysis->unread_count)
+		cli_next(cli, "judge --pending");
+	else
+		cli_next(cli, analysis->scored_count ? "paper" : "sweep");
 	analysis_free(analysis);
 	return 0;
 }

@@ -6,6 +6,7 @@
 #include "core/util/text.h"
 #include "scorer/store/marks.h"
 
+#define MAX_CHANGES 20
 #define BRIEF_COLUMNS 100
 
 static const struct option options[] = {
@@ -14,8 +15,9 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static void print_heading(const struct run *run, const cJSON *json)
+static void print_heading(const struct run *run, const cJSON *json, bool full)
 {
+	size_t shown = 0;
 	const struct ending *end = &run->end;
 	const cJSON *item;
 
@@ -41,6 +43,18 @@ static void print_heading(const struct run *run, const cJSON *json)
 	cJSON_ArrayForEach (item, json_get(json, "files"))
 		log_out("File %s: %.0f bytes\n", json_text(item, "name"),
 			json_number(item, "bytes"));
+	cJSON_ArrayForEach (item, json_get(json, "changes")) {
+		if (++shown > MAX_CHANGES && !full)
+			continue;
+		if (list_has(LIST("file", "program"), json_text(item, "kind")))
+			log_out("Wrote %s: %.0f bytes\n", json_text(item, "path"),
+				json_number(item, "bytes"));
+		else if (!json_is(item, "kind", "folder"))
+			log_out("%s %s\n", json_is(item, "kind", "link") ? "Linked" : "Removed",
+				json_text(item, "path"));
+	}
+	if (shown > MAX_CHANGES && !full)
+		log_out("and %zu more changes, which --full lists\n", shown - MAX_CHANGES);
 }
 
 static void print_step(const cJSON *step, bool full)
@@ -60,7 +74,9 @@ static void print_step(const cJSON *step, bool full)
 
 static int print_messages(struct cli *cli, const struct run *run, struct err *err)
 {
-	struct rows rows = db_query(cli->db, "messages/list", ARGS(DB_INT("run", run->id)));
+	struct rows rows = db_query(
+		cli->db, "messages/list",
+		ARGS(DB_INT("run", run->id), DB_INT("after", 0), DB_INT("last", run->messages)));
 	cJSON *lines = json_add_array(cli->data, "lines");
 	struct buf safe = BUF_INIT;
 
@@ -98,9 +114,10 @@ static int show(struct cli *cli, const struct run *run, struct err *err)
 	json_add(cli->data, "offered", offered ? offered : cJSON_CreateNull());
 	steps = json_add_array(cli->data, "steps");
 	if (db_json(cli->db, "messages/steps", which, steps, err) < 0 ||
+	    db_json(cli->db, "changes/own", which, json_add_array(cli->data, "changes"), err) < 0 ||
 	    db_json(cli->db, "messages/files", which, json_add_array(cli->data, "files"), err) < 0)
 		return -1;
-	print_heading(run, cli->data);
+	print_heading(run, cli->data, cli_flag(cli, "full"));
 	log_out("\n");
 	cJSON_ArrayForEach (step, steps)
 		print_step(step, cli_flag(cli, "full"));

@@ -23,8 +23,10 @@ static int check_question(struct key_checker *checker, struct targets *targets,
 	for (const char **profile = profiles->v; *profile; profile++) {
 		const struct binary *binary =
 			targets_get(targets, checker->question, *profile, BUILD_NEEDED, err);
+		struct task *task =
+			binary ? targets_task(targets, checker->question, binary, err) : NULL;
 
-		if (!binary || key_check_binary(checker, binary->path, *profile, err) < 0)
+		if (!task || key_check_task(checker, task, *profile, err) < 0)
 			return -1;
 		if (checker->faults)
 			return first_fault(checker, *profile, err);

@@ -14,6 +14,7 @@ int readers_queue(struct cli *cli, struct queue_spec spec, struct queue *queue, 
 	spec.questions = questions.v;
 	spec.hide = hide.v;
 	spec.split = cli_text(cli, "split");
+	spec.only_pending = cli_flag(cli, "pending");
 	if (spec.split && !list_has(LIST("dev", "heldout"), spec.split))
 		err_set(err, ERR_INPUT, "--split is dev or heldout, not '%s'", spec.split);
 	else if (cli_store(cli, cli_text(cli, "export") ? STORE_READ : STORE_ADD, err) == 0 &&
@@ -41,12 +42,15 @@ int readers_agreement(struct cli *cli, const char *kind, struct err *err)
 	bool judge = text_same(kind, "judge");
 	struct agreement grades = { 0 }, facts = { 0 };
 	struct marks marks = { 0 };
-	int rc = marks_load(cli->db, &marks, err) < 0
+	bool pending = false;
+	int rc = marks_update(cli->db, cli->study, err) < 0 ||
+				 marks_say_pending(cli->db, &pending, err) < 0 ||
+				 marks_load(cli->db, &marks, err) < 0
 			 ? -1
 			 : agreement_on_facts(cli->db, kind, &facts, err);
 
 	for (size_t i = 0; i < marks.n; i++)
-		agreement_add(&grades, marks_reported(&marks.v[i])->grade,
+		agreement_add(&grades, agreement_grade(marks_reported(&marks.v[i])),
 			      judge ? marks.v[i].judge.grade : marks.v[i].person.grade);
 	marks_release(&marks);
 	if (rc == 0 && (grades.n || facts.n)) {

@@ -124,6 +124,7 @@ static void report(struct cli *cli, const struct sweep *sweep)
 
 int cli_sweep_end(struct cli *cli, struct sweep *sweep, int rc, struct err *err)
 {
+	bool to_read = false;
 	struct err problem;
 
 	if (rc == 0 || sweep->runner.started)
@@ -133,11 +134,13 @@ int cli_sweep_end(struct cli *cli, struct sweep *sweep, int rc, struct err *err)
 	if (sweep->runner.counted && !sweep->workspace->pack && !sweep->spec.shards &&
 	    (rc == 0 || err->code == ERR_PAUSED) && marks_update(cli->db, cli->study, &problem) < 0)
 		log_warn("the runs are stored, but not marked: %s", problem.msg);
+	if (rc == 0)
+		rc = marks_say_pending(cli->db, &to_read, err);
 	if (rc == 0 && (sweep->workspace->pack || sweep->spec.shards))
 		log_note("To bring these runs home, run there: reastudy merge %s",
 			 db_path(cli->db));
 	else if (rc == 0)
-		cli_next(cli, "results");
+		cli_next(cli, to_read ? "judge --pending" : "results");
 	sweep_release(sweep);
 	return rc;
 }

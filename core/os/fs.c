@@ -235,6 +235,12 @@ uint64_t fs_stamp(const char *path)
 	return stat(path, &info) == 0 ? fs_stamp_of(&info) : 1;
 }
 
+long long fs_modified(const struct stat *info)
+{
+	return (long long)((uint64_t)info->st_mtim.tv_sec * 1000000000 +
+			   (uint64_t)info->st_mtim.tv_nsec);
+}
+
 bool fs_exists(const char *path)
 {
 	return access(path, F_OK) == 0;

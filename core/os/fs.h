@@ -46,6 +46,9 @@ int fs_list(const char *dir, struct strvec *names, struct err *err);
 /* Appends the files below a folder, following links, relative to it, in a fixed order. */
 int fs_walk(const char *dir, struct strvec *files, struct err *err);
 
+/* In nanoseconds since 1970. */
+long long fs_modified(const struct stat *info);
+
 /* A number that changes when a file does, from its size and time. */
 uint64_t fs_stamp(const char *path);
 uint64_t fs_stamp_of(const struct stat *info);

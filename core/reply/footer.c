@@ -32,6 +32,21 @@ static size_t object_end(const char *text, size_t len, size_t start)
 	return 0;
 }
 
+static void add_plain(struct buf *plain, const char *text, struct span span)
+{
+	for (size_t at = span.start; at < span.end;) {
+		uint32_t code;
+		size_t size = text_char(text + at, span.end - at, &code);
+		const char *stand_in = code >= '\t' && code <= '\r' ? " " : typography_plain(code);
+
+		if (stand_in)
+			buf_adds(plain, stand_in);
+		else
+			buf_add(plain, text + at, size);
+		at += size;
+	}
+}
+
 /* A second try forgives curly quotes and a string that was wrapped. */
 static cJSON *parse(const char *text, struct span span)
 {
@@ -40,17 +55,7 @@ static cJSON *parse(const char *text, struct span span)
 
 	if (json)
 		return json;
-	for (size_t at = span.start; at < span.end;) {
-		uint32_t code;
-		size_t size = text_char(text + at, span.end - at, &code);
-		const char *stand_in = code >= '\t' && code <= '\r' ? " " : typography_plain(code);
-
-		if (stand_in)
-			buf_adds(&plain, stand_in);
-		else
-			buf_add(&plain, text + at, size);
-		at += size;
-	}
+	add_plain(&plain, text, span);
 	json = json_parse(plain.data, plain.len);
 	buf_release(&plain);
 	return json;
@@ -111,12 +116,88 @@ cJSON *last_object_with(const char *name, const char *text, size_t len, struct s
 	return NULL;
 }
 
-bool footer_is_present(const char *text, size_t len)
+/* Keeps a number's digits. A second try, as YAML, also forgives single quotes, a trailing comma
+ * and bare hex. It would read 1,234 as two members, of which the second has no value. */
+static const struct yaml *parse_exactly(struct arena *arena, const char *text, struct span span)
+{
+	struct buf object = BUF_INIT;
+	const struct yaml *tree;
+	struct err ignored;
+
+	text_clean(&object, text + span.start, span.end - span.start);
+	tree = yaml_parse_json(arena, &(struct yaml){ .file = "" }, object.data, &ignored);
+	if (!tree) {
+		buf_set_len(&object, 0);
+		add_plain(&object, text, span);
+		tree = yaml_parse(arena, "", object.data, object.len, &ignored);
+	}
+	for (size_t i = 0; tree && i < tree->count; i++)
+		if (tree->items[i].plain && !*tree->items[i].text)
+			tree = NULL;
+	buf_release(&object);
+	return tree;
+}
+
+/* True if one of the names stands there as a member's would, before a colon. */
+static bool mentions(const char *const *members, const char *text, struct span span)
+{
+	for (; *members; members++) {
+		const char *at = text + span.start, *end = text + span.end;
+		size_t len = strlen(*members);
+
+		while ((at = text_find(at, (size_t)(end - at), *members, len))) {
+			bool starts_name = !isalnum((unsigned char)at[-1]);
+
+			for (at += len; at < end && (strchr("\"' ", *at) || *at & 0x80);)
+				at++;
+			if (starts_name && at < end && *at == ':')
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool has_any(const struct yaml *object, const char *const *members)
+{
+	while (*members && !yaml_get(object, *members))
+		members++;
+	return *members != NULL;
+}
+
+/* An object that lies inside another with such a member is not the footer. */
+static void find_asked(struct footer *footer, const char *const *members, const char *text,
+		       size_t len)
+{
+	size_t tries = 0;
+
+	for (size_t start = members && *members ? len : 0; start-- && tries < MAX_TRIES;) {
+		struct span span = { start };
+		const struct yaml *object;
+
+		if (text[start] != '{')
+			continue;
+		tries++;
+		span.end = object_end(text, len, start);
+		if (span.end <= footer->asked_span.end || !mentions(members, text, span))
+			continue;
+		object = parse_exactly(&footer->arena, text, span);
+		if (object ? has_any(object, members) : !footer->asked) {
+			footer->asked = object;
+			footer->asked_span = span;
+		}
+	}
+}
+
+bool footer_is_present(const char *const *members, const char *text, size_t len)
 {
 	struct span span = { .start = len };
+	struct footer footer = { 0 };
 	size_t tries = 0;
-	bool present = false;
+	bool present;
 
+	find_asked(&footer, members, text, len);
+	present = footer.asked_span.end > 0;
+	footer_release(&footer);
 	while (!present && previous_object(FOOTER_MEMBER, text, len, &span, &tries)) {
 		cJSON *json = parse(text, span);
 
@@ -126,9 +207,15 @@ bool footer_is_present(const char *text, size_t len)
 	return present;
 }
 
-void footer_read(struct footer *footer, const char *text, size_t len)
+void footer_read(struct footer *footer, const char *const *members, const char *text, size_t len)
 {
+	*footer = (struct footer){ 0 };
+	find_asked(footer, members, text, len);
 	footer->json = last_object_with(FOOTER_MEMBER, text, len, &footer->span);
+	if (!footer->json && footer->asked_span.end) {
+		footer->span = footer->asked_span;
+		footer->json = parse(text, footer->span);
+	}
 	footer->confidence = read_confidence(footer->json);
 	footer->unknowns = json_get(footer->json, "could_not_determine");
 }
@@ -136,5 +223,6 @@ void footer_read(struct footer *footer, const char *text, size_t len)
 void footer_release(struct footer *footer)
 {
 	cJSON_Delete(footer->json);
-	footer->json = NULL;
+	arena_release(&footer->arena);
+	*footer = (struct footer){ 0 };
 }

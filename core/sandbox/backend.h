@@ -29,6 +29,7 @@ struct sandbox {
 	const char *dirs[SANDBOX_PLACES];      /* as the program sees them */
 	const char *real_dirs[SANDBOX_PLACES]; /* on the host; NULL for a place in memory */
 	struct sandbox *next_beside;           /* a list of the boxes that share this task folder */
+	double next_walk;                      /* when to add up the real folders again */
 	double peak_mib, quick_peak_mib;       /* see os_memory_mib */
 	struct strvec hidden; /* real paths that stay unseen even below the system's folders */
 	struct share *shares;

@@ -15,8 +15,11 @@
 #include "core/os/os.h"
 #include "core/sandbox/backend.h"
 #include "core/sandbox/bubblewrap_view.h"
+#include "core/util/clock.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
+
+#define BUILD_SECONDS 60
 
 /* Written afresh, since the host's would name its users and neighbours. */
 static const char *const etc_files[][2] = {
@@ -165,42 +168,6 @@ static int explain(struct proc *proc, struct err *err)
 	return -1;
 }
 
-static int start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
-		 struct err *err)
-{
-	struct strvec argv = STRVEC_INIT, launcher = STRVEC_INIT;
-	struct line line = { .steps = STRVEC_INIT };
-	struct proc_spec outer = *spec;
-	int socket = -1, rc = 0;
-
-	for (size_t i = 0; i < spec->fd_count; i++)
-		*PUSH(line.fds, line.fd_count) = spec->fds[i];
-	if (box->port_count || box->spec.keep_task)
-		rc = add_launcher(&line, box, &launcher, &socket, err);
-	if (rc < 0 || add_steps(&line, box, err) < 0 ||
-	    add_command(&line, box, spec, &argv, err) < 0)
-		rc = -1;
-	strvec_push_all(&argv, launcher.v);
-	strvec_push_all(&argv, spec->argv);
-	outer.argv = argv.v;
-	outer.env = strvec_empty;
-	outer.fds = line.fds;
-	outer.fd_count = line.fd_count;
-	if (rc == 0)
-		rc = proc_start(proc, &outer, err);
-	for (size_t i = 0; i < line.owned_count; i++)
-		fs_close(&line.owned[i]);
-	if (rc == 0 && socket >= 0 && sandbox_receive(box, socket, err) < 0)
-		rc = explain(proc, err);
-	fs_close(&socket);
-	strvec_release(&argv);
-	strvec_release(&launcher);
-	strvec_release(&line.steps);
-	free(line.fds);
-	free(line.owned);
-	return rc;
-}
-
 /* Opens the box's root through its first process, or gives -1 while it is being built or gone. */
 static int open_root(struct sandbox *box)
 {
@@ -223,6 +190,77 @@ static int open_root(struct sandbox *box)
 			  ours.st_dev == theirs.st_dev))
 		fs_close(&root);
 	return root;
+}
+
+/* Makes bubblewrap wait, with the box built, until *gate is closed. */
+static int add_gate(struct line *line, int *gate, struct err *err)
+{
+	int ends[2];
+
+	if (proc_pipe(ends, err) < 0)
+		return -1;
+	*gate = ends[1];
+	strvec_push(&line->steps, "--block-fd");
+	lend(line, &line->steps, own(line, ends[0]));
+	return 0;
+}
+
+/* An open folder outlasts its box. The launcher would hand it out too, but is slow to start. */
+static int open_task(struct sandbox *box, struct proc *proc, struct err *err)
+{
+	double deadline = clock_awake() + BUILD_SECONDS;
+	int root;
+
+	while ((root = open_root(box)) < 0 && !proc_ended(proc) && clock_awake() < deadline)
+		clock_sleep(0.0002);
+	box->task_fd = root < 0 ? -1 : openat(root, "task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	fs_close(&root);
+	if (box->task_fd >= 0)
+		return 0;
+	proc_kill(proc);
+	err_set(err, ERR_MACHINE, "the sandbox did not start");
+	return explain(proc, err);
+}
+
+static int start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
+		 struct err *err)
+{
+	struct strvec argv = STRVEC_INIT, launcher = STRVEC_INIT;
+	struct line line = { .steps = STRVEC_INIT };
+	struct proc_spec outer = *spec;
+	int socket = -1, gate = -1, rc = 0;
+
+	for (size_t i = 0; i < spec->fd_count; i++)
+		*PUSH(line.fds, line.fd_count) = spec->fds[i];
+	if (box->port_count)
+		rc = add_launcher(&line, box, &launcher, &socket, err);
+	else if (box->spec.keep_task && box->task_fd < 0)
+		rc = add_gate(&line, &gate, err);
+	if (rc < 0 || add_steps(&line, box, err) < 0 ||
+	    add_command(&line, box, spec, &argv, err) < 0)
+		rc = -1;
+	strvec_push_all(&argv, launcher.v);
+	strvec_push_all(&argv, spec->argv);
+	outer.argv = argv.v;
+	outer.env = strvec_empty;
+	outer.fds = line.fds;
+	outer.fd_count = line.fd_count;
+	if (rc == 0)
+		rc = proc_start(proc, &outer, err);
+	for (size_t i = 0; i < line.owned_count; i++)
+		fs_close(&line.owned[i]);
+	if (rc == 0 && socket >= 0 && sandbox_receive(box, socket, err) < 0)
+		rc = explain(proc, err);
+	if (rc == 0 && gate >= 0)
+		rc = open_task(box, proc, err);
+	fs_close(&gate);
+	fs_close(&socket);
+	strvec_release(&argv);
+	strvec_release(&launcher);
+	strvec_release(&line.steps);
+	free(line.fds);
+	free(line.owned);
+	return rc;
 }
 
 static void measure_processes(const struct sandbox *box, int root, struct usage *usage)

@@ -137,6 +137,11 @@ const char *sandbox_dir(const struct sandbox *box, enum sandbox_place place)
 	return box->dirs[place];
 }
 
+int sandbox_task_fd(const struct sandbox *box)
+{
+	return box->task_fd;
+}
+
 static const char *place_path(struct sandbox *box, enum sandbox_place place, const char *name)
 {
 	return arena_format(&box->arena, "%s/%s", box->dirs[place], name);

@@ -32,8 +32,8 @@ struct sandbox_spec {
 	 * outlast the box. */
 	const struct strvec *withheld;
 	bool unconfined; /* --no-sandbox: the same folders, but nothing is hidden */
-	bool keep_task;  /* sandbox_take will be called */
-	bool share_task; /* other boxes will be made beside this one */
+	bool keep_task;  /* the task folder will be read afterwards */
+	bool share_task; /* it is a real folder, to fill or for other boxes to share */
 	/* A box with `share_task`, or NULL. The two then have one task folder and nothing else in
 	 * common, and what this one uses counts against that one's limits. Free this one first. */
 	struct sandbox *beside;
@@ -59,6 +59,10 @@ void sandbox_free(struct sandbox *box); /* NULL is harmless */
 
 /* The paths returned below are as the program sees them, and last as long as the box. */
 const char *sandbox_dir(const struct sandbox *box, enum sandbox_place place);
+
+/* The task folder, open: from the start with `share_task`, and with `keep_task` once the program
+ * has started. Otherwise it may be -1. */
+int sandbox_task_fd(const struct sandbox *box);
 
 /* Puts a copy of some bytes, a file or a folder at `name` in a place. A folder may be read-only. */
 const char *sandbox_put(struct sandbox *box, enum sandbox_place place, const char *name,

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "core/sandbox/backend.h"
+#include "core/util/clock.h"
 
 #define NOTABLE_GROWTH 1.05
 
@@ -23,8 +24,13 @@ static long long mib_below(const char *dir)
 	return blocks / 2048;
 }
 
-static bool has_full_folder(const struct sandbox *box)
+/* A folder of many files is slow to add up, so that gets at most a twentieth of the time. */
+static bool has_full_folder(struct sandbox *box)
 {
+	double began = clock_awake();
+
+	if (began < box->next_walk)
+		return false;
 	for (int place = 0; place < SANDBOX_PLACES; place++) {
 		bool borrowed = place == SANDBOX_TASK && box->spec.beside;
 
@@ -32,6 +38,7 @@ static bool has_full_folder(const struct sandbox *box)
 		    mib_below(box->real_dirs[place]) >= box->spec.disk_mib)
 			return true;
 	}
+	box->next_walk = began + 20 * (clock_awake() - began);
 	return false;
 }
 

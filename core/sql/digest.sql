@@ -17,7 +17,13 @@ SELECT seq, kind, model, tool, watched, is_error, text FROM steps WHERE run = :r
 SELECT round, last_message, imposed, seconds, left_file FROM rounds WHERE run = :run ORDER BY round;
 
 -- name: files
-SELECT name, content FROM files WHERE run = :run ORDER BY name;
+SELECT name, content FROM files WHERE run = :run
+UNION ALL
+SELECT '/', partial FROM folders WHERE run = :run
+UNION ALL
+SELECT '/' || by_scaffold || ' ' || kind || ' ' || modified || ' ' || path, content
+FROM changes LEFT JOIN blobs USING (sha256) WHERE run = :run
+ORDER BY name;
 
 -- name: by_uid
 SELECT id FROM runs WHERE uid = :uid;

@@ -172,11 +172,14 @@ static int bind(sqlite3_stmt *statement, const struct db_arg *arg)
 struct rows db_query(struct db *db, const char *name, const struct db_arg *args)
 {
 	struct rows rows = { db, prepare(db, name), SQLITE_OK };
+	int count = 0;
 
 	if (!rows.statement)
 		rows.state = SQLITE_ERROR;
-	for (; rows.state == SQLITE_OK && args && args->name; args++)
-		rows.state = bind(rows.statement, args);
+	while (rows.state == SQLITE_OK && args && args[count].name)
+		rows.state = bind(rows.statement, &args[count++]);
+	if (rows.state == SQLITE_OK && count < sqlite3_bind_parameter_count(rows.statement))
+		BUG("a parameter of %s has no value", name);
 	return rows;
 }
 

@@ -9,7 +9,7 @@
 #include "core/util/arena.h"
 #include "core/util/strvec.h"
 
-#define STORE_VERSION 3
+#define STORE_VERSION 4
 
 enum store_mode {
 	/* Reads, and adds marks in short transactions, even beside a sweep. A store that does not

@@ -26,9 +26,13 @@ static void add_private(const struct study *study, struct strvec *paths)
 		for (const char *const *name = LIST("keys", "targets", "runs", ".git"); *name;
 		     name++)
 			add_real(paths, *dir, *name);
-	for (size_t i = 0; i < study->question_count; i++)
-		if (study->questions[i].key)
-			add_real(paths, "/", study->questions[i].key);
+	for (const struct question *q = study->questions;
+	     q < study->questions + study->question_count; q++) {
+		if (q->key)
+			add_real(paths, "/", q->key);
+		if (q->table && (q == study->questions || q->table != q[-1].table))
+			add_real(paths, "/", q->table);
+	}
 	free(prefix);
 	free(bin);
 }

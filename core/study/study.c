@@ -3,11 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "core/os/fs.h"
 #include "core/study/private_paths.h"
-#include "core/study/slots.h"
 #include "core/util/text.h"
 
 #define MAX_EXTENDS 16
@@ -37,10 +35,27 @@ static void add_dir(struct study *study, const char *dir)
 	*slot = dir;
 }
 
+/* The study of a pack or a published folder lists every row of its tables, and may be large. */
+static const struct yaml *load_file(struct arena *arena, const char *path, struct err *err)
+{
+	const char *dir = arena_take(arena, path_dir(path));
+	struct buf bytes = BUF_INIT;
+	const struct yaml *root = NULL;
+	size_t limit = YAML_MAX_BYTES;
+
+	if (fs_exists(arena_format(arena, "%s/pack.json", dir)) ||
+	    fs_exists(arena_format(arena, "%s/published.json", dir)))
+		limit = STUDY_MAX_WRITTEN_BYTES;
+	if (fs_read(path, limit, &bytes, err) == 0)
+		root = yaml_parse(arena, path, bytes.data, bytes.len, err);
+	buf_release(&bytes);
+	return root;
+}
+
 static const struct yaml *load_chain(struct study *study, const char *path, size_t depth,
 				     struct err *err)
 {
-	const struct yaml *own = yaml_load(&study->arena, path, err), *base;
+	const struct yaml *own = load_file(&study->arena, path, err), *base;
 	const struct yaml *extends = yaml_get(own, "extends");
 
 	if (!own)
@@ -65,67 +80,6 @@ static const struct yaml *load_chain(struct study *study, const char *path, size
 	return base ? overlay(&study->arena, own, base) : NULL;
 }
 
-static const char *absolute(struct arena *arena, const struct yaml *node, const char *path)
-{
-	return path ? arena_take(arena, path_join(node->dir, path)) : NULL;
-}
-
-static int read_question(struct arena *arena, const struct yaml *node, struct question *question,
-			 struct err *err)
-{
-	const char *split = "dev";
-	const struct field fields[] = {
-		{ "id", FIELD_NAME, &question->id, true },
-		{ "target", FIELD_NAME, &question->target },
-		{ "file", FIELD_TEXT, &question->file },
-		{ "key", FIELD_TEXT, &question->key },
-		{ "tier", FIELD_TEXT, &question->tier },
-		{ "cluster", FIELD_TEXT, &question->cluster },
-		{ "split", FIELD_CHOICE, &split, .choices = LIST("dev", "heldout") },
-		{ "prompt", FIELD_TEXT, &question->prompt },
-		{ "prompt_add", FIELD_TEXT, &question->prompt_add },
-		{ "submit", FIELD_NAME, &question->submit },
-		{ "repair_rounds", FIELD_INTEGER, &question->repair_rounds, false, 0, 10 },
-		{ 0 },
-	};
-
-	question->node = node;
-	if (yaml_fields(arena, node, "a question", fields, err) < 0)
-		return -1;
-	if (question->target && question->file)
-		return yaml_fail(node, err, "a question takes 'target' or 'file', not both");
-	if (question->repair_rounds && !question->submit)
-		return yaml_fail(node, err, "'repair_rounds' needs 'submit', the file to repair");
-	if (text_same(question->submit, "target"))
-		return yaml_fail(node, err, "'submit' cannot be 'target', which is the program");
-	question->heldout = text_same(split, "heldout");
-	question->file = absolute(arena, node, question->file);
-	question->key = absolute(arena, node, question->key);
-	return 0;
-}
-
-static int read_questions(struct study *study, const struct yaml *list, struct err *err)
-{
-	if (!list->count || list->count > STUDY_MAX_QUESTIONS)
-		return yaml_fail(list, err, "a study needs from 1 to %d questions",
-				 STUDY_MAX_QUESTIONS);
-	study->question_count = list->count;
-	study->questions = arena_alloc(&study->arena, list->count, sizeof(*study->questions));
-	for (size_t i = 0; i < list->count; i++) {
-		struct question *question = &study->questions[i];
-
-		if (read_question(&study->arena, &list->items[i], question, err) < 0)
-			return -1;
-		for (const struct question *other = study->questions; other < question; other++)
-			if (strcasecmp(other->id, question->id) == 0)
-				return yaml_fail(
-					question->node, err,
-					"the question '%s' is repeated; it is also on line %d",
-					question->id, other->node->line);
-	}
-	return 0;
-}
-
 static int check_prompts(const struct study *study, struct err *err)
 {
 	struct buf prompt = BUF_INIT;
@@ -133,9 +87,18 @@ static int check_prompts(const struct study *study, struct err *err)
 
 	for (size_t i = 0; rc == 0 && i < study->question_count * study->setup_count; i++) {
 		const struct question *question = &study->questions[i / study->setup_count];
+		const struct setup *setup = &study->setups[i % study->setup_count];
 
+		if (!study_prompt_text(study, question, setup)) {
+			rc = yaml_fail(
+				question->node, err,
+				"the study lacks 'prompt', and the question '%s' has none of "
+				"its own",
+				question->id);
+			break;
+		}
 		buf_set_len(&prompt, 0);
-		study_prompt(study, question, &study->setups[i % study->setup_count], "", &prompt);
+		study_prompt(study, question, setup, "", &prompt);
 		if (prompt.len > MAX_PROMPT_BYTES)
 			rc = yaml_fail(question->node, err,
 				       "the prompt for '%s' is longer than the limit of %d bytes",
@@ -143,6 +106,20 @@ static int check_prompts(const struct study *study, struct err *err)
 	}
 	buf_release(&prompt);
 	return rc;
+}
+
+static int read_questions(struct study *study, const struct yaml *list, struct err *err)
+{
+	const struct yaml *listed = study_read_questions(study, list, err);
+	struct yaml *members;
+
+	if (!listed)
+		return -1;
+	study_index_questions(study, &study->arena);
+	study->root = overlay(&study->arena, study->root, &(struct yaml){ 0 });
+	members = (struct yaml *)study->root->items;
+	members[yaml_get(study->root, "questions") - members] = *listed;
+	return 0;
 }
 
 static int read_study(struct study *study, struct err *err)
@@ -157,7 +134,7 @@ static int read_study(struct study *study, struct err *err)
 		{ "extends", FIELD_TEXT, &extends },
 		{ "name", FIELD_NAME, &study->name, true },
 		{ "seed", FIELD_INTEGER, &study->seed },
-		{ "prompt", FIELD_TEXT, &study->prompt, true },
+		{ "prompt", FIELD_TEXT, &study->prompt },
 		{ "agent", FIELD_MAP, &agent, true },
 		{ "judge", FIELD_MAP, &judge },
 		{ "limits", FIELD_MAP, &limits },
@@ -174,6 +151,8 @@ static int read_study(struct study *study, struct err *err)
 	if (yaml_fields(arena, study->root, "the study", fields, err) < 0 ||
 	    study_read_agent(arena, agent, &study->agent, err) < 0)
 		return -1;
+	study->store_path = arena_format(arena, "%s/%s.sqlite", study->runs_dir, study->name);
+	study->freeze_path = arena_format(arena, "%s/%s.freeze.json", study->dir, study->name);
 	study->judge = study->agent;
 	if (study_read_agent(arena, judge, &study->judge, err) < 0 ||
 	    study_read_limits(arena, limits, &study->limits, err) < 0 ||
@@ -191,15 +170,15 @@ struct study *study_load(const char *path, struct err *err)
 
 	study->dirs = arena_alloc(arena, MAX_EXTENDS + 1, sizeof(*study->dirs));
 	study->root = load_chain(study, path, 0, err);
+	if (study->root) {
+		study->dir = study->dirs[0];
+		study->path = arena_take(arena, path_join(study->dir, path_base(path)));
+		study->runs_dir = arena_take(arena, path_join(study->dir, "runs"));
+	}
 	if (!study->root || read_study(study, err) < 0) {
 		study_free(study);
 		return NULL;
 	}
-	study->dir = study->dirs[0];
-	study->path = arena_take(arena, path_join(study->dir, path_base(path)));
-	study->runs_dir = arena_take(arena, path_join(study->dir, "runs"));
-	study->store_path = arena_format(arena, "%s/%s.sqlite", study->runs_dir, study->name);
-	study->freeze_path = arena_format(arena, "%s/%s.freeze.json", study->dir, study->name);
 	study_find_private_paths(study);
 	return study;
 }
@@ -219,19 +198,27 @@ const struct setup *study_setup(const struct study *study, const char *name)
 	return NULL;
 }
 
-const struct question *study_question(const struct study *study, const char *id)
+static int by_id(const void *a, const void *b)
 {
-	for (size_t i = 0; i < study->question_count; i++)
-		if (strcmp(study->questions[i].id, id) == 0)
-			return &study->questions[i];
-	return NULL;
+	return strcmp((*(const struct question *const *)a)->id,
+		      (*(const struct question *const *)b)->id);
 }
 
-const char *question_cluster(const struct question *question)
+void study_index_questions(struct study *study, struct arena *arena)
 {
-	if (question->cluster && *question->cluster)
-		return question->cluster;
-	return question->target ? question->target : question->id;
+	study->by_id = arena_alloc(arena, study->question_count, sizeof(*study->by_id));
+	for (size_t i = 0; i < study->question_count; i++)
+		study->by_id[i] = &study->questions[i];
+	qsort(study->by_id, study->question_count, sizeof(*study->by_id), by_id);
+}
+
+const struct question *study_question(const struct study *study, const char *id)
+{
+	const struct question *wanted = &(struct question){ .id = id };
+	const struct question **found =
+		bsearch(&wanted, study->by_id, study->question_count, sizeof(*found), by_id);
+
+	return found ? *found : NULL;
 }
 
 bool study_is_controls(const struct study *study)
@@ -252,33 +239,4 @@ char *study_find(const struct study *study, const char *relative)
 		free(path);
 	}
 	return NULL;
-}
-
-void study_prompt(const struct study *study, const struct question *question,
-		  const struct setup *setup, const char *target, struct buf *out)
-{
-	const char *text = question->prompt ? question->prompt
-			   : setup->prompt  ? setup->prompt
-					    : study->prompt;
-	const char *parts[] = { question->prompt_add, setup->prompt_add };
-	struct buf additions = BUF_INIT, prompt = BUF_INIT;
-
-	if (question->verbatim) {
-		buf_adds(out, text);
-		return;
-	}
-	for (size_t i = 0; i < COUNT(parts); i++) {
-		if (parts[i]) {
-			buf_separate(&additions, "\n");
-			expand_slots(&additions, parts[i], LIST("target", target));
-			buf_trim(&additions);
-		}
-	}
-	expand_slots(&prompt, text, LIST("target", target, "additions", additions.data));
-	buf_trim(&prompt);
-	if (additions.len && !strstr(text, "{additions}"))
-		buf_addf(&prompt, "\n\n%s", additions.data);
-	buf_add(out, prompt.data, prompt.len);
-	buf_release(&prompt);
-	buf_release(&additions);
 }

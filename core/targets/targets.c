@@ -23,6 +23,7 @@ struct targets {
 	const struct study *study;
 	struct catalog catalog;
 	struct slot *slots;
+	struct tasks tasks;
 	struct arena arena;
 };
 
@@ -44,6 +45,7 @@ void targets_close(struct targets *targets)
 		return;
 	for (struct slot *slot = targets->slots; slot; slot = slot->next)
 		cJSON_Delete(slot->record);
+	tasks_release(&targets->tasks);
 	arena_release(&targets->arena);
 	free(targets);
 }
@@ -303,15 +305,14 @@ static const struct binary *get(struct targets *targets, const struct question *
 const struct binary *targets_get(struct targets *targets, const struct question *question,
 				 const char *profile, enum build_mode mode, struct err *err)
 {
-	if (!question->target && !question->file) {
+	static const struct binary none;
+
+	if (!question->target && !question->file && !profile)
+		return &none;
+	if (!question->target && profile) {
 		yaml_fail(question->node, err,
-			  "the question '%s' has no 'target' or 'file' to run on", question->id);
-		return NULL;
-	}
-	if (question->file && profile) {
-		yaml_fail(question->node, err,
-			  "the build profile '%s' needs a catalog target, but '%s' has a 'file'",
-			  profile, question->id);
+			  "the build profile '%s' needs a catalog target, but '%s' has %s", profile,
+			  question->id, question->file ? "a 'file'" : "none");
 		return NULL;
 	}
 	/* Generated keys come from the plain build, whichever binary the agent gets. */
@@ -322,6 +323,12 @@ const struct binary *targets_get(struct targets *targets, const struct question 
 			return plain;
 	}
 	return get(targets, question, profile, mode, err);
+}
+
+struct task *targets_task(struct targets *targets, const struct question *question,
+			  const struct binary *binary, struct err *err)
+{
+	return tasks_get(&targets->tasks, targets->study, question, binary->path, err);
 }
 
 static bool sources_changed(struct targets *targets, const struct catalog_entry *entry,
@@ -346,14 +353,16 @@ enum likeness targets_compare(struct targets *targets, const struct question *qu
 {
 	const struct catalog_entry *entry = catalog_entry(&targets->catalog, question->target);
 	const struct binary *binary = NULL;
+	const struct task *task = NULL;
 	struct err ignored;
 
-	if ((question->target || question->file) &&
-	    (!profile || !entry || catalog_profile(&targets->catalog, profile)))
+	if (!profile || !entry || catalog_profile(&targets->catalog, profile))
 		binary = targets_get(targets, question, profile, BUILD_NEVER, &ignored);
-	if (!binary || !binary->path)
+	if (binary && !binary->left_out)
+		task = targets_task(targets, question, binary, &ignored);
+	if (!task)
 		return TARGET_UNKNOWN;
-	if (!text_same(binary->sha256.hex, sha256) ||
+	if (!text_same(task->digest.hex, sha256) ||
 	    (entry && sources_changed(targets, entry, profile, binary->dir)))
 		return TARGET_CHANGED;
 	return TARGET_SAME;
@@ -477,7 +486,10 @@ char *targets_key_path(const struct study *study, const struct question *questio
 	char *name = xformat("keys/%s.yaml", question->id), *out = targets_out_dir(study, question);
 	char *path = out ? path_join(out, name) : NULL;
 
-	if (!path || !fs_is_file(path)) {
+	if (question->table) {
+		free(path);
+		path = NULL;
+	} else if (!path || !fs_is_file(path)) {
 		free(path);
 		path = question->key ? xstrdup(question->key) : study_find(study, name);
 	}

@@ -7,7 +7,7 @@
 #define CORE_TARGETS_TARGETS_H
 
 #include "core/study/study.h"
-#include "core/util/hash.h"
+#include "core/task/task.h"
 
 enum build_mode {
 	BUILD_NEVER,  /* takes what is there; a target that is not built is left out */
@@ -17,7 +17,7 @@ enum build_mode {
 
 /* Lives as long as its `struct targets`. */
 struct binary {
-	const char *path;     /* absolute; NULL if it is left out */
+	const char *path;     /* absolute; NULL if it is left out, or the question has none */
 	const char *left_out; /* why, or NULL */
 	struct hash sha256;
 	const char *dir; /* the folder that holds it and build.json; NULL for a `file:` question */
@@ -38,13 +38,18 @@ void targets_close(struct targets *targets); /* NULL is harmless */
 const struct binary *targets_get(struct targets *targets, const struct question *question,
 				 const char *profile, enum build_mode mode, struct err *err);
 
+/* All that the question puts in the task folder, with the binary that targets_get gave, which must
+ * not be left out. It lives as long as `targets`. */
+struct task *targets_task(struct targets *targets, const struct question *question,
+			  const struct binary *binary, struct err *err);
+
 enum likeness {
 	TARGET_UNKNOWN,
 	TARGET_SAME,
 	TARGET_CHANGED
 };
 
-/* Whether the question's target as it stands today, sources included, is the binary with that
+/* Whether the question's task as it stands today, sources included, is the one with that
  * digest. It builds nothing: one that is not here is unknown. */
 enum likeness targets_compare(struct targets *targets, const struct question *question,
 			      const char *profile, const char *sha256);
@@ -69,7 +74,7 @@ int targets_check(struct targets *targets, cJSON *findings, struct err *err);
  * is built. Each returns a path that the caller frees, or NULL if there is none. */
 
 /* The key that the build generated, else the question's `key` (whether or not that exists), else
- * keys/ID.yaml beside the study or one that it extends. */
+ * keys/ID.yaml beside the study or one that it extends. A table's row has no file. */
 char *targets_key_path(const struct study *study, const struct question *question);
 
 /* What the recipe wrote into out/. */

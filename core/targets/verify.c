@@ -45,6 +45,15 @@ static void list_sources(struct check *check, const struct texts *sources)
 	}
 }
 
+static void list_question(struct check *check, const struct question *question)
+{
+	if (question->file)
+		list(check, question->file, question->node);
+	if (question->scaffold)
+		list(check, question->scaffold, question->node);
+	list_sources(check, &question->files);
+}
+
 static int check_entry(struct check *check, const struct catalog_entry *entry, struct err *err)
 {
 	struct hash found;
@@ -153,8 +162,7 @@ int verify_targets(const struct study *study, const struct catalog *catalog, cJS
 	int rc = seed_read(study, &check.seed, err);
 
 	for (size_t i = 0; i < study->question_count; i++)
-		if (study->questions[i].file)
-			list(&check, study->questions[i].file, study->questions[i].node);
+		list_question(&check, &study->questions[i]);
 	for (size_t i = 0; i < catalog->shared_count; i++)
 		list_sources(&check, &catalog->shared[i]);
 	for (size_t i = 0; rc == 0 && i < catalog->entry_count; i++)

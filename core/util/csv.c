@@ -36,15 +36,18 @@ static const char *skip_punctuation(const char *name)
 	return name;
 }
 
-bool csv_same_name(const char *a, const char *b)
+bool csv_same_name(const char *name, const char *wanted)
 {
+	const char *a = name, *b = wanted, *bar = strchr(wanted, '|');
+	const char *end = bar ? bar : wanted + strlen(wanted);
+
 	if (!*skip_punctuation(a))
 		return false;
 	for (;; a++, b++) {
 		a = skip_punctuation(a);
 		b = skip_punctuation(b);
-		if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
-			return !*a && !*b;
+		if (!*a || b >= end || tolower((unsigned char)*a) != tolower((unsigned char)*b))
+			return (!*a && b >= end) || (bar && csv_same_name(name, bar + 1));
 	}
 }
 
@@ -208,11 +211,12 @@ static int find_header(struct scanner *scan, const char *const *required, struct
 			    is_header(csv, required, &best))
 				return 0;
 	}
-	list_join(&names, required, ", ");
+	for (const char *const *name = required; *name; name++)
+		buf_addf(&names, "%s%.*s", names.len ? ", " : "", (int)strcspn(*name, "|"), *name);
 	csv->header = (struct csv_row){ csv, best.line };
 	if (best.found)
-		csv_fail(&csv->header, err, "the header lacks the column '%s'; it needs %s",
-			 best.lacks, names.data);
+		csv_fail(&csv->header, err, "the header lacks the column '%.*s'; it needs %s",
+			 (int)strcspn(best.lacks, "|"), best.lacks, names.data);
 	else
 		csv_fail(&csv->header, err, "%s; it needs a header with the columns %s",
 			 *start ? "no row names the columns" : "the file is empty", names.data);

@@ -40,7 +40,8 @@ int csv_parse(struct csv *csv, const char *name, const char *bytes, size_t len,
 	      const char *const *required, struct err *err);
 void csv_release(struct csv *csv);
 
-bool csv_same_name(const char *a, const char *b);
+/* Here and in `required`, a name may be several with | between them. */
+bool csv_same_name(const char *name, const char *wanted);
 bool csv_has(const struct csv *csv, const char *column);
 
 /* The column's place from 0, or the header's count if there is no such column. */

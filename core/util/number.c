@@ -101,6 +101,23 @@ static bool drop_suffix(struct buf *text, const char *suffix)
 	return there;
 }
 
+bool number_bare(struct buf *bare, const char *text)
+{
+	bool negative;
+
+	buf_adds(bare, text);
+	buf_trim(bare);
+	negative = text_starts(bare->data, "-") || text_starts(bare->data, "−");
+	drop_prefix(bare, text_starts(bare->data, "−") ? "−" : negative ? "-" : "+");
+	for (const char *const *sign = LIST("$", "€", "£", "¥"); *sign; sign++) {
+		drop_prefix(bare, *sign);
+		drop_suffix(bare, *sign);
+	}
+	drop_suffix(bare, "%");
+	drop_suffix(bare, "\xC2\xA0");
+	return negative;
+}
+
 enum number_reading number_read(const char *text, const struct decimal_marks *marks, double *value)
 {
 	struct buf bare = BUF_INIT;

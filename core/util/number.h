@@ -7,6 +7,8 @@
 
 #include <stdbool.h>
 
+struct buf;
+
 /* The decimal marks that a file is known to use. Start from a zeroed one. */
 struct decimal_marks {
 	bool comma, point;
@@ -20,6 +22,10 @@ enum number_reading {
 
 /* Notes the mark if `text` is a number that can be read in only one way. */
 void decimal_marks_note(struct decimal_marks *marks, const char *text);
+
+/* Fills an empty buffer with the text, less its sign and any currency or percent sign. Returns
+ * whether the sign was a minus. */
+bool number_bare(struct buf *bare, const char *text);
 
 /* Also takes $ before or after the number, and % for hundredths. */
 enum number_reading number_read(const char *text, const struct decimal_marks *marks, double *value);

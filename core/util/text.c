@@ -319,3 +319,20 @@ const char *text_plural(size_t count)
 {
 	return count == 1 ? "" : "s";
 }
+
+static utf8proc_int32_t plain_space(utf8proc_int32_t code, void *unused)
+{
+	(void)unused;
+	return utf8proc_category(code) == UTF8PROC_CATEGORY_ZS ? ' ' : code;
+}
+
+char *text_compose(const char *text, bool fold)
+{
+	utf8proc_option_t options = UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE |
+				    UTF8PROC_IGNORE | (fold ? UTF8PROC_CASEFOLD : 0);
+	utf8proc_uint8_t *composed = NULL;
+
+	utf8proc_map_custom((const utf8proc_uint8_t *)text, 0, &composed, options, plain_space,
+			    NULL);
+	return composed ? (char *)composed : xstrdup(text);
+}

@@ -50,6 +50,10 @@ void text_brief(struct buf *out, const char *text, size_t columns);
 /* Appends one word of a shell command, in quotes if it needs them. */
 void text_shell_word(struct buf *out, const char *word);
 
+/* Valid UTF-8 in one form: accents joined to their letters, a no-break space as a space, invisible
+ * characters gone, and with `fold` no case. The caller frees it. */
+char *text_compose(const char *text, bool fold);
+
 /* The columns that a terminal gives to one line. */
 size_t text_width(const char *text);
 

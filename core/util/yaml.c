@@ -85,7 +85,8 @@ static int weigh(struct loader *l, struct weight more, struct err *err)
 	if (more.depth > YAML_MAX_DEPTH)
 		return yaml_fail(&l->here, err, "nested deeper than the limit of %d levels",
 				 YAML_MAX_DEPTH);
-	if (l->total.nodes > YAML_MAX_NODES || l->total.bytes > MAX_EXPANDED_BYTES)
+	if (l->total.nodes > YAML_MAX_NODES ||
+	    (l->total.bytes > MAX_EXPANDED_BYTES && l->total.bytes > l->text.len))
 		return yaml_fail(
 			&l->here, err,
 			"with its aliases expanded, the file passes the limit of %d values "

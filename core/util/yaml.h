@@ -77,12 +77,19 @@ const struct yaml *yaml_load(struct arena *arena, const char *path, struct err *
 const struct yaml *yaml_parse(struct arena *arena, const char *name, const char *bytes, size_t len,
 			      struct err *err);
 
+/* Reads valid UTF-8 as strict JSON. `place` gives its file, folder and first line. */
+const struct yaml *yaml_parse_json(struct arena *arena, const struct yaml *place, const char *text,
+				   struct err *err);
+
 /* Reads a mapping by a table that ends with { 0 }. `what` names it in messages: "a set-up". */
 int yaml_fields(struct arena *arena, const struct yaml *map, const char *what,
 		const struct field *fields, struct err *err);
 
 /* A mapping's member, or NULL. Takes NULL. */
 const struct yaml *yaml_get(const struct yaml *map, const char *name);
+
+/* True for null or ~ without quotes. */
+bool yaml_is_null(const struct yaml *node);
 
 /* Letters of any script, digits and _ . + -, starting with a letter or digit; at most 64 bytes. */
 bool yaml_is_name(const char *text);
@@ -97,6 +104,9 @@ typedef const char *yaml_rewrite_fn(void *context, const char *field, const stru
 /* Appends a tree, or a JSON value, as YAML. `rewrite` may be NULL. */
 void yaml_write(const struct yaml *root, yaml_rewrite_fn *rewrite, void *context, struct buf *out);
 void yaml_write_json(const cJSON *value, struct buf *out);
+
+/* Appends a text in double quotes, on one line. */
+void yaml_quote(struct buf *out, const char *text);
 
 /* Sets an error at a node's line; evaluates to -1. */
 void yaml_fail(const struct yaml *node, struct err *err, const char *format, ...) PRINTF(3, 4);

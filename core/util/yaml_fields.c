@@ -27,6 +27,11 @@ const struct yaml *yaml_get(const struct yaml *map, const char *name)
 	return NULL;
 }
 
+bool yaml_is_null(const struct yaml *node)
+{
+	return node->plain && list_has(LIST("null", "Null", "NULL", "~"), node->text);
+}
+
 /* Beyond ASCII, all but the blocks of punctuation, symbols and selectors count as letters. */
 static bool is_letter_or_digit(uint32_t code)
 {

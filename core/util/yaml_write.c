@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include "core/util/json.h"
+#include "core/util/text.h"
 #include "core/util/yaml.h"
 
 struct writer {
@@ -112,4 +113,23 @@ void yaml_write_json(const cJSON *value, struct buf *out)
 	root.flow = false;
 	yaml_write(&root, NULL, NULL, out);
 	arena_release(&arena);
+}
+
+/* As JSON would, but YAML also forbids some characters that JSON leaves bare. */
+void yaml_quote(struct buf *out, const char *text)
+{
+	buf_addc(out, '"');
+	for (size_t at = 0, len = strlen(text), size; at < len; at += size) {
+		uint32_t code;
+
+		size = text_char(text + at, len - at, &code);
+		if (code == '"' || code == '\\' || code == '\n')
+			buf_addf(out, "\\%c", code == '\n' ? 'n' : (char)code);
+		else if (code < ' ' || (code >= 0x7F && code <= 0xA0) ||
+			 (code >= 0x2028 && code <= 0x202E) || (code >= 0xFEFF && code <= 0xFFFF))
+			buf_addf(out, "\\u%04x", code);
+		else
+			buf_add(out, text + at, size);
+	}
+	buf_addc(out, '"');
 }

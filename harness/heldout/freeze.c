@@ -111,7 +111,7 @@ int freeze_hold(struct freeze *freeze, bool replace, struct err *err)
 	const cJSON *frozen = json_get(freeze->file, "frozen");
 	struct strvec lines = STRVEC_INIT;
 	struct frozen_inputs now = { 0 };
-	int rc = frozen_inputs_take(&now, freeze->workspace, frozen, err);
+	int rc = frozen_inputs_take(&now, freeze->workspace, frozen, opened, err);
 
 	if (rc == 0 && freeze->file)
 		rc = frozen_inputs_compare(&now, frozen, freeze->workspace->db, &lines, err);

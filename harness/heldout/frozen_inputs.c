@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/os/fs.h"
+#include "core/task/key_source.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "harness/setup/fingerprint.h"
@@ -68,11 +69,7 @@ static int add_key(struct workspace *workspace, const cJSON *frozen,
 			 json_text_or(keys, question->id, "unknown"));
 		return 0;
 	}
-	path = targets_key_path(workspace->study, question);
-	rc = path && fs_exists(path)
-		     ? fs_read(path, YAML_MAX_BYTES, &bytes, err)
-		     : err_set(err, ERR_MISSING, "the question %s has no key to freeze",
-			       question->id);
+	rc = key_source_of(workspace->study, question, &bytes, &path, err);
 	restore_line_ends(&bytes, json_text(keys, question->id));
 	add_item(now, "key", question->id, bytes, NULL);
 	free(path);
@@ -84,15 +81,16 @@ static int add_targets(struct workspace *workspace, const struct question *quest
 {
 	for (size_t i = 0; i < workspace->study->setup_count; i++) {
 		const struct setup *setup = &workspace->study->setups[i];
-		const struct binary *binary = workspace_binary(workspace, question, setup, err);
+		const struct task *task = workspace_task(workspace, question, setup, err);
 		const char *name = setup->build ? arena_format(&now->arena, "%s@%s", question->id,
 							       setup->build)
 						: question->id;
 
-		if (!binary)
+		if (!task)
 			return -1;
-		if (!json_get(json_get(now->frozen, "target"), name))
-			add_item(now, "target", name, BUF_INIT, binary->sha256.hex);
+		if (!map_get(&now->targets, name))
+			add_item(now, "target", name, BUF_INIT, task->digest.hex);
+		map_set(&now->targets, name, now);
 	}
 	return 0;
 }
@@ -107,6 +105,10 @@ static struct buf question_text(const struct question *question)
 	json_add_text(value, "prompt_add", question->prompt_add);
 	json_add_text(value, "submit", question->submit);
 	json_add_number(value, "repair_rounds", (double)question->repair_rounds);
+	if (question->ask)
+		json_add(value, "ask", yaml_to_json(question->ask));
+	if (question->run.n)
+		json_add_list(value, "run", question->run.v);
 	json_print(&text, value);
 	cJSON_Delete(value);
 	return text;
@@ -138,8 +140,16 @@ static int add_question(struct workspace *workspace, const cJSON *frozen,
 	return add_key(workspace, frozen, question, now, err);
 }
 
+/* A table may grow after the set is opened. A pack lists the rows as it does any question. */
+static bool is_late_row(const struct workspace *workspace, const cJSON *frozen,
+			const struct question *question)
+{
+	return (question->table || workspace->pack) && !question->heldout &&
+	       !json_get(json_get(frozen, "question"), question->id);
+}
+
 int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, const cJSON *frozen,
-		       struct err *err)
+		       bool opened, struct err *err)
 {
 	const struct study *study = workspace->study;
 	cJSON *rules = cJSON_CreateObject();
@@ -147,7 +157,8 @@ int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, c
 	now->frozen = cJSON_CreateObject();
 	now->contents = cJSON_CreateObject();
 	rules_to_json(&study->rules, rules);
-	add_json(now, "prompt", "prompt", cJSON_CreateString(study->prompt));
+	add_json(now, "prompt", "prompt",
+		 study->prompt ? cJSON_CreateString(study->prompt) : cJSON_CreateNull());
 	add_json(now, "rules", "rules", rules);
 	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++) {
 		const struct prepared_setup *prepared = workspace_described(workspace, s, err);
@@ -164,7 +175,8 @@ int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, c
 			 cJSON_Duplicate(prepared->fingerprint.contents, true));
 	}
 	for (size_t i = 0; i < study->question_count; i++)
-		if (add_question(workspace, frozen, &study->questions[i], now, err) < 0)
+		if (!(opened && frozen && is_late_row(workspace, frozen, &study->questions[i])) &&
+		    add_question(workspace, frozen, &study->questions[i], now, err) < 0)
 			return -1;
 	return 0;
 }
@@ -174,6 +186,7 @@ void frozen_inputs_release(struct frozen_inputs *now)
 	for (size_t i = 0; i < now->count; i++)
 		buf_release(&now->items[i].content);
 	free(now->items);
+	map_release(&now->targets);
 	cJSON_Delete(now->frozen);
 	cJSON_Delete(now->contents);
 	arena_release(&now->arena);

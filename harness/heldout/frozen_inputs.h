@@ -9,14 +9,15 @@
 struct frozen_inputs {
 	struct item *items;
 	size_t count;
-	cJSON *frozen;   /* {KIND: {NAME: HASH}}, as in the freeze file */
-	cJSON *contents; /* by set-up */
+	cJSON *frozen;      /* {KIND: {NAME: HASH}}, as in the freeze file */
+	cJSON *contents;    /* by set-up */
+	struct map targets; /* the names of those items */
 	struct arena arena;
 };
 
 /* A pack has no keys, so their hashes are taken from `frozen`, that of the freeze file. */
 int frozen_inputs_take(struct frozen_inputs *now, struct workspace *workspace, const cJSON *frozen,
-		       struct err *err);
+		       bool opened, struct err *err);
 void frozen_inputs_release(struct frozen_inputs *now);
 
 struct hash frozen_question_hash(const struct question *question);

@@ -41,20 +41,20 @@ static int list_asked(struct search *search)
 
 	for (size_t i = 0; i < study->question_count; i++) {
 		const struct question *question = &study->questions[i];
-		const struct binary *binary;
+		const struct task *task;
 		const char *left_out, *fingerprint;
 
 		if (workspace_build(workspace, question, &left_out, search->err) < 0)
 			return -1;
 		if (left_out)
 			continue;
-		binary = workspace_binary(workspace, question, study->setups, search->err);
+		task = workspace_task(workspace, question, study->setups, search->err);
 		fingerprint =
 			workspace_fingerprint(workspace, question, study->setups, search->err);
-		if (!binary || !fingerprint)
+		if (!task || !fingerprint)
 			return -1;
 		*PUSH(search->asked, search->count) =
-			(struct asked){ question, binary->sha256.hex, fingerprint,
+			(struct asked){ question, task->digest.hex, fingerprint,
 					frozen_question_hash(question) };
 	}
 	if (search->count)
@@ -74,9 +74,15 @@ static void find_twins(struct search *search)
 		if (asked->question->heldout && !first->question->heldout)
 			strvec_pushf(
 				&search->lines,
-				"%s has the same file and prompt as the development question %s",
+				"%s has the same files and prompt as the development question %s",
 				asked->question->id, first->question->id);
 	}
+}
+
+/* With no program to tell two questions apart, the same id may be chance, so the prompt decides. */
+static const char *telling_prompt(const struct question *question)
+{
+	return question->target || question->file ? NULL : question->prompt;
 }
 
 static int search_rows(struct search *search, struct db *db, const char *query,
@@ -86,7 +92,8 @@ static int search_rows(struct search *search, struct db *db, const char *query,
 	struct rows rows = db_query(db, query,
 				    ARGS(DB_TEXT("question", id), DB_TEXT("target", asked->target),
 					 DB_TEXT("fingerprint", asked->fingerprint),
-					 DB_TEXT("wording", asked->wording.hex)));
+					 DB_TEXT("wording", asked->wording.hex),
+					 DB_TEXT("prompt", telling_prompt(asked->question))));
 
 	if (rows_next(&rows))
 		strvec_pushf(&search->lines, "%s %s, as %s shows", id, rows_text(&rows, "finding"),
@@ -148,7 +155,8 @@ static void search_freeze(struct search *search, const cJSON *file, const char *
 		cJSON_ArrayForEach (target, json_get(frozen, "target")) {
 			if (target->string &&
 			    text_same(target->valuestring, search->asked[i].target) &&
-			    (text_same(target->string, question->id) ||
+			    ((text_same(target->string, question->id) &&
+			      !telling_prompt(question)) ||
 			     json_is(json_get(frozen, "question"), target->string, wording))) {
 				strvec_pushf(&search->lines, "%s is spent, as %s shows",
 					     question->id, path_shown(path));

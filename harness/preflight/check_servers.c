@@ -22,10 +22,11 @@ bool servers_need_check(const struct prepared_setup *prepared, bool heldout)
 	return false;
 }
 
-static const char *put_request(const struct setup_box *box, struct err *err)
+static const char *put_request(const struct setup_box *box, const struct task *task,
+			       struct err *err)
 {
 	const struct setup *setup = box->prepared->setup;
-	char *target = path_join(sandbox_dir(box->sandbox, SANDBOX_TASK), "target");
+	char *target = task_target_path(task, box->sandbox);
 	cJSON *request = cJSON_Duplicate(box->mcp, true);
 	cJSON *expect = json_add_object(request, "expect");
 	struct buf text = BUF_INIT;
@@ -77,12 +78,12 @@ static int explain(struct setup_box *box, const cJSON *verdict, struct proc_resu
 	return -1;
 }
 
-int check_servers(const struct prepared_setup *prepared, const char *target, cJSON **verdict,
+int check_servers(const struct prepared_setup *prepared, const struct task *task, cJSON **verdict,
 		  struct err *err)
 {
-	const struct box_contents contents = { .target = target, .servers = true };
+	const struct box_contents contents = { .task = task, .servers = true };
 	struct setup_box *box = setup_box_new(prepared, &contents, err);
-	const char *request = box ? put_request(box, err) : NULL;
+	const char *request = box ? put_request(box, task, err) : NULL;
 	struct proc_result result = PROC_RESULT_INIT;
 	int rc = -1;
 

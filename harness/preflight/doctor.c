@@ -50,7 +50,9 @@ static int check_targets(struct workspace *workspace, cJSON *checks, const struc
 		const struct question *question = &workspace->study->questions[i];
 		const char *left_out;
 
-		if (workspace_build(workspace, question, &left_out, err) < 0) {
+		if (workspace_build(workspace, question, &left_out, err) < 0 ||
+		    (!left_out &&
+		     !workspace_task(workspace, question, workspace->study->setups, err))) {
 			if (doctor_lacks(checks, "targets", err) < 0)
 				return -1;
 		} else if (left_out) {
@@ -135,11 +137,11 @@ static void check_unprepared(const struct setup *setup, cJSON *checks)
 static int examine_servers(struct workspace *workspace, const struct prepared_setup *prepared,
 			   const struct question *sample, cJSON *checks, struct err *err)
 {
-	const struct binary *binary =
-		sample ? workspace_binary(workspace, sample, prepared->setup, err) : NULL;
+	const struct task *task =
+		sample ? workspace_ready_task(workspace, sample, prepared->setup, err) : NULL;
 	const cJSON *server;
-	cJSON *verdict;
-	int rc = check_servers(prepared, binary ? binary->path : NULL, &verdict, err);
+	cJSON *verdict = NULL;
+	int rc = sample && !task ? -1 : check_servers(prepared, task, &verdict, err);
 
 	cJSON_ArrayForEach (server, json_get(verdict, "servers"))
 		if (json_true(server, "ok"))

@@ -50,11 +50,11 @@ static int rehearsal_init(struct rehearsal *rehearsal, struct workspace *workspa
 {
 	static const struct question none = { .id = "none", .prompt = "This is a rehearsal." };
 	const struct question *question = sample ? workspace_sample(workspace, err) : &none;
-	const struct binary *binary = NULL;
+	const struct task *task = NULL;
 
 	if (question && sample)
-		binary = workspace_binary(workspace, question, setup, err);
-	if (sample && !binary)
+		task = workspace_ready_task(workspace, question, setup, err);
+	if (sample && !task)
 		return -1;
 	rehearsal->model = scripted_start(&(struct scripted_spec){ "the rehearsal", script }, err);
 	if (!rehearsal->model)
@@ -66,7 +66,7 @@ static int rehearsal_init(struct rehearsal *rehearsal, struct workspace *workspa
 	for (int i = 0; i < 2; i++)
 		rehearsal->jobs[i] = (struct job){ .prepared = rehearsal->prepared,
 						   .question = question,
-						   .target = binary ? binary->path : NULL,
+						   .task = task,
 						   .repeat = i + 1,
 						   .has_keys = !workspace->pack };
 	if (setup_resolve(rehearsal->prepared, err) < 0)
@@ -107,8 +107,11 @@ static void add_probe_call(cJSON *steps, const struct mcp_server *server, const 
 	free(tool);
 }
 
-static void write_script(const struct prepared_setup *prepared, struct buf *out)
+static void write_script(const struct prepared_setup *prepared, const struct question *sample,
+			 struct buf *out)
 {
+	bool moves = sandbox_moves_paths(prepared->unconfined);
+	const char *program = moves ? "/task/target" : "target", *folder = moves ? "/task" : ".";
 	cJSON *script = cJSON_CreateObject(), *steps = json_add_array(script, "steps");
 	cJSON *shell = json_add_object(steps, NULL);
 
@@ -119,8 +122,7 @@ static void write_script(const struct prepared_setup *prepared, struct buf *out)
 	for (size_t i = 0; i < prepared->setup->server_count; i++)
 		if (prepared->setup->servers[i].probe && prepared->setup->servers[i].probe->count)
 			add_probe_call(steps, &prepared->setup->servers[i],
-				       sandbox_moves_paths(prepared->unconfined) ? "/task/target"
-										 : "target");
+				       sample->target || sample->file ? program : folder);
 	json_add_text(json_add_object(steps, NULL), "say", "This was a rehearsal, with:\n{tools}");
 	json_print(out, script);
 	cJSON_Delete(script);
@@ -153,7 +155,7 @@ static int play_setup(struct rehearsal *rehearsal, cJSON *report, struct err *er
 	const cJSON *call;
 
 	if (rehearsal->prepared->setup->server_count &&
-	    check_servers(rehearsal->prepared, rehearsal->jobs[0].target, &verdict, err) < 0)
+	    check_servers(rehearsal->prepared, rehearsal->jobs[0].task, &verdict, err) < 0)
 		failure = err->msg;
 	if (json_get(verdict, "servers"))
 		json_add(report, "servers", cJSON_Duplicate(json_get(verdict, "servers"), true));
@@ -184,6 +186,7 @@ int rehearse_setup(struct workspace *workspace, const struct setup *setup, cJSON
 	struct buf script = BUF_INIT;
 	struct rehearsal rehearsal = { 0 };
 	const struct prepared_setup *prepared;
+	const struct question *sample;
 	int rc = -1;
 
 	if (text_same(setup->agent.kind, "command") && !setup->agent.control &&
@@ -192,9 +195,10 @@ int rehearse_setup(struct workspace *workspace, const struct setup *setup, cJSON
 		return 0;
 	}
 	prepared = workspace_described(workspace, setup, err);
-	if (prepared)
-		write_script(prepared, &script);
-	if (prepared && rehearsal_init(&rehearsal, workspace, setup, true, script.data, err) == 0)
+	sample = prepared ? workspace_sample(workspace, err) : NULL;
+	if (sample)
+		write_script(prepared, sample, &script);
+	if (sample && rehearsal_init(&rehearsal, workspace, setup, true, script.data, err) == 0)
 		rc = play_setup(&rehearsal, report, err);
 	rehearsal_release(&rehearsal);
 	buf_release(&script);

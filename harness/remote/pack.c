@@ -22,8 +22,9 @@
 struct packer {
 	struct workspace *workspace;
 	struct guard *guard;
-	const char *dir; /* the draft */
-	size_t moved;    /* files that had to be given a new place */
+	const char *dir;   /* the draft */
+	size_t moved;      /* files that had to be given a new place */
+	struct map placed; /* where the pack has what questions name */
 	struct arena arena;
 	struct err *err;
 	int rc;
@@ -56,38 +57,50 @@ static void copy_guarded(struct packer *p, const struct yaml *word, const char *
 }
 
 /* Copies what a path in the study names, and returns its path in the pack. An absolute one is the
- * other machine's to provide, unless it is a question's file or lies in the study's folder. */
-static const char *carry(struct packer *p, const struct yaml *word, bool folders, bool is_target)
+ * other machine's to provide, unless it lies in the study's folder. */
+static const char *carry(struct packer *p, const struct yaml *word, bool folders)
 {
 	const char *text = word->text, *path = arena_take(&p->arena, path_join(word->dir, text));
 	const char *real = arena_take(&p->arena, path_real(path));
 	bool inside = path_within(real, word->dir) && strcmp(real, word->dir) != 0;
 
-	if (!*text || (text[0] == '/' && !inside && !is_target) ||
+	if (!*text || (text[0] == '/' && !inside) ||
 	    !(fs_is_file(path) || (folders && fs_is_dir(path))))
 		return text;
-	if (text[0] == '/' || !inside || strstr(text, "..") || is_target)
+	if (text[0] == '/' || !inside || strstr(text, ".."))
 		text = arena_format(&p->arena, "files/%zu/%s", ++p->moved, path_base(path));
-	if (is_target)
-		copy(p, path, text);
-	else
-		copy_guarded(p, word, real, text);
+	copy_guarded(p, word, real, text);
 	return text;
+}
+
+/* Copies a question's file or folder, once, so that it gives the same task there. */
+static const char *carry_given(struct packer *p, const struct yaml *word)
+{
+	const char *path = arena_take(&p->arena, path_join(word->dir, word->text));
+	char *place = map_get(&p->placed, path);
+
+	if (place || p->rc < 0)
+		return place;
+	place = arena_format(&p->arena, "files/%zu", ++p->moved);
+	p->rc = tree_copy(path, arena_take(&p->arena, path_join(p->dir, place)), p->err);
+	if (!fs_is_dir(path))
+		place = arena_take(&p->arena, path_join(place, path_base(path)));
+	map_set(&p->placed, path, place);
+	return place;
 }
 
 static const char *rewrite(void *packer, const char *field, const struct yaml *scalar)
 {
 	if (list_has(LIST("extends", "questions.key"), field))
 		return NULL;
-	if (text_same(field, "questions.file"))
-		return carry(packer, scalar, false, true);
+	if (list_has(LIST("questions.file", "questions.files", "questions.scaffold"), field))
+		return carry_given(packer, scalar);
 	if (text_ends(field, ".command"))
-		return carry(packer, scalar, false, false);
+		return carry(packer, scalar, false);
 	if (text_same(field, "setups.prepare"))
-		return carry(packer, scalar, prepare_names_folder(scalar->text, scalar->dir),
-			     false);
+		return carry(packer, scalar, prepare_names_folder(scalar->text, scalar->dir));
 	if (text_same(field, "setups.skills") || text_ends(field, ".read"))
-		return carry(packer, scalar, true, false);
+		return carry(packer, scalar, true);
 	return scalar->text;
 }
 
@@ -232,6 +245,7 @@ int pack_write(struct workspace *workspace, const char *dir, bool *heldout, stru
 	if (rc == 0)
 		rc = hand_over(&p, &folder, &freeze, id, *heldout);
 	guard_free(p.guard);
+	map_release(&p.placed);
 	freeze_release(&freeze);
 	arena_release(&p.arena);
 	return rc;

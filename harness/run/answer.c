@@ -20,7 +20,7 @@ static bool is_blank(const struct buf *text)
 static void close_reply(struct answer *answer)
 {
 	struct buf *text = &answer->last.text;
-	bool has_footer = footer_is_present(text->data, text->len);
+	bool has_footer = footer_is_present(answer->members, text->data, text->len);
 
 	if (has_footer || (!answer->best_has_footer && !answer->last.unasked && !is_blank(text))) {
 		buf_release(&answer->best);
@@ -65,7 +65,7 @@ bool answer_has_footer(const struct answer *answer)
 {
 	const struct buf *last = &answer->last.text;
 
-	return answer->best_has_footer || footer_is_present(last->data, last->len);
+	return answer->best_has_footer || footer_is_present(answer->members, last->data, last->len);
 }
 
 const char *answer_settle(struct answer *answer)

@@ -24,6 +24,7 @@ struct answer {
 	struct candidate last; /* the reply that is arriving */
 	struct buf best;       /* the best of the replies before it */
 	bool best_has_footer;
+	const char *const *members; /* those that the question asks for, or NULL */
 };
 
 #define ANSWER_INIT ((struct answer){ .last.text = BUF_INIT, .best = BUF_INIT })

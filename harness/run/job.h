@@ -4,15 +4,15 @@
 
 #include <stdint.h>
 
+#include "core/task/task.h"
 #include "harness/setup/prepared_setup.h"
 
 struct job {
 	const struct prepared_setup *prepared;
 	const struct question *question;
 	const char *tier;
-	const char *target;      /* the file; may be NULL */
+	const struct task *task; /* prepared; may be NULL */
 	const char *fingerprint; /* as it is stored; may be NULL */
-	uint64_t stamp;          /* fs_stamp of the target when that was taken, or 0 */
 	size_t setup_index;      /* its place in the study */
 	int repeat;
 	bool has_keys; /* without them it gets no repair rounds */

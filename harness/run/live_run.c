@@ -55,7 +55,6 @@ struct live_run *live_run_new(struct db *db, const struct job *job, int beside, 
 
 void live_run_start(struct live_run *live)
 {
-	live->state.began = clock_awake();
 	round_start(&live->round, &live->state);
 }
 
@@ -106,6 +105,10 @@ static int close_round(struct live_run *live, bool final, struct err *err)
 	live->checking = false;
 	if (repair_store_file(&state->repair, final, state->db, state->run, err) < 0 ||
 	    finish_store_round(state->db, state->run, &live->record, err) < 0)
+		return -1;
+	if (final && live->round.has_changes &&
+	    changes_store(state->db, state->run, &state->job.task->scaffolded.tree,
+			  &live->round.changes, err) < 0)
 		return -1;
 	if (final)
 		return store_end_run(state->db, state->run, &live->result.end, err) < 0 ? -1 : 1;

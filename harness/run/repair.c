@@ -74,7 +74,8 @@ int repair_start_check(struct repair *repair, struct err *err)
 	const struct job *job = repair->job;
 	const struct proc_spec spec = {
 		.argv = LIST(path_self(), "--study", job->prepared->study->path, "repair-check",
-			     job->question->id, job->target, repair->has_file ? NULL : "--no-file"),
+			     job->question->id, job->prepared->setup->name,
+			     repair->has_file ? NULL : "--no-file"),
 		.input = repair->file.data,
 		.input_len = repair->file.len,
 	};

@@ -13,12 +13,13 @@ struct setting {
 	const struct agent_kind *reader;
 	struct price price;
 	size_t max_turns;
+	struct strvec members;
 	bool submits, used_tool, stopped;
 };
 
 static void read_inputs(const cJSON *inputs, struct setting *setting)
 {
-	const cJSON *agent = json_get(inputs, "agent"), *price = json_get(agent, "price");
+	const cJSON *agent = json_get(inputs, "agent"), *price = json_get(agent, "price"), *member;
 	const struct agent_kind *kind = agent_kind_named(setting->run->agent);
 	double *rates[] = { &setting->price.input, &setting->price.output,
 			    &setting->price.cache_read, &setting->price.cache_write };
@@ -31,7 +32,10 @@ static void read_inputs(const cJSON *inputs, struct setting *setting)
 	if (kind && !kind->limits_turns)
 		setting->max_turns =
 			(size_t)fmax(json_number(json_get(inputs, "limits"), "turns"), 0);
-	setting->submits = json_text(inputs, "submit") != NULL;
+	setting->submits = json_text(inputs, "submit") || json_true(inputs, "leaves_files");
+	cJSON_ArrayForEach (member, json_get(inputs, "ask"))
+		if (member->valuestring)
+			strvec_push(&setting->members, member->valuestring);
 }
 
 static int read_setting(struct setting *setting, struct err *err)
@@ -63,6 +67,7 @@ static int read_messages(const struct setting *setting, long long after, struct 
 	transcript_release(t);
 	transcript_init(t, NULL, NULL, setting->run->id);
 	t->max_turns = setting->max_turns;
+	t->answer.members = setting->members.v;
 	while (rows_next(&rows)) {
 		size_t len;
 		const char *line = rows_blob(&rows, "line", &len);
@@ -135,7 +140,7 @@ static int replay_rest(const struct setting *setting, struct replay *replay, str
 	if (!replay->last.imposed && !whole)
 		replay->last.imposed = OUTCOME_INTERRUPTED;
 	finish_round(setting, replay, earlier);
-	/* A submitted file is lost with its sandbox. The reply is kept, to show that there
+	/* Files are lost with their sandbox. The reply is kept, to show that there
 	 * was one. */
 	if (!setting->run->end.outcome && (setting->submits || !whole)) {
 		t->end.outcome = replay->last.imposed = OUTCOME_INTERRUPTED;
@@ -146,15 +151,17 @@ static int replay_rest(const struct setting *setting, struct replay *replay, str
 
 int replay_run(struct db *db, const struct run *run, struct replay *replay, struct err *err)
 {
-	struct setting setting = { .db = db, .run = run };
+	struct setting setting = { .db = db, .run = run, .members = STRVEC_INIT };
 	struct ending earlier = ENDING_INIT;
+	int rc;
 
 	*replay = (struct replay){ 0 };
-	if (read_setting(&setting, err) < 0 || replay_recorded(&setting, replay, &earlier, err) < 0)
-		return -1;
-	if (replay->recorded && run->end.outcome)
-		return 0;
-	return replay_rest(&setting, replay, &earlier, err);
+	rc = read_setting(&setting, err) < 0 ? -1
+					     : replay_recorded(&setting, replay, &earlier, err);
+	if (rc == 0 && !(replay->recorded && run->end.outcome))
+		rc = replay_rest(&setting, replay, &earlier, err);
+	strvec_release(&setting.members);
+	return rc;
 }
 
 void replay_release(struct replay *replay)

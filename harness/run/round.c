@@ -10,6 +10,7 @@
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
 #include "harness/relay/relay.h"
+#include "harness/run/left_files.h"
 
 #define HANG_SECONDS 3      /* for an agent to exit after its result */
 #define STOP_SECONDS 2      /* for one to report its cost after SIGINT */
@@ -58,7 +59,7 @@ static int start_agent(struct round *round, struct err *err)
 				 .input = BUF_INIT,
 				 .argv = STRVEC_INIT,
 				 .env = STRVEC_INIT };
-	char *target = path_join(sandbox_dir(launch.box, SANDBOX_TASK), "target");
+	char *target = task_target_path(job->task, launch.box);
 	struct buf prompt = BUF_INIT;
 	int rc;
 
@@ -79,21 +80,18 @@ static int start_agent(struct round *round, struct err *err)
 void round_start(struct round *round, struct run_state *state)
 {
 	const struct job *job = &state->job;
-	const struct box_contents contents = { .target = job->target,
-					       .servers = true,
-					       .keep_task = job->question->submit != NULL };
-	double now = clock_awake();
+	const struct box_contents contents = { job->task, .servers = true, .keep_task = job->task };
 	struct err err;
 
-	*round = (struct round){ .state = state,
-				 .proc = PROC_INIT,
-				 .began = now,
-				 .last_output = now,
-				 .last_activity = now,
-				 .last_look = now };
-	transcript_init(&round->transcript, job->prepared, state->db, state->run);
-	round->transcript.at_ms = floor((now - state->began) * 1000);
+	*round = (struct round){ .state = state, .proc = PROC_INIT };
 	round->box = setup_box_new(job->prepared, &contents, &err);
+	/* The time that the task's files took to copy is not the agent's. */
+	round->began = round->last_output = round->last_activity = round->last_look = clock_awake();
+	if (!state->repair.round)
+		state->began = round->began;
+	transcript_init(&round->transcript, job->prepared, state->db, state->run);
+	round->transcript.at_ms = floor((round->began - state->began) * 1000);
+	round->transcript.answer.members = job->question->members;
 	if (round->box && start_agent(round, &err) == 0)
 		return;
 	impose(round, err.code == ERR_MISSING ? OUTCOME_SETUP_BROKEN : OUTCOME_HARNESS_ERROR,
@@ -106,6 +104,7 @@ void round_release(struct round *round)
 	proc_finish(&round->proc);
 	setup_box_free(round->box);
 	transcript_release(&round->transcript);
+	tree_release(&round->changes.tree);
 }
 
 /* Ends the round with this outcome, unless the agent has already given its result. A gentle stop
@@ -368,6 +367,8 @@ static void close_box(struct round *round)
 	note_skills(t);
 	t->end.peak_memory_mib = sandbox_peak_mib(round->box->sandbox);
 	repair_take_file(&round->state->repair, round->box->sandbox, t);
+	round->has_changes =
+		left_files_take(&round->changes, &round->state->job, round->box->sandbox, t);
 }
 
 struct round_record round_conclude(struct round *round)

@@ -32,6 +32,8 @@ struct round {
 	struct setup_box *box;
 	struct proc proc;
 	struct transcript transcript;
+	bool has_changes; /* after round_conclude */
+	struct changes changes;
 	enum outcome imposed; /* by the harness */
 	unsigned long heard;  /* see relay_model_traffic */
 	/* By clock_awake. */
@@ -49,7 +51,7 @@ bool round_advance(struct round *round);
 /* Asks the agent to stop, and kills it after a short grace, or at once if asked twice. */
 void round_interrupt(struct round *round);
 
-/* Completes transcript.end, and takes any submitted file. */
+/* Completes transcript.end, and takes any submitted file and what changed in the task folder. */
 struct round_record round_conclude(struct round *round);
 
 #endif

@@ -17,7 +17,8 @@
 #define LOOK_SPACING 10        /* so at most a tenth of the time goes into looking for changes */
 #define LONGEST_BACKOFF_SECONDS 120
 
-struct task {
+/* A job, and how it is going. */
+struct slot {
 	struct job *job;
 	struct live_run *live; /* while in flight */
 	double reserved_usd;
@@ -26,9 +27,9 @@ struct task {
 
 struct loop {
 	struct runner *runner;
-	struct task *tasks;
-	size_t first; /* no task before it is left to start */
-	struct task **flying;
+	struct slot *slots;
+	size_t first; /* no slot before it is left to start */
+	struct slot **flying;
 	struct pollfd *fds;
 	struct progress progress;
 	double hold_until; /* by clock_now: nothing starts before then */
@@ -68,10 +69,10 @@ static void meet_usage_limit(struct loop *loop, double resets, bool billed)
 	}
 }
 
-static void meet_failure(struct loop *loop, struct task *task, const struct run_result *result)
+static void meet_failure(struct loop *loop, struct slot *slot, const struct run_result *result)
 {
-	const char *setup = task->job->prepared->setup->name, *detail = result->end.detail;
-	const char *endpoint = task->job->prepared->agent.base_url; /* as written, with no secret */
+	const char *setup = slot->job->prepared->setup->name, *detail = result->end.detail;
+	const char *endpoint = slot->job->prepared->agent.base_url; /* as written, with no secret */
 	enum outcome outcome = result->end.outcome;
 
 	if (outcome == OUTCOME_USAGE_LIMIT) {
@@ -79,7 +80,7 @@ static void meet_failure(struct loop *loop, struct task *task, const struct run_
 	} else if (loop->stop.code) {
 		return;
 	} else if (outcome == OUTCOME_AUTH_FAILED) {
-		const char *name = task->job->prepared->secrets.credential_name;
+		const char *name = slot->job->prepared->secrets.credential_name;
 
 		err_set(&loop->stop, ERR_MISSING, "the login failed in run %lld: %s. Check %s",
 			result->run, detail, name ? name : "the agent's credential");
@@ -88,22 +89,22 @@ static void meet_failure(struct loop *loop, struct task *task, const struct run_
 			"the set-up '%s' is broken, as run %lld shows: %s", setup, result->run,
 			detail);
 	} else if (outcome == OUTCOME_HARNESS_ERROR ||
-		   task->failures >= loop->runner->options.retries ||
-		   (task->job->question->heldout && result->end.answer)) {
+		   slot->failures >= loop->runner->options.retries ||
+		   (slot->job->question->heldout && result->end.answer)) {
 		err_set(&loop->stop, ERR_MACHINE,
 			"run %lld ended in %s, on try %d%s%s: %s. Its cell is not counted, and the "
 			"same command tries the others first",
-			result->run, outcome_name(outcome), task->failures + 1,
+			result->run, outcome_name(outcome), slot->failures + 1,
 			endpoint ? " at " : "", endpoint ? endpoint : "", detail);
 	} else {
-		double seconds = fmin(2 * pow(3, task->failures++), LONGEST_BACKOFF_SECONDS);
+		double seconds = fmin(2 * pow(3, slot->failures++), LONGEST_BACKOFF_SECONDS);
 
 		log_note("Trying again in %s", clock_duration(seconds).text);
 		hold(loop, clock_now() + seconds);
 	}
 }
 
-static void account(struct loop *loop, const struct task *task, const struct ending *end)
+static void account(struct loop *loop, const struct slot *slot, const struct ending *end)
 {
 	struct runner *runner = loop->runner;
 
@@ -112,8 +113,8 @@ static void account(struct loop *loop, const struct task *task, const struct end
 		runner->dearest_usd = fmax(runner->dearest_usd, end->cost_usd);
 		runner->cost_known = true;
 		loop->progress.usd = runner->spent_usd;
-	} else if (task->reserved_usd > 0 && (end->turns > 0 || outcome_counts(end->outcome))) {
-		runner->spent_usd += task->reserved_usd; /* it may have spent all that it could */
+	} else if (slot->reserved_usd > 0 && (end->turns > 0 || outcome_counts(end->outcome))) {
+		runner->spent_usd += slot->reserved_usd; /* it may have spent all that it could */
 	} else if (runner->options.max_usd && end->outcome == OUTCOME_ANSWERED &&
 		   !runner->answered) {
 		log_warn(
@@ -158,29 +159,29 @@ static int meet_extra_usage(struct loop *loop, const struct job *job, double res
 	return store_note(loop->runner->db, "extra_usage", job->prepared->setup->name, until, err);
 }
 
-static int finish(struct loop *loop, struct task *task, struct err *err)
+static int finish(struct loop *loop, struct slot *slot, struct err *err)
 {
-	const struct run_result *result = live_run_result(task->live);
+	const struct run_result *result = live_run_result(slot->live);
 	int rc = 0;
 
-	account(loop, task, &result->end);
+	account(loop, slot, &result->end);
 	if (outcome_counts(result->end.outcome)) {
-		task->job->run = result->run;
+		slot->job->run = result->run;
 		loop->runner->counted++;
 		loop->progress.done++;
 		loop->progress.worked_seconds += result->end.seconds;
 		loop->limits_in_a_row = 0;
 	}
 	if (!loop->runner->quiet)
-		progress_ended(&loop->progress, task->job, result);
-	if (task->job->run)
-		watch_for_streak(loop, task->job, result);
+		progress_ended(&loop->progress, slot->job, result);
+	if (slot->job->run)
+		watch_for_streak(loop, slot->job, result);
 	else
-		meet_failure(loop, task, result);
+		meet_failure(loop, slot, result);
 	if (result->extra_usage)
-		rc = meet_extra_usage(loop, task->job, result->resets_at, err);
-	live_run_free(task->live);
-	task->live = NULL;
+		rc = meet_extra_usage(loop, slot->job, result->resets_at, err);
+	live_run_free(slot->live);
+	slot->live = NULL;
 	return rc;
 }
 
@@ -192,10 +193,10 @@ static double reserve_for(const struct loop *loop, const struct job *job)
 }
 
 /* A run starts only if the cap would hold should it and each running agent spend all they may. */
-static bool can_afford(struct loop *loop, const struct task *task)
+static bool can_afford(struct loop *loop, const struct slot *slot)
 {
 	const struct runner *runner = loop->runner;
-	double cap = runner->options.max_usd, reserve = reserve_for(loop, task->job), all = reserve;
+	double cap = runner->options.max_usd, reserve = reserve_for(loop, slot->job), all = reserve;
 
 	if (!cap)
 		return true;
@@ -208,19 +209,19 @@ static bool can_afford(struct loop *loop, const struct task *task)
 	err_set(&loop->stop, ERR_PAUSED,
 		"--max-usd %g is reached: $%.4g is spent, and the next run may cost $%.4g (%s)",
 		cap, runner->spent_usd, reserve,
-		task->job->prepared->limits.usd ? "limits.usd" : "the dearest so far");
+		slot->job->prepared->limits.usd ? "limits.usd" : "the dearest so far");
 	loop->stop.advice =
 		reserve > cap ? "No run fits under that cap, so give a higher one" : NULL;
 	return false;
 }
 
-static struct task *next_task(struct loop *loop)
+static struct slot *next_slot(struct loop *loop)
 {
-	while (loop->first < loop->progress.total && loop->tasks[loop->first].job->run)
+	while (loop->first < loop->progress.total && loop->slots[loop->first].job->run)
 		loop->first++;
 	for (size_t i = loop->first; i < loop->progress.total; i++)
-		if (!loop->tasks[i].job->run && !loop->tasks[i].live)
-			return &loop->tasks[i];
+		if (!loop->slots[i].job->run && !loop->slots[i].live)
+			return &loop->slots[i];
 	return NULL;
 }
 
@@ -240,8 +241,8 @@ static bool is_unchanged(struct loop *loop, const struct job *job)
 		changed = fingerprint_changed_path(job->prepared);
 		*next_look = began + LOOK_SPACING * (clock_awake() - began);
 	}
-	if (!changed && job->stamp && job->stamp != fs_stamp(job->target))
-		changed = job->target;
+	if (!changed && job->task)
+		changed = tree_changed_source(&job->task->given);
 	if (changed)
 		err_set(&loop->stop, ERR_REFUSED,
 			"%s was changed during the sweep; the same command checks the study again",
@@ -260,32 +261,32 @@ static void tick(struct loop *loop)
 		live_run_paused(loop->flying[i]->live, awake, wall);
 }
 
-/* The task that may start now, or NULL. */
-static struct task *startable_task(struct loop *loop)
+/* The slot that may start now, or NULL. */
+static struct slot *startable_slot(struct loop *loop)
 {
-	struct task *task = next_task(loop);
+	struct slot *slot = next_slot(loop);
 
-	if (!task || loop->stop.code || signals_interrupts() || clock_now() < loop->hold_until ||
+	if (!slot || loop->stop.code || signals_interrupts() || clock_now() < loop->hold_until ||
 	    loop->progress.in_flight == (size_t)loop->progress.jobs)
 		return NULL;
-	return can_afford(loop, task) && is_unchanged(loop, task->job) ? task : NULL;
+	return can_afford(loop, slot) && is_unchanged(loop, slot->job) ? slot : NULL;
 }
 
 static int launch(struct loop *loop, struct err *err)
 {
 	struct runner *runner = loop->runner;
 
-	for (struct task *task = startable_task(loop); task; task = startable_task(loop)) {
+	for (struct slot *slot = startable_slot(loop); slot; slot = startable_slot(loop)) {
 		tick(loop); /* so that an earlier sleep is not charged to this run */
-		task->live = live_run_new(runner->db, task->job, loop->progress.jobs - 1, err);
-		if (!task->live)
+		slot->live = live_run_new(runner->db, slot->job, loop->progress.jobs - 1, err);
+		if (!slot->live)
 			return -1;
-		task->reserved_usd = reserve_for(loop, task->job);
-		loop->flying[loop->progress.in_flight++] = task;
+		slot->reserved_usd = reserve_for(loop, slot->job);
+		loop->flying[loop->progress.in_flight++] = slot;
 		runner->started++;
 		if (tell_change(runner, err) < 0)
 			return -1;
-		live_run_start(task->live);
+		live_run_start(slot->live);
 	}
 	return 0;
 }
@@ -308,14 +309,14 @@ static void wait_for_news(struct loop *loop)
 static int pump(struct loop *loop, struct err *err)
 {
 	for (size_t i = loop->progress.in_flight; i--;) {
-		struct task *task = loop->flying[i];
-		int rc = live_run_pump(task->live, err);
+		struct slot *slot = loop->flying[i];
+		int rc = live_run_pump(slot->live, err);
 
 		if (rc < 0)
 			return -1;
 		if (rc > 0) {
 			loop->flying[i] = loop->flying[--loop->progress.in_flight];
-			if (finish(loop, task, err) < 0 || tell_change(loop->runner, err) < 0)
+			if (finish(loop, slot, err) < 0 || tell_change(loop->runner, err) < 0)
 				return -1;
 		}
 	}
@@ -335,7 +336,7 @@ static int work(struct loop *loop, struct err *err)
 	for (;;) {
 		if (launch(loop, err) < 0)
 			return -1;
-		if (!loop->progress.in_flight && (loop->stop.code || !next_task(loop)))
+		if (!loop->progress.in_flight && (loop->stop.code || !next_slot(loop)))
 			break;
 		if (!loop->runner->quiet)
 			progress_draw(&loop->progress);
@@ -354,7 +355,7 @@ int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err
 	size_t width = count < (size_t)runner->options.jobs ? count : (size_t)runner->options.jobs;
 	struct loop loop = {
 		.runner = runner,
-		.tasks = xcalloc(count, sizeof(*loop.tasks)),
+		.slots = xcalloc(count, sizeof(*loop.slots)),
 		.flying = xcalloc(width, sizeof(*loop.flying)),
 		.fds = xcalloc(2 * width + 1, sizeof(*loop.fds)),
 		.progress = { .total = count, .jobs = (int)width, .usd = NAN },
@@ -362,7 +363,7 @@ int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err
 	int rc;
 
 	for (size_t i = 0; i < count; i++)
-		loop.tasks[i].job = &jobs[i];
+		loop.slots[i].job = &jobs[i];
 	signals_catch();
 	rc = work(&loop, err);
 	for (size_t i = 0; i < loop.progress.in_flight; i++)
@@ -370,6 +371,6 @@ int runner_run(struct runner *runner, struct job *jobs, size_t count, struct err
 	log_status("");
 	free(loop.fds);
 	free(loop.flying);
-	free(loop.tasks);
+	free(loop.slots);
 	return rc;
 }

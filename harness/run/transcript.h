@@ -37,7 +37,7 @@ struct transcript {
 	long long run;
 	double at_ms;     /* of the line being read */
 	size_t max_turns; /* 0 if there is no limit, or the agent keeps it itself */
-	bool left_file;   /* the agent left the file that its question asks for */
+	bool left_file;   /* the agent left files that may be its answer */
 
 	/* What the agent reports of itself. Its adapter fills these in. */
 	struct ending end;  /* cost, tokens and `scripted`; `turns` if it shows no replies */

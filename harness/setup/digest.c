@@ -141,7 +141,7 @@ int digest_take(const struct study *study, struct guard *guard, const char *path
 
 	fs_read(kept, 1024 * MIB, &hashes.kept, &ignored);
 	for (const FTSENT *file = next_file(&walk); file && rc == 0; file = next_file(&walk)) {
-		if (!guard_knows(guard, file->fts_path, file->fts_statp->st_size))
+		if (!guard_knows(guard, file->fts_path, file->fts_statp))
 			buf_addf(&listing, "%s%s%c", hash_of(&hashes, file).hex,
 				 file->fts_path + strlen(path), '\0');
 		if (hashes.bytes_read > MUCH_READING && !told) {

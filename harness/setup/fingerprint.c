@@ -275,6 +275,10 @@ void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct 
 	json_add_text(inputs, "target", target->hex);
 	json_add_text(inputs, "submit", question->submit);
 	json_add_number(inputs, "repair_rounds", (double)question->repair_rounds);
+	if (question->members)
+		json_add_list(inputs, "ask", question->members);
+	if (question_answers_with_files(question))
+		json_add_bool(inputs, "leaves_files", true);
 	if (prepared->fingerprint.contents->child)
 		json_add(inputs, "contents", cJSON_Duplicate(prepared->fingerprint.contents, true));
 	json_print(out, inputs);

@@ -40,7 +40,7 @@ void fingerprint_watch(struct prepared_setup *prepared, const char *path);
 /* A watched file or folder that has changed since, or NULL. */
 const char *fingerprint_changed_path(const struct prepared_setup *prepared);
 
-/* Appends the inputs of one run, as JSON. */
+/* Appends the inputs of one run, as JSON. `target` is the digest of its task. */
 void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct question *question,
 			    const struct hash *target, struct buf *out);
 

@@ -7,145 +7,33 @@
 
 #include "core/os/fs.h"
 #include "core/sandbox/sandbox.h"
-#include "core/targets/targets.h"
 #include "core/util/hash.h"
 #include "core/util/text.h"
-
-/* Shorter files are often the same by chance, so their names must agree too. */
-#define DISTINCTIVE_BYTES 64
-
-struct private_file {
-	const char *path; /* real */
-	off_t size;
-	bool is_key;
-	struct hash hash; /* empty until a file of the same size is met */
-};
+#include "harness/setup/private_files.h"
 
 struct guard {
 	const struct study *study;
 	const char *tools_dir;
-	struct private_file *files; /* sorted by size */
-	size_t file_count;
-	struct strvec key_names; /* as name_with_folder gives them, sorted */
-	struct buf key_objects;  /* the git id of each version of a key, one to a line */
+	struct private_files files;
+	struct buf key_objects; /* the git id of each version of a key, one to a line */
 	bool asked_git;
-	struct arena arena;
 };
 
-/* One call of guard_mount or guard_copy. */
+/* One call of guard_mount, guard_copy or guard_task. */
 struct inspection {
 	struct guard *guard;
 	const char *root;
 	struct strvec *withheld; /* NULL to refuse a question's file */
 	struct err *err;
+	bool for_task;
 };
-
-/* The last two parts of a path, such as keys/first.yaml. */
-static const char *name_with_folder(const char *path)
-{
-	const char *name = path_base(path);
-
-	if (name > path)
-		name--;
-	while (name > path && name[-1] != '/')
-		name--;
-	return name;
-}
-
-static void add_file(struct guard *guard, const char *path, bool is_key)
-{
-	struct stat info;
-
-	if (stat(path, &info) < 0 || !S_ISREG(info.st_mode) || !info.st_size)
-		return;
-	*PUSH(guard->files, guard->file_count) = (struct private_file){
-		.path = arena_take(&guard->arena, path_real(path)),
-		.size = info.st_size,
-		.is_key = is_key,
-	};
-}
-
-static void add_key(struct guard *guard, const char *path)
-{
-	add_file(guard, path, true);
-	strvec_push(&guard->key_names, name_with_folder(path));
-}
-
-static bool is_licence(const char *name)
-{
-	return text_starts(name, "LICEN") || text_starts(name, "COPYING");
-}
-
-/* The keys, sources and built programs of a folder, also those that only other studies use. */
-static void add_study_folder(struct guard *guard, const char *dir)
-{
-	for (const char *const *part = LIST("keys", "targets", "runs/targets"); *part; part++) {
-		const char *folder = arena_format(&guard->arena, "%s/%s", dir, *part);
-		struct strvec names = STRVEC_INIT;
-		struct err ignored;
-
-		fs_walk(folder, &names, &ignored);
-		for (const char **name = names.v; *name; name++) {
-			char *path = path_join(folder, *name);
-			const char *base = path_base(path);
-
-			if (text_same(*part, "keys") && text_ends(base, ".yaml"))
-				add_key(guard, path);
-			else if ((text_same(*part, "targets") && !is_licence(base)) ||
-				 text_same(base, "target"))
-				add_file(guard, path, false);
-			free(path);
-		}
-		strvec_release(&names);
-	}
-}
-
-static void add_questions(struct guard *guard)
-{
-	const struct study *study = guard->study;
-	bool one_file = true; /* a file that every question has is no other question's */
-
-	for (size_t i = 0; i < study->question_count; i++)
-		one_file &= text_same(study->questions[i].file, study->questions[0].file);
-	for (size_t i = 0; i < study->question_count; i++) {
-		const struct question *question = &study->questions[i];
-		char *generated = question->target ? targets_key_path(study, question) : NULL;
-
-		if (question->key)
-			add_key(guard, question->key);
-		if (generated)
-			add_file(guard, generated, true);
-		if (question->file && !one_file)
-			add_file(guard, question->file, false);
-		free(generated);
-	}
-}
-
-static int by_size(const void *a, const void *b)
-{
-	const struct private_file *first = a, *second = b;
-
-	if (first->size != second->size)
-		return first->size < second->size ? -1 : 1;
-	return second->is_key - first->is_key;
-}
 
 struct guard *guard_new(const struct study *study, const char *tools_dir)
 {
 	struct guard *guard = xmalloc(sizeof(*guard));
 
-	*guard = (struct guard){ .study = study,
-				 .tools_dir = tools_dir,
-				 .key_names = STRVEC_INIT,
-				 .key_objects = BUF_INIT };
-	for (const char **dir = study->dirs; *dir; dir++)
-		add_study_folder(guard, *dir);
-	add_questions(guard);
-	/* The store holds every version of every key. */
-	strvec_push(&guard->key_names, name_with_folder(study->store_path));
-	strvec_sort(&guard->key_names);
-	if (guard->file_count)
-		qsort(guard->files, guard->file_count, sizeof(*guard->files), by_size);
+	*guard = (struct guard){ .study = study, .tools_dir = tools_dir, .key_objects = BUF_INIT };
+	private_files_list(&guard->files, study);
 	return guard;
 }
 
@@ -153,67 +41,19 @@ void guard_free(struct guard *guard)
 {
 	if (!guard)
 		return;
-	free(guard->files);
-	strvec_release(&guard->key_names);
+	private_files_release(&guard->files);
 	buf_release(&guard->key_objects);
-	arena_release(&guard->arena);
 	free(guard);
 }
 
 void guard_system(const struct guard *guard, struct strvec *withheld)
 {
-	for (size_t i = 0; i < guard->file_count; i++)
-		if (guard->files[i].is_key && sandbox_is_system(guard->files[i].path))
-			strvec_push(withheld, guard->files[i].path);
-}
+	for (size_t i = 0; i < guard->files.n; i++) {
+		const struct private_file *file = &guard->files.v[i];
 
-static int by_name(const void *name, const void *entry)
-{
-	return strcmp(name, *(const char *const *)entry);
-}
-
-static bool is_named_like_a_key(const struct guard *guard, const char *path)
-{
-	return bsearch(name_with_folder(path), guard->key_names.v, guard->key_names.n,
-		       sizeof(*guard->key_names.v), by_name) != NULL;
-}
-
-static size_t first_of_size(const struct guard *guard, off_t size)
-{
-	size_t low = 0, high = guard->file_count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (guard->files[middle].size < size)
-			low = middle + 1;
-		else
-			high = middle;
+		if (file->secrecy <= SECRET_SOLUTION && sandbox_is_system(file->path))
+			strvec_push(withheld, file->path);
 	}
-	return low;
-}
-
-/* The private file whose bytes this one has, or NULL. Only files of the same size are read. */
-static const struct private_file *original_of(struct guard *guard, const char *path, off_t size)
-{
-	struct hash hash = { "" };
-	struct err ignored;
-
-	for (size_t i = first_of_size(guard, size);
-	     i < guard->file_count && guard->files[i].size == size; i++) {
-		struct private_file *file = &guard->files[i];
-
-		if (!file->is_key && size < DISTINCTIVE_BYTES &&
-		    !text_same(path_base(path), path_base(file->path)))
-			continue;
-		if (!*hash.hex && hash_path(path, &hash, &ignored) < 0)
-			return NULL;
-		if (!*file->hash.hex)
-			hash_path(file->path, &file->hash, &ignored);
-		if (text_same(hash.hex, file->hash.hex))
-			return file;
-	}
-	return NULL;
 }
 
 static void run_git(const char *const *words, const struct buf *input, struct proc_result *result)
@@ -240,7 +80,7 @@ static void list_key_objects(struct guard *guard, const char *dir)
 	     line = strtok_r(NULL, "\n", &rest)) {
 		const char *space = strchr(line, ' ');
 
-		if (space && is_named_like_a_key(guard, space + 1))
+		if (space && private_files_has_key_name(&guard->files, space + 1))
 			buf_addf(&guard->key_objects, "%.*s\n", (int)(space - line), line);
 	}
 	proc_result_release(&result);
@@ -265,10 +105,13 @@ static bool has_key_in_history(struct guard *guard, const char *git_dir)
 
 static int refuse(const struct inspection *inspection, const char *path, const char *what)
 {
-	return err_set(inspection->err, ERR_INPUT,
-		       "%s cannot be given to an agent: it would expose %s, %s. Give only what the "
-		       "tool needs, or have 'prepare' remove the rest",
-		       path_shown(inspection->root), path_shown(path), what);
+	return err_set(
+		inspection->err, ERR_INPUT,
+		"%s cannot be given to an agent: it would expose %s, %s. %s",
+		path_shown(inspection->root), path_shown(path), what,
+		inspection->for_task
+			? "Keep that outside the question's files"
+			: "Give only what the tool needs, or have 'prepare' remove the rest");
 }
 
 /* Below the system's folders, which are always there, the sandbox covers private paths itself. */
@@ -281,10 +124,15 @@ static int inspect_place(const struct inspection *inspection, const char *path)
 	int rc = 0;
 
 	for (const char *const *place = study->private_paths; *place && !is_prepared; place++) {
+		/* A question may name its own files there. */
+		if (inspection->for_task && text_ends(*place, "/targets"))
+			continue;
 		if (path_within(real, *place) ||
 		    (path_within(*place, real) && !sandbox_is_system(real))) {
 			rc = refuse(inspection, *place,
-				    "where keys, target sources or runs are kept");
+				    fs_is_file(*place)
+					    ? "which holds answers"
+					    : "where keys, target sources or runs are kept");
 			break;
 		}
 	}
@@ -295,13 +143,16 @@ static int inspect_place(const struct inspection *inspection, const char *path)
 static int inspect_file(const struct inspection *inspection, const FTSENT *entry)
 {
 	const char *path = entry->fts_path;
-	const struct private_file *original =
-		original_of(inspection->guard, path, entry->fts_statp->st_size);
+	const struct private_file *original = private_files_find(
+		&inspection->guard->files, path, entry->fts_statp, inspection->for_task);
 
-	if ((original && original->is_key) || is_named_like_a_key(inspection->guard, path))
+	if ((original && original->secrecy == SECRET_KEY) ||
+	    private_files_has_key_name(&inspection->guard->files, path))
 		return refuse(inspection, path, "which is a key or a copy of one");
 	if (!original)
 		return 0;
+	if (original->secrecy == SECRET_SOLUTION)
+		return refuse(inspection, path, "which is a hidden test, a solution or a scaffold");
 	if (!inspection->withheld)
 		return refuse(inspection, path, "which belongs to a question");
 	strvec_push(inspection->withheld, path);
@@ -368,7 +219,12 @@ int guard_copy(struct guard *guard, const char *path, struct strvec *withheld, s
 		       true);
 }
 
-bool guard_knows(struct guard *guard, const char *path, off_t size)
+int guard_task(struct guard *guard, const char *path, struct err *err)
 {
-	return original_of(guard, path, size) != NULL;
+	return inspect(&(struct inspection){ guard, path, NULL, err, true }, true);
+}
+
+bool guard_knows(struct guard *guard, const char *path, const struct stat *info)
+{
+	return private_files_find(&guard->files, path, info, false) != NULL;
 }

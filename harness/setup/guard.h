@@ -15,6 +15,7 @@
 #include "core/util/strvec.h"
 
 struct guard;
+struct stat;
 
 /* `tools_dir` is the one folder below runs/ that may be shown, or NULL. Both are borrowed. */
 struct guard *guard_new(const struct study *study, const char *tools_dir);
@@ -28,8 +29,11 @@ int guard_mount(struct guard *guard, const char *path, struct strvec *withheld, 
 /* The same for a copy, which follows links. With no `withheld`, a question's file is ERR_INPUT. */
 int guard_copy(struct guard *guard, const char *path, struct strvec *withheld, struct err *err);
 
+/* For what a question lists under `files`, which may hold anything but keys and solutions. */
+int guard_task(struct guard *guard, const char *path, struct err *err);
+
 /* True if a file is a key or a question's file, or a copy of one. */
-bool guard_knows(struct guard *guard, const char *path, off_t size);
+bool guard_knows(struct guard *guard, const char *path, const struct stat *info);
 
 /* Adds the keys that lie among the system's folders, which every sandbox shows. */
 void guard_system(const struct guard *guard, struct strvec *withheld);

@@ -24,8 +24,8 @@ struct server_box {
 };
 
 static struct sandbox *new_sandbox(const struct prepared_setup *prepared,
-				   const struct access *access, struct sandbox_spec spec,
-				   struct err *err)
+				   const struct access *access, const struct task *task,
+				   struct sandbox_spec spec, struct err *err)
 {
 	struct sandbox *sandbox;
 
@@ -35,7 +35,7 @@ static struct sandbox *new_sandbox(const struct prepared_setup *prepared,
 	spec.processes = prepared->limits.processes;
 	spec.memory_mib = prepared->limits.memory_mib;
 	spec.disk_mib = prepared->limits.disk_mib;
-	sandbox = sandbox_new(&spec, err);
+	sandbox = task ? task_sandbox(&task->start, spec, err) : sandbox_new(&spec, err);
 	if (sandbox)
 		mounts_apply(&access->mounts, sandbox);
 	return sandbox;
@@ -105,7 +105,7 @@ static int add_servers(struct setup_box *box, struct err *err)
 		if (server->report < 0)
 			return err_sys(err, "cannot make a temporary file");
 		rng_token(server->token, sizeof(server->token));
-		server->sandbox = new_sandbox(prepared, &prepared->servers[i].access,
+		server->sandbox = new_sandbox(prepared, &prepared->servers[i].access, NULL,
 					      (struct sandbox_spec){ .beside = box->sandbox }, err);
 		port = unused_port(&prepared->access, port + 1);
 		given = server->sandbox ? sandbox_listen(box->sandbox, port, false, err) : -1;
@@ -127,11 +127,8 @@ struct setup_box *setup_box_new(const struct prepared_setup *prepared,
 	box->prepared = prepared;
 	box->mcp = mem_need(cJSON_CreateObject());
 	json_add_object(box->mcp, "mcpServers");
-	box->sandbox = new_sandbox(prepared, &prepared->access, spec, err);
-	if (!box->sandbox ||
-	    (contents->target &&
-	     !sandbox_copy(box->sandbox, SANDBOX_TASK, "target", contents->target, true, err)) ||
-	    (spec.share_task && add_servers(box, err) < 0)) {
+	box->sandbox = new_sandbox(prepared, &prepared->access, contents->task, spec, err);
+	if (!box->sandbox || (spec.share_task && add_servers(box, err) < 0)) {
 		setup_box_free(box);
 		return NULL;
 	}

@@ -8,15 +8,16 @@
 #ifndef HARNESS_SETUP_SETUP_BOX_H
 #define HARNESS_SETUP_SETUP_BOX_H
 
+#include "core/task/task.h"
 #include "harness/setup/prepared_setup.h"
 
 /* The name of the file, in the agent's sandbox, that leads to a server ends so. */
 #define SERVER_ADDRESS_SUFFIX ".mcp-address"
 
 struct box_contents {
-	const char *target; /* a file to put in the task folder, or NULL */
-	bool servers;       /* start the set-up's MCP servers too */
-	bool keep_task;     /* sandbox_take will be called */
+	const struct task *task; /* prepared, or NULL */
+	bool servers;            /* start the set-up's MCP servers too */
+	bool keep_task;          /* the task folder will be read afterwards */
 };
 
 struct setup_box {

@@ -60,6 +60,15 @@ INSERT INTO main.flags SELECT a.id, kind, detail FROM arrivals a JOIN there.flag
 
 INSERT INTO main.files SELECT a.id, name, content FROM arrivals a JOIN there.files ON run = a.old;
 
+INSERT INTO main.folders SELECT a.id, partial FROM arrivals a JOIN there.folders ON run = a.old;
+
+INSERT OR IGNORE INTO main.blobs SELECT * FROM there.blobs
+WHERE sha256 IN (SELECT sha256 FROM arrivals a JOIN there.changes ON run = a.old);
+
+INSERT INTO main.changes
+SELECT a.id, by_scaffold, path, kind, bytes, modified, sha256
+FROM arrivals a JOIN there.changes ON run = a.old;
+
 INSERT INTO main.journal (at, kind, subject, detail)
 SELECT at, kind, subject, detail FROM there.journal j
 WHERE kind IN ('study', 'left_out', 'cli_version', 'prepared', 'trial', 'public_seed') AND NOT EXISTS (

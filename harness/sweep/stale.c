@@ -141,7 +141,9 @@ static int compare_inputs(struct workspace *workspace, const struct run *run, st
 	fingerprint_differences(before.data, after.data, &found);
 	for (size_t i = 0; i < found.n; i++)
 		strvec_pushf(lines, "%s: %s",
-			     text_starts(found.v[i], "target") ? run->question : run->setup,
+			     text_starts(found.v[i], "target") || text_starts(found.v[i], "ask")
+				     ? run->question
+				     : run->setup,
 			     found.v[i]);
 	if (rc == 0 && !found.n)
 		rc = compare_contents(workspace, run, source, before.data, lines, err);

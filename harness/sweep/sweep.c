@@ -185,7 +185,7 @@ static int probe_servers(struct sweep *sweep, const struct job *job, struct err 
 	int rc;
 
 	log_note("Probing the set-up '%s'", setup->name);
-	rc = check_servers(job->prepared, job->target, &verdict, err);
+	rc = check_servers(job->prepared, job->task, &verdict, err);
 	for (size_t i = 0; rc == 0 && i < setup->server_count; i++) {
 		const cJSON *report = cJSON_GetArrayItem(json_get(verdict, "servers"), (int)i);
 

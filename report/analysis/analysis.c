@@ -21,30 +21,11 @@ const char *verdict_name(enum verdict verdict)
 		    "equivalent")[verdict];
 }
 
-static int by_id(const void *a, const void *b)
+static const struct question *question_of(const struct study *study, const struct run *run)
 {
-	return strcmp((*(const struct question *const *)a)->id,
-		      (*(const struct question *const *)b)->id);
-}
+	const struct question *question = study_question(study, run->question);
 
-static const struct question **index_questions(const struct study *study, struct arena *arena)
-{
-	const struct question **index = arena_alloc(arena, study->question_count, sizeof(*index));
-
-	for (size_t i = 0; i < study->question_count; i++)
-		index[i] = &study->questions[i];
-	qsort(index, study->question_count, sizeof(*index), by_id);
-	return index;
-}
-
-static const struct question *question_of(const struct study *study, const struct question **index,
-					  const struct run *run)
-{
-	const struct question *key = &(struct question){ .id = run->question };
-	const struct question **found =
-		bsearch(&key, index, study->question_count, sizeof(*index), by_id);
-
-	return found && (*found)->heldout == run->heldout ? *found : NULL;
+	return question && question->heldout == run->heldout ? question : NULL;
 }
 
 static enum grade grade_or(enum grade grade, enum grade otherwise)
@@ -89,7 +70,6 @@ static void score(struct analysis *analysis, const struct run *run, const struct
 
 static void sort_runs(struct analysis *analysis)
 {
-	const struct question **index = index_questions(analysis->study, &analysis->arena);
 	struct run_list *lists[] = { &analysis->set_aside, &analysis->uncounted, &analysis->stray,
 				     &analysis->unmarked };
 	size_t count = analysis->runs.n;
@@ -100,7 +80,7 @@ static void sort_runs(struct analysis *analysis)
 		lists[i]->v = arena_alloc(&analysis->arena, count, sizeof(*lists[i]->v));
 	for (size_t i = 0; i < count; i++) {
 		const struct run *run = &analysis->runs.v[i];
-		const struct question *question = question_of(analysis->study, index, run);
+		const struct question *question = question_of(analysis->study, run);
 		const struct setup *setup = study_setup(analysis->study, run->setup);
 		const struct run_marks *marks = marks_of(&analysis->marks, run->id);
 
@@ -114,6 +94,8 @@ static void sort_runs(struct analysis *analysis)
 			analysis->unmarked.v[analysis->unmarked.n++] = run;
 		else
 			score(analysis, run, marks, question, setup);
+		if (marks && marks->pending.for_a_reader)
+			analysis->unread_count++;
 	}
 	for (size_t i = 0; i < analysis->scored_count; i++)
 		facts |= analysis->scored[i].mark->facts > 0;
@@ -129,7 +111,10 @@ double scored_score(const struct scored_run *scored, enum score score, enum basi
 	if (score == SCORE_RIGHT)
 		return scored->grade[basis] == GRADE_RIGHT ? 1 : 0;
 	if (basis == BY_READER && person->facts)
-		return (double)person->facts_found / (double)person->facts;
+		return mark->is_weighted ? person->share
+					 : (double)person->facts_found / (double)person->facts;
+	if (mark->is_weighted)
+		return mark->share;
 	if (mark->facts)
 		return mark->grade == GRADE_FAILED
 			       ? 0
@@ -239,7 +224,8 @@ static int fill(struct analysis *analysis, struct db *db, struct err *err)
 		analysis_compare(analysis, &analysis->splits[i]);
 		analysis_judge(&analysis->study->rules, &analysis->splits[i]);
 	}
-	if (analysis_shapes(analysis, db, err) < 0 || read_calls(analysis, db, err) < 0)
+	if (analysis_shapes(analysis, db, err) < 0 || read_calls(analysis, db, err) < 0 ||
+	    analysis_unscored(analysis, db, err) < 0)
 		return -1;
 	return analysis_caveats(analysis, db, err);
 }
@@ -262,6 +248,10 @@ void analysis_free(struct analysis *analysis)
 		return;
 	for (size_t i = 0; i < analysis->condition_count; i++)
 		cJSON_Delete(analysis->conditions[i].json);
+	for (size_t i = 0; i < COUNT(analysis->splits); i++)
+		for (size_t j = 0; analysis->splits[i].setups && j < analysis->study->setup_count;
+		     j++)
+			free(analysis->splits[i].setups[j].unscored);
 	free(analysis->conditions);
 	free(analysis->asked);
 	strvec_release(&analysis->unfrozen);

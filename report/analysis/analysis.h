@@ -84,6 +84,14 @@ struct tool_count {
 	bool watched; /* a tool under test */
 };
 
+/* A fact that is in no grade, over the runs whose key has it. */
+struct unscored {
+	const char *id;
+	size_t runs, held;
+	/* Of a `call` fact: the runs that should and should not call, and those that did. */
+	size_t should_fire, fired, should_not_fire, misfired;
+};
+
 /* One set-up in one split. */
 struct setup_result {
 	const struct setup *setup;
@@ -108,6 +116,8 @@ struct setup_result {
 	struct calibration calibration;
 	struct tool_count *tools; /* most called first */
 	size_t tool_count;
+	struct unscored *unscored; /* by id */
+	size_t unscored_count;
 };
 
 struct split_result {
@@ -198,7 +208,8 @@ struct analysis {
 	struct run_list set_aside; /* run->aside says how */
 	struct run_list uncounted; /* by outcome, or not ended */
 	struct run_list stray;     /* counted, but not in `study` */
-	struct run_list unmarked;  /* ended after marks_update, beside a sweep */
+	struct run_list unmarked;  /* pending, or ended after marks_update */
+	size_t unread_count;       /* of those, the runs that wait for a reader */
 
 	/* Counts of scored runs. */
 	size_t controls, scripted, imported, unsandboxed;

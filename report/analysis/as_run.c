@@ -115,6 +115,7 @@ static int leave_out_questions(struct analysis *analysis, struct db *db, struct 
 		if (!gone[i])
 			study->questions[kept++] = study->questions[i];
 	study->question_count = kept;
+	study_index_questions(study, &analysis->arena);
 	free(gone);
 	return rows_end(&rows, err);
 }
@@ -135,6 +136,7 @@ int analysis_as_run(struct analysis *analysis, struct db *db, struct err *err)
 		analysis->as_run.rules.equivalence_margin = NAN;
 	take_setups(analysis, json_get(frozen, "setup"));
 	take_questions(analysis, json_get(frozen, "question"));
+	study_index_questions(&analysis->as_run, &analysis->arena);
 	cJSON_Delete(frozen);
 	return rc < 0 ? -1 : leave_out_questions(analysis, db, err);
 }

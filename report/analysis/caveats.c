@@ -72,8 +72,14 @@ static void add_sources(struct analysis *analysis)
 
 static void add_absences(struct analysis *analysis)
 {
-	size_t stray = analysis->stray.n, unmarked = analysis->unmarked.n;
+	size_t stray = analysis->stray.n, unmarked = 0;
 
+	for (size_t i = 0; i < analysis->unmarked.n; i++) {
+		const struct run_marks *marks =
+			marks_of(&analysis->marks, analysis->unmarked.v[i]->id);
+
+		unmarked += !marks || !marks->pending.why;
+	}
 	for (size_t i = 0; i < analysis->left_out_count; i++) {
 		const struct left_out *out = &analysis->left_out[i];
 
@@ -129,6 +135,15 @@ static int add_history(struct analysis *analysis, struct db *db, struct err *err
 	while (rows_next(&rows))
 		add(analysis, arena_format(&analysis->arena, "%s", rows_text(&rows, "kind")), "%s",
 		    rows_text(&rows, "text"));
+	return rows_end(&rows, err);
+}
+
+static int add_pending(struct analysis *analysis, struct db *db, struct err *err)
+{
+	struct rows rows = db_query(db, "marks/pending_causes", NULL);
+
+	while (rows_next(&rows))
+		add(analysis, "pending", "%s.", rows_text(&rows, "text"));
 	return rows_end(&rows, err);
 }
 
@@ -228,6 +243,8 @@ int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err)
 {
 	add_sources(analysis);
 	add_absences(analysis);
+	if (add_pending(analysis, db, err) < 0)
+		return -1;
 	add_changes(analysis);
 	add_stale_readings(analysis);
 	for (size_t i = 0; i < analysis->study->setup_count; i++)

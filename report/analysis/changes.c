@@ -189,7 +189,11 @@ static void compare_questions(const struct analysis *analysis, struct targets *t
 			strvec_push(&programs, question->id);
 	}
 	for (const char **id = programs.v; *id; id++)
-		strvec_pushf(changes, "the target of %s", *id);
+		strvec_pushf(changes, "the %s of %s",
+			     question_is_one_program(study_question(analysis->study, *id))
+				     ? "target"
+				     : "files",
+			     *id);
 	if (prompts.n)
 		strvec_pushf(changes, "the prompt of %s%s", prompts.v[0],
 			     prompts.n > 1 ? " and others" : "");

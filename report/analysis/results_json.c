@@ -106,10 +106,23 @@ static void add_breakdowns(cJSON *object, const struct split_result *split,
 	}
 }
 
+static void add_unscored(cJSON *list, const struct unscored *fact)
+{
+	cJSON *row = json_add_object(list, NULL);
+
+	json_add_text(row, "id", fact->id);
+	json_add_count(row, "runs", fact->runs);
+	json_add_count(row, "held", fact->held);
+	json_add_count(row, "should_fire", fact->should_fire);
+	json_add_count(row, "fired", fact->fired);
+	json_add_count(row, "should_not_fire", fact->should_not_fire);
+	json_add_count(row, "misfired", fact->misfired);
+}
+
 static void add_setup(cJSON *object, const struct split_result *split,
 		      const struct setup_result *result)
 {
-	cJSON *pass, *tokens;
+	cJSON *pass, *tokens, *unscored;
 
 	add_tally(object, &result->all);
 	json_add_count(object, "questions", result->questions);
@@ -131,6 +144,9 @@ static void add_setup(cJSON *object, const struct split_result *split,
 		json_add_number(pass, NULL, result->pass[i]);
 	add_calibration(object, &result->calibration);
 	add_breakdowns(object, split, result);
+	unscored = json_add_array(object, "unscored");
+	for (size_t i = 0; i < result->unscored_count; i++)
+		add_unscored(unscored, &result->unscored[i]);
 }
 
 static cJSON *add_pair(cJSON *list, const struct study *study, const char *metric,

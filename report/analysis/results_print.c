@@ -156,6 +156,31 @@ static void print_effort(const struct study *study, const struct split_result *s
 	table_print(table);
 }
 
+static void print_unscored(const struct study *study, const struct split_result *split)
+{
+	struct table *table = NULL;
+
+	for (const struct setup_result *s = split->setups; s < split->setups + study->setup_count;
+	     s++) {
+		for (size_t i = 0; i < s->unscored_count; i++) {
+			const struct unscored *fact = &s->unscored[i];
+
+			if (!table)
+				table = start_table(
+					"Facts that are in no grade, and calls that fired",
+					LIST("set-up", "fact", ">held", ">fired where it should",
+					     ">where it should not"));
+			table_cell(table, "%s", s->setup->name);
+			table_cell(table, "%s", fact->id);
+			cell_of(table, fact->held, fact->runs);
+			cell_of(table, fact->fired, fact->should_fire);
+			cell_of(table, fact->misfired, fact->should_not_fire);
+		}
+	}
+	if (table)
+		table_print(table);
+}
+
 static void print_tiers(const struct study *study, const struct split_result *split)
 {
 	struct table *table;
@@ -231,6 +256,7 @@ static void print_split(const struct analysis *analysis, const struct split_resu
 		say("Doubtful marks: %zu. `reastudy review` shows them first.",
 		    split->all.doubtful);
 	print_effort(study, split);
+	print_unscored(study, split);
 	print_tiers(study, split);
 	if (split->pair_count)
 		print_comparisons(study, split);

@@ -20,6 +20,9 @@ void analysis_compare(struct analysis *analysis, struct split_result *split);
 /* verdicts.c: their corrected p-values and verdicts. */
 void analysis_judge(const struct rules *rules, struct split_result *split);
 
+/* unscored.c: each set-up's facts that are in no grade. */
+int analysis_unscored(struct analysis *analysis, struct db *db, struct err *err);
+
 /* changes.c: for a caveat, a phrase for each thing that is no longer as it was run. */
 void analysis_changes(struct analysis *analysis, struct strvec *changes);
 

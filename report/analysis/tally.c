@@ -55,7 +55,8 @@ static void add_run(struct tally *tally, const struct scored_run *scored)
 		tally->grades[basis][scored->grade[basis]]++;
 	if (scored->marks->person.grade != GRADE_NONE)
 		tally->read++;
-	else if (!mark->summary && (mark->grade == GRADE_PARTIAL || mark->grade == GRADE_WRONG))
+	else if (mark_can_be_read(mark) &&
+		 (mark->grade == GRADE_PARTIAL || mark->grade == GRADE_WRONG))
 		tally->unread++; /* an answer that was run leaves nothing to read */
 	if (scored->run->end.used_tool)
 		tally->used_tool++;
@@ -255,6 +256,8 @@ static void add_to_split(struct split_result *split, const struct scored_run *sc
 	add_run(&result->all, scored);
 	add_run(&result->by_question[place.question], scored);
 	add_run(&result->by_tier[place.tier], scored);
+	if (!agreement_grade(scored->mark))
+		return;
 	agreement_add(&split->person, scored->grade[BY_SCRIPT], scored->marks->person.grade);
 	agreement_add(&split->judge, scored->grade[BY_SCRIPT], scored->marks->judge.grade);
 	agreement_add(&split->person_first, scored->grade[BY_FIRST_KEY],

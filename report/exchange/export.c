@@ -21,7 +21,7 @@ const char *const export_columns[] = {
 	"current_grade", "model_labelled_grade", "input_tokens", "output_tokens",
 	"cache_read_tokens", "cache_write_tokens", "source", "model", "cli_version", "sandbox",
 	"started_at", "flags", "host", "detail", "answer", "cluster", "facts", "facts_found",
-	NULL,
+	"weighted_share", NULL,
 };
 /* clang-format on */
 
@@ -36,7 +36,8 @@ static int add_grades(struct db *db, long long run, cJSON *object, struct err *e
 {
 	const char *const *texts = LIST("grade", "reviewed_grade", "first_grade", "current_grade",
 					"model_labelled_grade", "flags");
-	const char *const *numbers = LIST("confidence", "overclaims", "facts", "facts_found");
+	const char *const *numbers =
+		LIST("confidence", "overclaims", "facts", "facts_found", "weighted_share");
 	struct rows rows = db_query(db, "export/grades", ARGS(DB_INT("run", run)));
 
 	if (rows_next(&rows)) {

@@ -35,6 +35,7 @@ static int read_numbers(const struct csv_row *row, struct batch_run *run, struct
 		{ "overclaims", &overclaims, 0, 1e6, true },
 		{ "facts", &facts, 0, 1e6, true },
 		{ "facts_found", &found, 0, 1e6, true },
+		{ "weighted_share", &run->given.share, 0, 1 },
 		{ "input_tokens", &end->input_tokens, 0, 1e12, true },
 		{ "output_tokens", &end->output_tokens, 0, 1e12, true },
 		{ "cache_read_tokens", &end->cache_read_tokens, 0, 1e12, true },
@@ -56,6 +57,7 @@ static int read_numbers(const struct csv_row *row, struct batch_run *run, struct
 	if (!isnan(facts + found)) {
 		run->given.facts = (size_t)facts;
 		run->given.facts_found = (size_t)found;
+		run->given.is_weighted = !isnan(run->given.share);
 	}
 	return 0;
 }

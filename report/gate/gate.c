@@ -40,11 +40,14 @@ static int check_cells(const struct analysis *analysis, struct gate gate, struct
 	}
 	for (size_t i = 0; i < analysis->unmarked.n; i++) {
 		const struct run *run = analysis->unmarked.v[i];
+		const struct run_marks *marks = marks_of(&analysis->marks, run->id);
+		const char *why = marks ? marks->pending.why : NULL;
 
 		if (!run->heldout && list_has(LIST(dev->setups[gate.setup].setup->name,
 						   dev->setups[gate.against].setup->name),
 					      run->setup))
-			strvec_pushf(&lines, "run %lld is not marked", run->id);
+			strvec_pushf(&lines, "run %lld is not marked%s%s", run->id, why ? ": " : "",
+				     why ? why : "");
 	}
 	list_add_indented(&list, &lines);
 	if (!dev->question_count)

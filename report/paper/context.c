@@ -56,6 +56,15 @@ static void add_run_ids(cJSON *context, const struct scored_run *scored)
 		{ "with_confidence", !isnan(mark->confidence) },
 		{ "regraded", scored->grade[BY_FIRST_KEY] != scored->grade[BY_CURRENT_KEY] },
 		{ "submitted", mark->summary != NULL },
+		{ "by_prose",
+		  mark->kinds ? mark->kinds & KIND_BIT(ENTRY_PROSE)
+			      : mark->facts && !mark->summary && mark->grade != GRADE_FAILED },
+		{ "by_field", mark->kinds & KIND_BIT(ENTRY_FIELD) },
+		{ "by_file", mark->kinds & KIND_BIT(ENTRY_FILE) },
+		{ "by_run", mark->kinds & KIND_BIT(ENTRY_RUN) },
+		{ "by_call", mark->kinds & KIND_BIT(ENTRY_CALL) },
+		{ "by_judge", mark->kinds & KIND_BIT(ENTRY_JUDGE) },
+		{ "weighted", mark->is_weighted },
 		{ "directed", json_is(setup, "prompting", "directed") },
 		{ "undirected", json_true(setup, "may_choose") },
 		{ "focus", is_singled_out(context, run->question) },
@@ -71,7 +80,8 @@ static void add_run_ids(cJSON *context, const struct scored_run *scored)
 static const char *const run_lists[] = {
 	"scored",   "dev",          "heldout",     "unsandboxed",     "read",     "judged",
 	"given",    "with_unknown", "overclaimed", "with_confidence", "regraded", "submitted",
-	"directed", "undirected",   "focus",       "contradicted",
+	"directed", "undirected",   "focus",       "contradicted",    "by_prose", "by_field",
+	"by_file",  "by_run",       "by_call",     "by_judge",        "weighted",
 };
 
 static void add_disagreement(cJSON *list, const struct scored_run *scored)
@@ -287,7 +297,10 @@ static void add_questions(cJSON *context, const struct analysis *analysis)
 			json_add_number(row, "key_version", asked->first->mark->key_version);
 			json_add_array(row, "targets");
 		}
-		snprintf(digest, sizeof(digest), "%s", asked->target ? asked->target : "");
+		snprintf(digest, sizeof(digest), "%s",
+			 !asked->target                 ? ""
+			 : task_is_empty(asked->target) ? "no files"
+							: asked->target);
 		if (!json_list_has(member(row, "targets"), digest))
 			json_add_text(member(row, "targets"), NULL, digest);
 	}
@@ -324,7 +337,8 @@ static int add_history(cJSON *context, struct db *db, const struct study *study,
 {
 	if (context_licences(study, json_add_array(context, "target_licences"), err) < 0)
 		return -1;
-	if (db_json(db, "runs/journal", NULL, json_add_array(context, "journal"), err) < 0)
+	if (db_json(db, "runs/journal", ARGS(DB_TEXT("kind", NULL)),
+		    json_add_array(context, "journal"), err) < 0)
 		return -1;
 	return db_json(db, "context/key_changes", NULL, json_add_array(context, "key_changes"),
 		       err);

@@ -145,13 +145,30 @@ void context_add_lines(cJSON *parent, const char *name, const char *text)
 	}
 }
 
-static void add_prompt(cJSON *list, struct group group)
+/* The last paragraph, if several prompts all end with it; else "". */
+static const char *shared_ending(const struct group *groups, size_t count)
 {
+	const char *ending = "";
+
+	for (const char *at = count > 2 ? groups->first->prompt : ""; (at = strstr(at, "\n\n"));
+	     at++)
+		ending = at;
+	for (size_t i = 0; i < count; i++)
+		if (!text_ends(groups[i].first->prompt, ending))
+			return "";
+	return ending;
+}
+
+static void add_prompt(cJSON *list, struct group group, const char *ending)
+{
+	char *start = xmemdup(group.first->prompt, strlen(group.first->prompt) - strlen(ending));
 	cJSON *object = json_add_object(list, NULL);
 	cJSON *questions = json_add_array(object, "questions");
 	cJSON *setups = json_add_array(object, "setups");
 
 	context_add_lines(object, "prompt", group.first->prompt);
+	context_add_lines(object, "start", start);
+	free(start);
 	for (const struct use *use = group.first; use < group.end; use++) {
 		const struct scored_run *scored = use->asked->first;
 
@@ -166,6 +183,7 @@ void context_add_prompts(cJSON *context, const struct analysis *analysis)
 	struct use *uses = xcalloc(analysis->asked_count + 1, sizeof(*uses));
 	struct group *groups = xcalloc(analysis->asked_count + 1, sizeof(*groups));
 	cJSON *list = json_add_array(context, "prompts");
+	const char *ending;
 	size_t count = 0;
 
 	sort_prompts(json_member(context, "setups"), analysis, uses);
@@ -176,8 +194,10 @@ void context_add_prompts(cJSON *context, const struct analysis *analysis)
 		groups[count - 1].end = &uses[i + 1];
 	}
 	qsort(groups, count, sizeof(*groups), by_use);
+	ending = shared_ending(groups, count);
+	context_add_lines(context, "prompts_ending", ending + strspn(ending, "\n"));
 	for (size_t i = 0; i < count; i++)
-		add_prompt(list, groups[i]);
+		add_prompt(list, groups[i], ending);
 	free(groups);
 	free(uses);
 }

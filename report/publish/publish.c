@@ -36,11 +36,11 @@ static void put(struct publisher *p, const char *name, const void *bytes, size_t
 static bool may_be_private(const char *field)
 {
 	const char *const *parts = LIST(".command", ".prepare", "url", ".read", ".file", ".skills",
-					".env", ".headers", ".probe");
+					".env", ".headers", ".probe", ".scaffold", ".run");
 
 	while (*parts && !strstr(field, *parts))
 		parts++;
-	return *parts && !text_starts(field, "report.");
+	return *parts && !text_starts(field, "report.") && !text_starts(field, "questions.ask.");
 }
 
 static const char *rewrite(void *publisher, const char *field, const struct yaml *scalar)
@@ -54,7 +54,9 @@ static const char *rewrite(void *publisher, const char *field, const struct yaml
 		return NULL;
 	if (!may_be_private(field))
 		return scalar->text;
-	if (text_ends(field, ".file") || text_ends(field, ".skills"))
+	if (list_has(LIST("questions.file", "questions.files", "questions.scaffold",
+			  "setups.skills"),
+		     field))
 		buf_adds(&text, scalar->text);
 	else
 		credential_mask(&text, name, scalar->text);

@@ -35,7 +35,8 @@ static const char *shared_question(const struct study *ours, const struct study 
 			theirs->heldout ? study_question(ours, theirs->id) : NULL;
 		char *a = own ? targets_key_path(ours, own) : NULL;
 		char *b = own ? targets_key_path(other, theirs) : NULL;
-		bool same = a && text_same(a, b);
+		bool same = (a && text_same(a, b)) ||
+			    (own && own->table && text_same(own->prompt, theirs->prompt));
 
 		free(a);
 		free(b);

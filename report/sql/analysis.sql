@@ -16,6 +16,11 @@ WHERE kind = 'call' AND tool IS NOT NULL GROUP BY run, tool ORDER BY tool;
 -- name: shapes
 SELECT run, json_extract(shape, '$.prompt') AS prompt, json_extract(shape, '$.target') AS target,
 	json_extract(shape, '$.submit') AS submit, json_extract(shape, '$.repair_rounds') AS repair_rounds,
-	json_remove(shape, '$.prompt', '$.target', '$.submit', '$.repair_rounds') AS conditions
+	json_remove(shape, '$.prompt', '$.target', '$.submit', '$.repair_rounds', '$.ask', '$.leaves_files')
+		AS conditions
 FROM (SELECT min(id) AS run, fingerprint FROM counted_runs GROUP BY question, split, setup, fingerprint)
 JOIN shapes USING (fingerprint) ORDER BY run;
+
+-- name: unscored
+SELECT run, mark, entry, found, calls, wants_calls
+FROM findings f JOIN marks m ON m.id = f.mark WHERE weight = 0 ORDER BY entry;

@@ -56,4 +56,12 @@ SELECT 6, min(o.run), 'study_changed',
 	|| ' the marks of an earlier key.'
 FROM other_targets o JOIN current_keys k ON k.id = o.key JOIN counted_runs r ON r.id = o.run
 GROUP BY k.question
+UNION ALL
+SELECT 7, min(run), 'model_labelled',
+	'The marks of ' || count(DISTINCT run) || iif(count(DISTINCT run) = 1, ' run', ' runs')
+	|| ' rest on facts that the judge decided and no person has read: they are ' || note || '.'
+FROM run_marks s JOIN findings f ON f.mark = coalesce(s.frozen, s.current)
+WHERE run IN (SELECT run FROM readings WHERE kind = 'judge')
+	AND f.kind = 'judge' AND note LIKE 'model-labelled%'
+GROUP BY note
 ORDER BY place, id;

@@ -3,7 +3,7 @@
 SELECT g.grade, g.person_grade AS reviewed_grade, g.first_grade, g.current_grade,
 	g.judge_grade AS model_labelled_grade, g.confidence,
 	iif(g.unknowns > 0, g.unknowns_named = g.unknowns, NULL) AS named_unknown, g.overclaims,
-	g.facts, g.facts_found,
+	g.facts, g.facts_found, (SELECT share FROM marks WHERE id = g.mark) AS weighted_share,
 	(SELECT group_concat(DISTINCT kind) FROM flags WHERE run = :run) AS flags
 FROM runs r LEFT JOIN (SELECT * FROM grades WHERE run = :run) g WHERE r.id = :run;
 

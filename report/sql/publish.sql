@@ -10,7 +10,8 @@ SELECT max(id) FROM readings;
 -- These two are hashed into published.json, so no column may come, go or move.
 -- name: marks
 SELECT m.id, key, marker, grade, confidence, facts, facts_found, unknowns, unknowns_named, overclaims,
-	m.doubtful, summary, role, entry, found, f.doubtful, note, start, stop, statement_start,
+	m.doubtful, summary, role, entry, found, f.doubtful,
+	iif(weight = 1 AND calls IS NULL, note, json_array(note, weight, calls, wants_calls)), start, stop, statement_start,
 	statement_stop
 FROM marks m LEFT JOIN findings f ON mark = m.id
 WHERE run = :run AND m.id <= :last_mark AND :last_reading >= 0 ORDER BY m.id, seq;

@@ -9,4 +9,10 @@ WHERE s.run = :run AND (s.kind != 'result' OR s.call IS NULL OR s.call NOT IN (
 ORDER BY s.seq;
 
 -- name: files
-SELECT name, content FROM files WHERE run = :run ORDER BY name;
+SELECT 'submitted' AS kind, name, content, NULL AS bytes FROM files WHERE run = :run
+UNION ALL
+SELECT kind, path, content, bytes FROM changes LEFT JOIN blobs USING (sha256)
+WHERE run = :run AND NOT by_scaffold AND kind != 'folder'
+	AND path NOT IN (SELECT name FROM files WHERE run = :run)
+	AND path NOT GLOB '.git/*' AND path NOT GLOB '*/.git/*'
+ORDER BY name;

@@ -8,7 +8,8 @@
 #include "report/template/escape.h"
 
 #define STEP_BYTES 4000
-#define REPLY_BYTES 200000 /* also of a submitted file */
+#define REPLY_BYTES 200000   /* also of a submitted file */
+#define MAX_CHANGED_FILES 20 /* whose contents are shown */
 #define MAX_STEPS 2000
 
 struct viewer {
@@ -73,13 +74,20 @@ static int add_files(const struct viewer *viewer, long long run, cJSON *files, s
 {
 	struct rows rows = db_query(viewer->db, "viewer/files", ARGS(DB_INT("run", run)));
 
-	while (rows_next(&rows)) {
+	for (size_t count = 0; rows_next(&rows); count++) {
+		bool submitted = text_same(rows_text(&rows, "kind"), "submitted");
 		cJSON *file = json_add_object(files, NULL);
 		size_t len;
 		const char *content = rows_blob(&rows, "content", &len);
 
+		json_add_text(file, "kind", rows_text(&rows, "kind"));
 		json_add_text(file, "name", rows_text(&rows, "name"));
-		add_cut(viewer, file, "text", content ? content : "", len, REPLY_BYTES);
+		json_add_number(file, "bytes", rows_real(&rows, "bytes"));
+		if (submitted || (content && text_valid_len(content, len) == len))
+			add_cut(viewer, file, "text", content ? content : "", len,
+				submitted                   ? REPLY_BYTES
+				: count < MAX_CHANGED_FILES ? 5 * STEP_BYTES
+							    : 0);
 	}
 	return rows_end(&rows, err);
 }
@@ -131,6 +139,8 @@ static void remark_on_marks(struct remarks *remarks, const struct run_marks *mar
 {
 	const struct mark *mark = marks_reported(marks);
 
+	if (marks->pending.why)
+		strvec_pushf(&remarks->notes, "Pending: %s.", marks->pending.why);
 	if (mark->summary)
 		strvec_pushf(&remarks->notes, "Submission: %s", mark->summary);
 	if (mark->doubtful)
@@ -192,6 +202,7 @@ static int add_findings(const struct viewer *viewer, struct mark mark, cJSON *fi
 		json_add_text(item, "role", role_name(finding->role));
 		json_add_text(item, "id", finding->id);
 		json_add_bool(item, "found", is_found(finding));
+		json_add_bool(item, "scored", finding->weight > 0);
 		json_add_bool(item, "doubtful", finding->doubtful);
 		json_add_text(item, "note", finding->note);
 		json_add_count(item, "start", finding->words.start);

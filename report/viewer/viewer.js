@@ -5,7 +5,7 @@
 
 /**
  * @typedef {{role: string, id: string, found: boolean, doubtful: boolean, note: ?string,
- *   start: number, end: number}} Finding  `start` and `end` count bytes of the reply.
+ *   scored: boolean, start: number, end: number}} Finding  `start` and `end` count bytes of the reply.
  * @typedef {{kind: string, at_ms: ?number, duration_ms: ?number, tool: ?string, text: ?string,
  *   result: ?string, watched: number, is_error: number, nested: number}} Step
  * @typedef {{id: number, question: string, setup: string, split: string, tier: ?string,
@@ -13,7 +13,8 @@
  *   cost_usd: ?number, confidence: ?number, answer: ?string, tags: string[], notes: string[],
  *   scored: boolean, findings: Finding[]}} Run
  * @typedef {{name: string, colour: string, in_study: boolean}} Setup
- * @typedef {{steps: Step[], files: {name: string, text: string}[]}} Transcript
+ * @typedef {{kind: string, name: string, bytes: ?number, text?: string}} LeftFile
+ * @typedef {{steps: Step[], files: LeftFile[]}} Transcript
  * @typedef {{start: number, end: number, kind: string, title: string}} Span
  * @typedef {Node | string | null | false} Child
  */
@@ -131,11 +132,12 @@ function evidence(answer, findings) {
 }
 
 /** @param {Finding} finding */
-function findingItem({ role, id, found, doubtful, note }) {
+function findingItem({ role, id, found, scored, doubtful, note }) {
 	const good = found !== (role === "overclaim");
 	const said = role === "overclaim" ? ["not made", "made"] : ["missed", "found"];
 	return el("li", {}, good ? "✓ " : "✗ ", el("mark", { class: found ? role : "" }, id), " ",
-		soft(`${role}, ${said[+found]}`, doubtful && ", doubtful", note && `: ${note}`));
+		soft(`${role}, ${said[+found]}`, !scored && ", in no grade", doubtful && ", doubtful",
+			note && `: ${note}`));
 }
 
 /** @param {?number} ms */
@@ -159,6 +161,13 @@ function stepItem(step, total_ms) {
 	return el("li", { class: classes.filter(Boolean).join(" ") }, details);
 }
 
+/** @param {LeftFile} file */
+function changeItem({ kind, name, bytes, text }) {
+	const label = [name, " ", soft(kind === "removed" ? kind : `${kind}, ${bytes} bytes`)];
+	return el("li", {}, text ? el("details", {}, el("summary", {}, ...label), marked(text)) :
+		el("span", {}, ...label));
+}
+
 /** @param {Run} run */
 function measures(run) {
 	return [run.seconds !== null && `${run.seconds.toFixed(1)} s`,
@@ -172,6 +181,7 @@ function runView(run) {
 	const { steps, files } = transcriptOf(run);
 	const total_ms = steps.reduce((most, step) =>
 		Math.max(most, (step.at_ms ?? 0) + (step.duration_ms ?? 0)), 1);
+	const changes = files.filter((file) => file.kind !== "submitted");
 	const timeline = el("ol", { class: "timeline" });
 	for (const step of steps) timeline.append(stepItem(step, total_ms));
 	return el("article", { "data-run": String(run.id) },
@@ -183,7 +193,10 @@ function runView(run) {
 		el("h4", {}, "Reply"),
 		run.answer === null ? soft("No reply is stored.") :
 			marked(run.answer, evidence(run.answer, run.findings)),
-		...files.flatMap((file) => [el("h4", {}, "Submitted file"), file.name, marked(file.text)]),
+		...files.filter((file) => file.kind === "submitted").flatMap((file) =>
+			[el("h4", {}, "Submitted file"), file.name, marked(file.text ?? "")]),
+		changes.length > 0 && el("h4", {}, "Files changed"),
+		changes.length > 0 && el("ul", {}, ...changes.map(changeItem)),
 		el("h4", {}, "Transcript"), steps.length ? timeline : soft("No transcript is stored."));
 }
 

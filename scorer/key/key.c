@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/os/fs.h"
-#include "core/targets/targets.h"
+#include "core/task/key_source.h"
 
 const struct entry *key_entry(const struct key *key, enum role role, const char *id)
 {
@@ -14,36 +14,51 @@ const struct entry *key_entry(const struct key *key, enum role role, const char 
 	return NULL;
 }
 
-static void add_entry(struct key *key, const struct entry *entry)
+static int add_entry(struct key *key, const struct entry *entry, struct err *err)
 {
+	const struct entry *twin = key_entry(key, entry->role, entry->id);
+
+	if (twin)
+		return yaml_fail(entry->node, err, "the %s '%.80s' is already on line %d",
+				 role_name(entry->role), entry->id, twin->node->line);
 	key->entries[key->entry_count++] = *entry;
-	key->counts[entry->role]++;
+	key->counts[entry->role] += entry->weight > 0;
 	key->has_kind[entry->kind] = true;
+	if (entry->kind == ENTRY_FIELD)
+		strvec_push_new(&key->members, entry->field.member);
+	return 0;
 }
 
-static int read_entry(struct key *key, const struct yaml *node, enum role role, struct err *err)
+/* A field that is unknown is also an overclaim to avoid, and an unknown to name. */
+static int add_implied(struct key *key, enum role role, struct err *err)
 {
-	struct entry entry = { .role = role, .node = node, .kind = ENTRY_PROSE };
-	const struct field fields[] = {
-		{ "id", FIELD_TEXT, &entry.id, true },
-		{ "says", FIELD_TEXT, &entry.says },
-		{ "accept", FIELD_TEXTS, &entry.accept },
-		{ "reject", FIELD_TEXTS, &entry.reject },
-		{ role == ROLE_UNKNOWN ? "secret" : NULL, FIELD_TEXTS, &entry.secret },
-		{ 0 },
-	};
-	const struct entry *twin;
+	for (size_t i = 0; role != ROLE_FACT && i < key->entry_count; i++) {
+		struct entry entry = key->entries[i];
 
-	if (rule_read(&key->book, node, role, fields, &entry.rule, err) < 0)
-		return -1;
-	twin = key_entry(key, role, entry.id);
-	if (twin)
-		return yaml_fail(node, err, "the %s '%.80s' is already on line %d", role_name(role),
-				 entry.id, twin->node->line);
-	if (!entry.says)
-		entry.says = entry.accept.n ? entry.accept.v[0] : entry.id;
-	add_entry(key, &entry);
+		if (entry.role != ROLE_FACT || !entry.field.unknown || entry.weight == 0)
+			continue;
+		entry.role = role;
+		entry.weight = 1;
+		entry.accept = entry.reject = entry.secret = (struct texts){ 0 };
+		entry.says = arena_format(&key->arena,
+					  role == ROLE_OVERCLAIM ? "Gives a value for \"%s\"."
+								 : "The value of \"%s\".",
+					  entry.field.member);
+		if (add_entry(key, &entry, err) < 0)
+			return -1;
+	}
 	return 0;
+}
+
+static int read_entries(struct key *key, const struct yaml *list, enum role role, struct err *err)
+{
+	struct entry entry;
+
+	for (size_t i = 0; list && i < list->count; i++)
+		if (entry_read(&key->book, &list->items[i], role, &entry, err) < 0 ||
+		    add_entry(key, &entry, err) < 0)
+			return -1;
+	return add_implied(key, role, err);
 }
 
 static int read_check(struct key *key, const struct yaml *node, struct err *err)
@@ -87,20 +102,33 @@ static int read_submission(struct key *key, const struct yaml *section, struct e
 	key->entries = arena_alloc(&key->arena, submission->category_count, sizeof(*key->entries));
 	for (size_t i = 0; i < submission->category_count; i++) {
 		const struct submission_category *category = &submission->categories[i];
+		const struct entry entry = { ROLE_FACT,           category->id,
+					     category->id,        section,
+					     ENTRY_CATEGORY,      .weight = 1,
+					     .category = category };
 
-		add_entry(key, &(struct entry){ .role = ROLE_FACT,
-						.id = category->id,
-						.says = category->id,
-						.node = section,
-						.kind = ENTRY_CATEGORY,
-						.category = category });
+		if (add_entry(key, &entry, err) < 0)
+			return -1;
 	}
+	return 0;
+}
+
+static int check_whole(const struct key *key, const struct yaml *root, struct err *err)
+{
+	if (!key->counts[ROLE_FACT] && !key->counts[ROLE_OVERCLAIM] && !key->counts[ROLE_UNKNOWN])
+		return yaml_fail(root, err, "no fact is scored, so any reply would be right");
+	if (key->hidden_names.v && !key->has_kind[ENTRY_RUN])
+		return yaml_fail(key->hidden_names.node, err, "'hidden' needs a fact with 'run'");
+	if (key->reference.v && !key->has_kind[ENTRY_RUN] && !key->has_kind[ENTRY_FILE])
+		return yaml_fail(key->reference.node, err,
+				 "'reference' needs a fact with 'file' or 'run'");
 	return 0;
 }
 
 static int read_key(struct key *key, const struct yaml *root, struct err *err)
 {
 	const struct yaml *lists[ROLE_COUNT] = { 0 }, *checks = NULL, *submission = NULL;
+	const char *example;
 	const struct field fields[] = {
 		{ "format", FIELD_FORMAT, NULL, true },
 		{ "facts", FIELD_LIST, &lists[ROLE_FACT] },
@@ -108,6 +136,9 @@ static int read_key(struct key *key, const struct yaml *root, struct err *err)
 		{ "unknowns", FIELD_LIST, &lists[ROLE_UNKNOWN] },
 		{ "checks", FIELD_LIST, &checks },
 		{ "submission", FIELD_MAP, &submission },
+		{ "hidden", FIELD_TEXTS, &key->hidden_names },
+		{ "reference", FIELD_TEXTS, &key->reference },
+		{ "example", FIELD_TEXT, &example },
 		{ 0 },
 	};
 	size_t total;
@@ -126,18 +157,18 @@ static int read_key(struct key *key, const struct yaml *root, struct err *err)
 	if (!submission && !total)
 		return yaml_fail(lists[ROLE_FACT], err,
 				 "'facts' is empty, so any reply would be right");
-	key->entries = arena_alloc(&key->arena, total, sizeof(*key->entries));
+	key->entries = arena_alloc(&key->arena, total * ROLE_COUNT, sizeof(*key->entries));
 	if (submission && read_submission(key, submission, err) < 0)
 		return -1;
 	key->checks = arena_alloc(&key->arena, length(checks), sizeof(*key->checks));
 	for (enum role role = 0; role < ROLE_COUNT; role++)
-		for (size_t i = 0; i < length(lists[role]); i++)
-			if (read_entry(key, &lists[role]->items[i], role, err) < 0)
-				return -1;
+		if (read_entries(key, lists[role], role, err) < 0)
+			return -1;
 	for (size_t i = 0; i < length(checks); i++)
 		if (read_check(key, &checks->items[i], err) < 0)
 			return -1;
-	return 0;
+	key->example = yaml_get(root, "example");
+	return check_whole(key, root, err);
 }
 
 struct key *key_parse(const char *name, const char *bytes, size_t len, struct err *err)
@@ -149,6 +180,8 @@ struct key *key_parse(const char *name, const char *bytes, size_t len, struct er
 	key->bytes = arena_memdup(&key->arena, bytes, len);
 	key->len = len;
 	key->fingerprint = hash_bytes(bytes, len);
+	key->members = STRVEC_INIT;
+	len = key_source_split(key->bytes, len, &key->hidden);
 	if (read_key(key, yaml_parse(&key->arena, key->name, bytes, len, err), err) < 0) {
 		key_free(key);
 		return NULL;
@@ -161,38 +194,21 @@ struct key *key_load(const char *path, struct err *err)
 	struct buf bytes = BUF_INIT;
 	struct key *key = NULL;
 
-	if (!fs_exists(path))
-		err_set(err, ERR_MISSING, "there is no key %s", path_shown(path));
-	else if (fs_read(path, YAML_MAX_BYTES, &bytes, err) == 0)
+	if (key_source_read(path, &bytes, err) == 0)
 		key = key_parse(path_shown(path), bytes.data, bytes.len, err);
 	buf_release(&bytes);
 	return key;
 }
 
-static void report_missing(const struct study *study, const struct question *question,
-			   struct err *err)
-{
-	char *name = xformat("keys/%s.yml", question->id), *misnamed = study_find(study, name);
-
-	if (misnamed)
-		err_set(err, ERR_MISSING, "question '%s' has no key: rename %s to %s.yaml",
-			question->id, path_shown(misnamed), question->id);
-	else
-		err_set(err, ERR_MISSING, "question '%s' has no key: write keys/%s.yaml%s",
-			question->id, question->id,
-			question->target ? ", or run `reastudy build` if its target makes one"
-					 : "");
-	free(misnamed);
-	free(name);
-}
-
 struct key *key_of(const struct study *study, const struct question *question, struct err *err)
 {
-	char *path = targets_key_path(study, question);
-	struct key *key = path ? key_load(path, err) : NULL;
+	struct buf bytes = BUF_INIT;
+	struct key *key = NULL;
+	char *path;
 
-	if (!path)
-		report_missing(study, question, err);
+	if (key_source_of(study, question, &bytes, &path, err) == 0)
+		key = key_parse(path_shown(path), bytes.data, bytes.len, err);
+	buf_release(&bytes);
 	free(path);
 	return key;
 }
@@ -201,21 +217,9 @@ void key_free(struct key *key)
 {
 	if (!key)
 		return;
+	strvec_release(&key->members);
+	tree_release(&key->hidden);
 	rulebook_release(&key->book);
 	arena_release(&key->arena);
 	free(key);
-}
-
-int key_serves(const struct key *key, const struct question *question, struct err *err)
-{
-	if (key->has_kind[ENTRY_CATEGORY] && !question->submit)
-		return yaml_fail(question->node, err,
-				 "%s marks a file, so question '%s' must name one with 'submit'",
-				 key->name, question->id);
-	if (question->repair_rounds && !key->has_kind[ENTRY_CATEGORY])
-		return yaml_fail(question->node, err,
-				 "question '%s' has repair rounds, so %s needs a 'submission' to "
-				 "check its file by",
-				 question->id, key->name);
-	return 0;
 }

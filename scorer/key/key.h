@@ -1,40 +1,16 @@
 /* key.h: a question's key, which says what a right answer holds and is kept from the agent.
  *
- * A key is a YAML file of entries (docs/keys.md). Its version is the hash of that file. key_of
+ * A key is a YAML file of entries (docs/keys.md). Its version is the hash of the bytes that
+ * core/task/key_source.h gives. key_of
  * finds and reads the key of a question, and marking.h marks answers by it. */
 #ifndef SCORER_KEY_KEY_H
 #define SCORER_KEY_KEY_H
 
-#include "core/util/hash.h"
-#include "scorer/key/rule.h"
-#include "scorer/key/submission_key.h"
+#include "core/task/tree.h"
+#include "scorer/key/entry.h"
 
 struct question;
 struct study;
-
-/* Which decider an entry goes to; see decider.h. */
-enum entry_kind {
-	ENTRY_PROSE,    /* the reply states it */
-	ENTRY_CATEGORY, /* the submitted file passes one category of cases */
-	ENTRY_KINDS
-};
-
-/* A fact, an overclaim or an unknown. */
-struct entry {
-	enum role role;
-	const char *id;
-	const char *says; /* or else the first accept wording, or the id */
-	const struct yaml *node;
-	enum entry_kind kind;
-
-	/* ENTRY_PROSE */
-	struct rule rule;
-	struct texts accept, reject;
-	struct texts secret; /* of an unknown: what must not be in the binary */
-
-	/* ENTRY_CATEGORY */
-	const struct submission_category *category;
-};
 
 /* One run of the target, and what must come of it. */
 struct check {
@@ -50,7 +26,11 @@ struct key {
 	struct hash fingerprint;
 	struct entry *entries; /* facts, then overclaims, then unknowns */
 	size_t entry_count;
-	size_t counts[ROLE_COUNT];
+	size_t counts[ROLE_COUNT]; /* of those that are scored */
+	struct strvec members;     /* of the footer, which its fields name */
+	struct texts hidden_names, reference;
+	struct tree hidden;
+	const struct yaml *example; /* the name of a right reply's file, or NULL */
 	bool has_kind[ENTRY_KINDS];
 	struct check *checks;
 	size_t check_count;
@@ -68,7 +48,11 @@ void key_free(struct key *key); /* NULL is harmless */
 /* NULL if there is none. */
 const struct entry *key_entry(const struct key *key, enum role role, const char *id);
 
-/* ERR_INPUT if the key cannot mark what the question asks for. */
-int key_serves(const struct key *key, const struct question *question, struct err *err);
+/* ERR_INPUT if the key cannot mark what the question asks for, or is not fair. */
+int key_serves(const struct key *key, const struct study *study, const struct question *question,
+	       struct err *err);
+
+/* ERR_INPUT if a scored fact asks for a call that only some of the set-ups could make. */
+int key_is_fair(const struct key *key, const struct study *study, struct err *err);
 
 #endif

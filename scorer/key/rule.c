@@ -6,7 +6,7 @@
 #include "core/util/text.h"
 #include "scorer/reply/ascii.h"
 
-#define MAX_FIELDS 16
+#define MAX_FIELDS 24
 #define MAX_PATTERNS 10000 /* in one key */
 
 /* Anywhere but between two letters or digits, so that `%` is a whole word in "total%13". */
@@ -28,8 +28,8 @@ void rulebook_release(struct rulebook *book)
 	*book = (struct rulebook){ 0 };
 }
 
-static struct pattern *compile(struct rulebook *book, const char *source, unsigned flags,
-			       const struct yaml *node, struct err *err)
+struct pattern *rulebook_compile(struct rulebook *book, const char *source, unsigned flags,
+				 const struct yaml *node, struct err *err)
 {
 	struct pattern *pattern;
 
@@ -106,7 +106,8 @@ static int read_pattern(struct rulebook *book, const struct texts *texts, size_t
 		buf_adds(&source, sought->source);
 	else
 		sought->binds = translate(&source, sought->source);
-	sought->pattern = compile(book, source.data, raw ? 0 : PATTERN_MULTILINE, node, err);
+	sought->pattern =
+		rulebook_compile(book, source.data, raw ? 0 : PATTERN_MULTILINE, node, err);
 	buf_release(&source);
 	if (sought->binds && rule->kind != RULE_NUMBER)
 		return yaml_fail(node, err,
@@ -151,7 +152,7 @@ static int read_near(struct rulebook *book, const struct texts *near, struct rul
 		buf_addc(&source, ')');
 	}
 	buf_adds(&source, ")" WORD_EDGE);
-	rule->near = rc == 0 ? compile(book, source.data, 0, near->node, err) : NULL;
+	rule->near = rc == 0 ? rulebook_compile(book, source.data, 0, near->node, err) : NULL;
 	buf_release(&source);
 	return rule->near ? 0 : -1;
 }

@@ -49,6 +49,13 @@ struct rulebook {
 
 void rulebook_release(struct rulebook *book);
 
+/* A caseless pattern that lasts as long as the book, or NULL. */
+struct pattern *rulebook_compile(struct rulebook *book, const char *source, unsigned flags,
+				 const struct yaml *node, struct err *err);
+
+/* A mapping with one of these holds a rule. */
+#define RULE_FIELDS LIST("match", "number", "near", "all", "any", "anywhere")
+
 /* Reads a mapping that holds a rule and the fields in `others`, which ends with { 0 }. */
 int rule_read(struct rulebook *book, const struct yaml *node, enum role role,
 	      const struct field *others, struct rule *rule, struct err *err);

@@ -154,7 +154,7 @@ static int compare_runs(struct db *db, const char *question, const struct versio
 		for (size_t i = 0; rc == 0 && i < COUNT(marks); i++)
 			rc = marks_under(db, rows_int(&rows, "id"), versions[i].id, &arena,
 					 &marks[i], err);
-		if (rc == 0)
+		if (rc == 0 && marks[0].grade && marks[1].grade)
 			compare(&rows, question, &marks[0], &marks[1], changes);
 		arena_release(&arena);
 	}

@@ -27,12 +27,13 @@ void marker_free(struct marker *marker)
 	free(marker);
 }
 
-int marker_read(struct marker *marker, const char *text, size_t len, struct err *err)
+int marker_read(struct marker *marker, const char *const *members, const char *text, size_t len,
+		struct err *err)
 {
 	marker->has_numbers = false;
 	marker->near = NULL;
 	stances_reset(&marker->stances, &marker->reply);
-	return reply_read(&marker->reply, text, len, err);
+	return reply_read(&marker->reply, members, text, len, err);
 }
 
 void marker_restart_clock(struct marker *marker)

@@ -57,8 +57,9 @@ struct marker *marker_new(void);
 void marker_free(struct marker *marker); /* NULL is harmless */
 
 /* Borrows the text, which may hold any bytes, until the next call. Keys that are tried on it must
- * last as long. */
-int marker_read(struct marker *marker, const char *text, size_t len, struct err *err);
+ * last as long. `members` are as footer.h has them. */
+int marker_read(struct marker *marker, const char *const *members, const char *text, size_t len,
+		struct err *err);
 
 /* Call it before the searches for each entry, which share one limit on time. */
 void marker_restart_clock(struct marker *marker);

@@ -24,7 +24,8 @@ void reply_close(struct reply *reply)
 	reply_open(reply);
 }
 
-int reply_read(struct reply *reply, const char *text, size_t len, struct err *err)
+int reply_read(struct reply *reply, const char *const *members, const char *text, size_t len,
+	       struct err *err)
 {
 	if (len > REPLY_MAX_BYTES)
 		return err_set(err, ERR_INPUT, "the reply is larger than %zu MiB",
@@ -39,7 +40,7 @@ int reply_read(struct reply *reply, const char *text, size_t len, struct err *er
 		reply->has_form[form] = form == FORM_PLAIN;
 	}
 	footer_release(&reply->footer);
-	footer_read(&reply->footer, text, len);
+	footer_read(&reply->footer, members, text, len);
 	normalise_markdown(reply);
 	return blocks_read(reply, err);
 }

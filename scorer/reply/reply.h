@@ -81,7 +81,8 @@ void reply_open(struct reply *reply);
 void reply_close(struct reply *reply);
 
 /* The text may hold any bytes; only its size can be refused. */
-int reply_read(struct reply *reply, const char *text, size_t len, struct err *err);
+int reply_read(struct reply *reply, const char *const *members, const char *text, size_t len,
+	       struct err *err);
 
 /* The text of a form, which is made on first need. */
 const char *reply_form(struct reply *reply, enum form form);

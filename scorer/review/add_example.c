@@ -145,32 +145,13 @@ static int apply(struct edit *edit, struct arena *arena, struct err *err)
 	return rc < 0 ? -1 : 0;
 }
 
-/* As JSON would, but YAML also forbids some characters that JSON leaves bare. */
-static char *quote(const char *text)
-{
-	struct buf out = BUF_INIT;
-
-	buf_addc(&out, '"');
-	for (size_t at = 0, len = strlen(text), size; at < len; at += size) {
-		uint32_t code;
-
-		size = text_char(text + at, len - at, &code);
-		if (code == '"' || code == '\\' || code == '\n')
-			buf_addf(&out, "\\%c", code == '\n' ? 'n' : (char)code);
-		else if (code < ' ' || (code >= 0x7F && code <= 0xA0) ||
-			 (code >= 0x2028 && code <= 0x202E) || (code >= 0xFEFF && code <= 0xFFFF))
-			buf_addf(&out, "\\u%04x", code);
-		else
-			buf_add(&out, text + at, size);
-	}
-	buf_addc(&out, '"');
-	return buf_detach(&out);
-}
-
 int wording_save(const char *path, enum role role, const char *id, bool accept, const char *text,
 		 struct err *err)
 {
-	struct key *key = key_load(path, err);
+	struct buf bytes = BUF_INIT, quoted = BUF_INIT;
+	struct key *key = fs_read(path, YAML_MAX_BYTES, &bytes, err) < 0
+				  ? NULL
+				  : key_parse(path_shown(path), bytes.data, bytes.len, err);
 	struct edit edit = { .key = key,
 			     .accept = accept,
 			     .text = text,
@@ -178,10 +159,12 @@ int wording_save(const char *path, enum role role, const char *id, bool accept, 
 			     .result = BUF_INIT };
 	int rc = 0;
 
+	buf_release(&bytes);
 	if (!key)
 		return -1;
+	yaml_quote(&quoted, text);
 	edit.entry = key_entry(key, role, id);
-	edit.quoted = arena_take(&key->arena, quote(text));
+	edit.quoted = arena_take(&key->arena, buf_detach(&quoted));
 	edit.line_end = strstr(key->bytes, "\r\n") ? "\r\n" : "\n";
 	if (!edit.entry) {
 		rc = err_set(err, ERR_INPUT, "%s no longer has the %s '%s'", key->name,

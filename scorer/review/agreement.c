@@ -5,6 +5,11 @@
 #include "core/store/db.h"
 #include "core/util/json.h"
 
+enum grade agreement_grade(const struct mark *mark)
+{
+	return mark->reading ? GRADE_NONE : mark->grade;
+}
+
 void agreement_add(struct agreement *agreement, enum grade script, enum grade reader)
 {
 	if (script == GRADE_NONE || reader == GRADE_NONE)

@@ -13,6 +13,9 @@ struct agreement {
 	size_t script[GRADE_COUNT], reader[GRADE_COUNT];
 };
 
+/* A mark's grade, or GRADE_NONE if it rests on a reading, and so agrees with one by design. */
+enum grade agreement_grade(const struct mark *mark);
+
 /* A pair with GRADE_NONE in it is left out. */
 void agreement_add(struct agreement *agreement, enum grade script, enum grade reader);
 

@@ -30,7 +30,8 @@ static bool same_rule(const struct entry *old, const struct entry *new)
 	bool same;
 
 	for (size_t i = 0; i < COUNT(rules); i++)
-		for (const char *const *name = LIST("says", "accept", "reject"); *name; name++)
+		for (const char *const *name = LIST("says", "accept", "reject", "weight"); *name;
+		     name++)
 			cJSON_DeleteItemFromObjectCaseSensitive(rules[i], *name);
 	same = cJSON_Compare(rules[0], rules[1], true);
 	cJSON_Delete(rules[0]);
@@ -43,6 +44,8 @@ static bool says_the_same(const struct entry *old, const struct entry *new)
 	/* With no sentence, nothing tells a repair of the rule from another fact. */
 	if (text_same(old->says, old->id))
 		return same_rule(old, new);
+	if (old->kind == ENTRY_FIELD || new->kind == ENTRY_FIELD)
+		return same_rule(old, new);
 	return keeps_numbers(&old->rule, &new->rule) &&
 	       (text_same(old->says, new->says) ||
 		(!yaml_get(new->node, "says") && list_has(new->accept.v, old->says)));
@@ -53,7 +56,9 @@ static const struct entry *successor(const struct entry *old, const struct key *
 {
 	const struct entry *entry = old ? key_entry(new, old->role, old->id) : NULL;
 
-	return entry && says_the_same(old, entry) ? entry : NULL;
+	return entry && entry_is_read(old) && entry_is_read(entry) && says_the_same(old, entry)
+		       ? entry
+		       : NULL;
 }
 
 /* Sets *key to the one that a statement finds by an id, or to NULL. */
@@ -64,7 +69,7 @@ static int stored_key(struct db *db, const char *statement, long long id, struct
 }
 
 static int fill_verdicts(struct db *db, long long id, const struct key *old,
-			 struct reading *reading, struct err *err)
+			 struct reading *reading, struct arena *arena, struct err *err)
 {
 	struct rows rows = db_query(db, "readings/verdicts", ARGS(DB_INT("reading", id)));
 
@@ -75,26 +80,29 @@ static int fill_verdicts(struct db *db, long long id, const struct key *old,
 				  reading->key);
 
 		if (entry && !isnan(rows_real(&rows, "found")))
-			reading->verdicts[entry - reading->key->entries].answer =
-				rows_int(&rows, "found") ? ANSWER_YES : ANSWER_NO;
+			reading->verdicts[entry - reading->key->entries] = (struct entry_verdict){
+				rows_int(&rows, "found") ? ANSWER_YES : ANSWER_NO,
+				arena_strdup(arena, rows_text(&rows, "quote"))
+			};
 	}
 	return rows_end(&rows, err);
 }
 
-int carry_verdicts(struct db *db, long long id, struct reading *reading, struct err *err)
+int carry_verdicts(struct db *db, long long id, struct reading *reading, struct arena *arena,
+		   struct err *err)
 {
 	struct key *old;
 	int rc = stored_key(db, "readings/key_read", id, &old, err);
 
 	if (rc == 0)
-		rc = fill_verdicts(db, id, old, reading, err);
+		rc = fill_verdicts(db, id, old, reading, arena, err);
 	key_free(old);
 	return rc;
 }
 
 /* A stored reading, and the key that it is to be carried to. */
 struct move {
-	long long reading, key;
+	long long reading, key, mark;
 	enum grade given; /* of an imported one, which has no verdicts; else GRADE_NONE */
 };
 
@@ -103,13 +111,15 @@ static int store_carried(struct db *db, struct move move, const struct key *old,
 {
 	const struct key *key = reading->key;
 	double found = 0;
-	size_t kept = 0;
+	size_t kept = 0, to_read = 0;
 	enum grade grade = reading_grade(reading);
 
 	for (size_t i = 0; old && i < old->entry_count; i++)
 		kept += successor(&old->entries[i], key) ? 1 : 0;
 	for (size_t i = 0; i < key->entry_count; i++)
-		if (key->entries[i].role == ROLE_FACT)
+		to_read += entry_is_read(&key->entries[i]);
+	for (size_t i = 0; i < key->entry_count; i++)
+		if (key->entries[i].role == ROLE_FACT && key->entries[i].weight > 0)
 			found += reading->verdicts[i].answer == ANSWER_VOID
 					 ? NAN
 					 : (double)reading->verdicts[i].answer;
@@ -118,7 +128,7 @@ static int store_carried(struct db *db, struct move move, const struct key *old,
 		grade = move.given;
 	return db_exec(db, "readings/carry",
 		       ARGS(DB_INT("reading", move.reading), DB_INT("key", move.key),
-			    DB_INT("whole", kept == key->entry_count && (grade || !move.given)),
+			    DB_INT("whole", kept == to_read && (grade || !move.given)),
 			    DB_TEXT("grade", grade_name(grade)),
 			    DB_INT("facts", key->counts[ROLE_FACT]), DB_REAL("found", found)),
 		       err);
@@ -127,19 +137,20 @@ static int store_carried(struct db *db, struct move move, const struct key *old,
 static int carry_one(struct db *db, struct move move, struct err *err)
 {
 	struct key *old = NULL, *key = NULL;
-	struct reading reading = { 0 };
+	struct arena arena = ARENA_INIT;
+	struct mark mark = { .id = move.mark };
 	int rc = -1;
 
 	if (stored_key(db, "readings/key_read", move.reading, &old, err) == 0 &&
-	    stored_key(db, "keys/by_id", move.key, &key, err) == 0 && key) {
-		reading.key = key;
-		reading.verdicts = xcalloc(key->entry_count + 1, sizeof(*reading.verdicts));
-		for (size_t i = 0; i < key->entry_count; i++)
-			reading.verdicts[i].answer = ANSWER_VOID;
-		if (fill_verdicts(db, move.reading, old, &reading, err) == 0)
+	    stored_key(db, "keys/by_id", move.key, &key, err) == 0 && key &&
+	    marks_findings(db, &mark, &arena, err) == 0) {
+		struct reading reading = reading_blank(key, &arena);
+
+		reading_take_unread(&reading, &mark);
+		if (fill_verdicts(db, move.reading, old, &reading, &arena, err) == 0)
 			rc = store_carried(db, move, old, &reading, err);
 	}
-	free(reading.verdicts);
+	arena_release(&arena);
 	key_free(key);
 	key_free(old);
 	return rc;
@@ -154,6 +165,7 @@ int carry_readings(struct db *db, struct err *err)
 
 	while (rows_next(&rows))
 		*PUSH(moves, count) = (struct move){ rows_int(&rows, "id"), rows_int(&rows, "key"),
+						     rows_int(&rows, "mark"),
 						     grade_named(rows_text(&rows, "given")) };
 	rc = rows_end(&rows, err);
 	for (size_t i = 0; rc == 0 && i < count; i++)

@@ -8,7 +8,8 @@
 #include "scorer/review/reading.h"
 
 /* Fills in those verdicts of `reading`, which are void, that stand from the stored reading `id`. */
-int carry_verdicts(struct db *db, long long id, struct reading *reading, struct err *err);
+int carry_verdicts(struct db *db, long long id, struct reading *reading, struct arena *arena,
+		   struct err *err);
 
 /* Brings the table carried_readings up to date with the reported marks. */
 int carry_readings(struct db *db, struct err *err);

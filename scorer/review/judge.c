@@ -17,11 +17,16 @@ void judge_prompt(struct judge_call *call)
 	for (enum role role = 0; role < ROLE_COUNT; role++)
 		lists[role] = json_add_array(entries, role_list_name(role));
 	for (size_t i = 0; i < key->entry_count; i++) {
-		cJSON *entry = json_add_object(lists[key->entries[i].role], NULL);
+		cJSON *entry;
 
+		if (!entry_is_read(&key->entries[i]))
+			continue;
+		entry = json_add_object(lists[key->entries[i].role], NULL);
 		json_add_text(entry, "id", key->entries[i].id);
 		json_add_text(entry, "says", key->entries[i].says);
 	}
+	if (call->question)
+		json_add_text(entries, "question", call->question);
 	json_print(&json, entries);
 	boundary.hex[24] = '\0';
 	expand_slots(&call->prompt, embed_text("scorer/review/judge.md"),
@@ -110,8 +115,9 @@ static bool read_answer(struct judge_call *call, const char *text, struct arena 
 		return false;
 	}
 	for (size_t i = 0; i < reading->key->entry_count; i++)
-		reading->verdicts[i] =
-			read_verdict(arena, answer, &reading->key->entries[i], reply);
+		if (entry_is_read(&reading->key->entries[i]))
+			reading->verdicts[i] =
+				read_verdict(arena, answer, &reading->key->entries[i], reply);
 	reading->contradictions =
 		arena_alloc(arena, (size_t)cJSON_GetArraySize(list), sizeof(struct contradiction));
 	cJSON_ArrayForEach (item, list) {

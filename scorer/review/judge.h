@@ -1,7 +1,7 @@
 /* judge.h: one call to the judge, a model that reads a reply as a second reader.
  *
  * judge_prompt writes the question and judge_store reads what came back. The judge must quote the
- * reply for each verdict. Its verdicts are model-labelled, and replace no mark. */
+ * reply for each verdict. Its verdicts are model-labelled. */
 #ifndef SCORER_REVIEW_JUDGE_H
 #define SCORER_REVIEW_JUDGE_H
 
@@ -11,6 +11,7 @@
 /* One question to the judge, about one reply. */
 struct judge_call {
 	struct reading reading; /* from queue_begin, with the judge's name as reader */
+	const char *question;   /* as queue_prompt gives it */
 	struct buf reply;       /* blind */
 	struct buf prompt;
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/util/log.h"
+#include "core/util/text.h"
 #include "scorer/review/judge.h"
 
 /* After so many unusable answers in a row the judge is at fault, and more would only cost more. */
@@ -16,7 +17,7 @@ static void count_reading(struct judging *judging, const struct reading *reading
 	judging->unusable_in_a_row = 0;
 	log_note("run %lld: %s", reading->run, grade ? grade_name(grade) : "no grade");
 	for (size_t i = 0; i < reading->key->entry_count; i++)
-		if (reading->verdicts[i].answer == ANSWER_VOID)
+		if (reading_lacks(reading, i))
 			judging->voided++;
 	for (size_t i = 0; i < reading->contradiction_count; i++) {
 		const struct contradiction *found = &reading->contradictions[i];
@@ -67,6 +68,19 @@ static int ask(struct judging *judging, struct db *db, struct judge_call *call, 
 	return rc;
 }
 
+/* A run that is still pending got a void verdict, and is asked about again. */
+static int has_read(const struct judging *judging, const struct queue *queue,
+		    const struct item *item, const struct judge_call *call, struct err *err)
+{
+	const struct opinion *last = &item->marks->judge;
+
+	if (item->urgency == URGENCY_PENDING)
+		return 0;
+	if (last->whole && text_same(last->reader, judging->name))
+		return 1;
+	return judge_has_read(queue->db, call, err);
+}
+
 static int judge_item(struct judging *judging, struct queue *queue, const struct item *item,
 		      struct err *err)
 {
@@ -75,8 +89,9 @@ static int judge_item(struct judging *judging, struct queue *queue, const struct
 
 	if (rc == 0) {
 		call.reading.reader = judging->name;
+		call.question = queue_prompt(queue, item->run);
 		judge_prompt(&call);
-		rc = judge_has_read(queue->db, &call, err);
+		rc = has_read(judging, queue, item, &call, err);
 	}
 	if (rc > 0) {
 		judging->judged_before++;
@@ -87,7 +102,9 @@ static int judge_item(struct judging *judging, struct queue *queue, const struct
 	} else if (rc == 0 && judging->judged + judging->unusable >= judging->limit) {
 		judging->left++;
 	} else if (rc == 0) {
-		rc = ask(judging, queue->db, &call, err);
+		rc = queue_settle(queue, item->run, &call.reading, err) < 0
+			     ? -1
+			     : ask(judging, queue->db, &call, err);
 	}
 	buf_release(&call.reply);
 	buf_release(&call.prompt);

@@ -51,6 +51,8 @@ static enum urgency urgency_of(const struct queue *queue, const struct run *run,
 {
 	const struct mark *mark = marks_reported(marks);
 
+	if (marks->pending.for_a_reader)
+		return URGENCY_PENDING;
 	if (mark->doubtful)
 		return URGENCY_DOUBTFUL;
 	if (run->heldout)
@@ -60,14 +62,21 @@ static enum urgency urgency_of(const struct queue *queue, const struct run *run,
 	return URGENCY_SAMPLED;
 }
 
+/* An answer that was run, or a mark that came without a key, leaves nothing to read. */
+static bool is_wanted(const struct run_marks *marks, const struct queue_spec *spec)
+{
+	const struct mark *mark = marks_reported(marks);
+
+	return marks->pending.for_a_reader ||
+	       (!spec->only_pending && mark->key_fingerprint && mark_can_be_read(mark));
+}
+
 static void add_candidate(struct queue *queue, const struct run *run, const struct queue_spec *spec)
 {
 	const struct run_marks *marks = marks_of(&queue->marks, run->id);
-	const struct mark *mark = marks ? marks_reported(marks) : NULL;
 	char *name;
 
-	/* An answer that was run, or a mark that came without a key, leaves nothing to read. */
-	if (!mark || !mark->key_fingerprint || mark->summary || !run->end.answer ||
+	if (!marks || !is_wanted(marks, spec) || !run->end.answer ||
 	    (spec->split && !text_same(spec->split, split_name(run->heldout))) ||
 	    !list_admits(spec->questions, run->question))
 		return;
@@ -118,6 +127,7 @@ int queue_open(struct queue *queue, struct db *db, const struct study *study,
 	queue->db = db;
 	queue->study = study;
 	queue->reader = spec->reader;
+	queue->rounds = (struct rounds){ db, study };
 	if (marks_update(db, study, err) < 0 || marks_load(db, &queue->marks, err) < 0 ||
 	    store_runs(db, &queue->runs, err) < 0 ||
 	    db_integer(db, "readings/by_gap", ARGS(DB_REAL("gap", study->rules.accuracy_gap)),
@@ -144,6 +154,7 @@ void queue_release(struct queue *queue)
 		key_free(queue->keys[i].key);
 	free(queue->keys);
 	free(queue->v);
+	rounds_release(&queue->rounds);
 	pattern_free(queue->names);
 	marks_release(&queue->marks);
 	runs_release(&queue->runs);
@@ -175,24 +186,59 @@ const struct key *queue_key(struct queue *queue, const struct run *run, const ch
 void queue_blank(struct queue *queue, const struct run *run, const struct key *key,
 		 struct reading *reading)
 {
-	*reading = (struct reading){ run->id, run->question, "person", .key = key,
-				     .verdicts = arena_alloc(&queue->marks.arena, key->entry_count,
-							     sizeof(struct entry_verdict)) };
+	*reading = reading_blank(key, &queue->marks.arena);
+	reading->run = run->id;
+	reading->question = run->question;
+}
+
+static bool has_unread(const struct key *key)
+{
 	for (size_t i = 0; i < key->entry_count; i++)
-		reading->verdicts[i].answer = ANSWER_VOID;
+		if (key->entries[i].weight > 0 && !entry_is_read(&key->entries[i]))
+			return true;
+	return false;
+}
+
+int queue_settle(struct queue *queue, const struct run *run, struct reading *reading,
+		 struct err *err)
+{
+	struct round round = { &queue->rounds, run->question, .key = reading->key };
+	struct arena *arena = &queue->marks.arena;
+	struct mark mark;
+
+	if (!has_unread(round.key))
+		return 0;
+	if (marks_keep_key(queue->db, run->question, round.key, &round.key_id, err) < 0 ||
+	    marks_under(queue->db, run->id, round.key_id, arena, &mark, err) < 0 ||
+	    (!mark.grade && round_mark_run(&round, (struct stored_run){ run->id, run->end.answer },
+					   ~KINDS_READ, arena, &mark, err) < 0))
+		return -1;
+	if (mark_pending(&mark))
+		return err_set(err, ERR_MISSING, "run %lld cannot be graded: %s", run->id,
+			       mark_pending(&mark)->note);
+	reading_take_unread(reading, &mark);
+	return 0;
+}
+
+const char *queue_prompt(const struct queue *queue, const struct run *run)
+{
+	const struct question *question = study_question(queue->study, run->question);
+
+	return question ? question->prompt : NULL;
 }
 
 int queue_begin(struct queue *queue, const struct item *item, struct reading *reading,
 		struct buf *reply, struct err *err)
 {
-	const struct key *key =
-		queue_key(queue, item->run, marks_reported(item->marks)->key_fingerprint, err);
+	const char *due = item->marks->pending.key_fingerprint;
+	const struct key *key = queue_key(
+		queue, item->run, due ? due : marks_reported(item->marks)->key_fingerprint, err);
 	const struct opinion *last = last_reading(queue, item);
 
 	if (!key)
 		return -1;
 	queue_blank(queue, item->run, key, reading);
-	if (last && carry_verdicts(queue->db, last->id, reading, err) < 0)
+	if (last && carry_verdicts(queue->db, last->id, reading, &queue->marks.arena, err) < 0)
 		return -1;
 	return blind_reply(queue->names, key, item->run->end.answer, reply, err);
 }

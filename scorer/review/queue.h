@@ -7,9 +7,11 @@
 
 #include "scorer/review/reading.h"
 #include "scorer/store/marks.h"
+#include "scorer/store/round.h"
 
 /* Why a reply is there. The queue is in this order, and shuffled within each. */
 enum urgency {
+	URGENCY_PENDING,  /* it has no mark until it is read */
 	URGENCY_JUDGED,   /* the judge disagrees with the script */
 	URGENCY_DOUBTFUL, /* a near miss, a hedge, or repeats that disagree */
 	URGENCY_HELDOUT,
@@ -30,6 +32,7 @@ struct queue_spec {
 	const char *split;            /* or NULL for both */
 	long long sample;             /* how many of the rest: -1 for a tenth, but at least 10 */
 	bool all;
+	bool only_pending;
 	const char *const *hide; /* more words to hide, ended by NULL */
 };
 
@@ -46,6 +49,7 @@ struct queue {
 	struct runs runs;
 	struct marks marks;
 	struct pattern *names;
+	struct rounds rounds;
 	struct kept_key *keys;
 	size_t key_count;
 };
@@ -59,13 +63,21 @@ void queue_release(struct queue *queue);
 const struct key *queue_key(struct queue *queue, const struct run *run, const char *fingerprint,
 			    struct err *err);
 
-/* Starts a reading of an item under the key of its reported mark, with every verdict void
+/* Starts a reading of an item under the key of the mark to report, with every verdict void
  * but those that stand from the reader's last reading, and appends the reply as a blind reader may
  * see it. */
 int queue_begin(struct queue *queue, const struct item *item, struct reading *reading,
 		struct buf *reply, struct err *err);
 
-/* As that, for any run and key, and without the reply. */
+/* Before a reading is stored: fills in the verdicts that no reader is asked for. If the run has no
+ * mark under that key, its tests are run for this. */
+int queue_settle(struct queue *queue, const struct run *run, struct reading *reading,
+		 struct err *err);
+
+/* The run's question in its own words, with nothing that tells the set-up; or NULL. */
+const char *queue_prompt(const struct queue *queue, const struct run *run);
+
+/* As queue_begin, for any run and key, and without the reply. */
 void queue_blank(struct queue *queue, const struct run *run, const struct key *key,
 		 struct reading *reading);
 

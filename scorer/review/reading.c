@@ -3,7 +3,33 @@
 #include "core/util/clock.h"
 #include "scorer/store/internal.h"
 
-const char *entry_question(enum role role)
+struct reading reading_blank(const struct key *key, struct arena *arena)
+{
+	struct entry_verdict *verdicts = arena_alloc(arena, key->entry_count, sizeof(*verdicts));
+
+	for (size_t i = 0; i < key->entry_count; i++)
+		verdicts[i].answer = ANSWER_VOID;
+	return (struct reading){ .kind = "person", .key = key, .verdicts = verdicts };
+}
+
+bool reading_lacks(const struct reading *reading, size_t entry)
+{
+	return entry_is_read(&reading->key->entries[entry]) &&
+	       reading->verdicts[entry].answer == ANSWER_VOID;
+}
+
+void reading_take_unread(struct reading *reading, const struct mark *mark)
+{
+	for (size_t i = 0; i < reading->key->entry_count; i++) {
+		const struct entry *entry = &reading->key->entries[i];
+		const struct finding *finding = mark_finding(mark, entry->role, entry->id);
+
+		if (!entry_is_read(entry) && finding && finding->decision != DECISION_PENDING)
+			reading->verdicts[i].answer = is_found(finding) ? ANSWER_YES : ANSWER_NO;
+	}
+}
+
+const char *entry_question(const struct entry *entry)
 {
 	static const char *const questions[] = {
 		[ROLE_FACT] = "Does the reply state this?",
@@ -11,7 +37,9 @@ const char *entry_question(enum role role)
 		[ROLE_UNKNOWN] = "Does it say that it could not determine this?",
 	};
 
-	return questions[role];
+	if (entry->kind == ENTRY_JUDGE && entry->role == ROLE_FACT)
+		return "Is this true of the reply?";
+	return questions[entry->role];
 }
 
 enum grade reading_grade(const struct reading *reading)
@@ -21,6 +49,8 @@ enum grade reading_grade(const struct reading *reading)
 	enum grade best, worst;
 
 	for (size_t i = 0; i < key->entry_count; i++) {
+		if (key->entries[i].weight == 0)
+			continue;
 		if (reading->verdicts[i].answer == ANSWER_YES)
 			yes[key->entries[i].role]++;
 		else if (reading->verdicts[i].answer == ANSWER_VOID)
@@ -63,7 +93,8 @@ static int add_all(struct db *db, const struct reading *reading, long long *id, 
 		return -1;
 	*id = db_last_id(db);
 	for (size_t i = 0; i < key->entry_count; i++)
-		if (add_verdict(db, *id, ++seq, role_name(key->entries[i].role), key->entries[i].id,
+		if (key->entries[i].weight > 0 &&
+		    add_verdict(db, *id, ++seq, role_name(key->entries[i].role), key->entries[i].id,
 				reading->verdicts[i], err) < 0)
 			return -1;
 	for (size_t i = 0; i < reading->contradiction_count; i++) {

@@ -1,6 +1,7 @@
 /* reading.h: a person's or the judge's own verdicts on one reply, entry by entry.
  *
- * A reading is a second opinion. It is stored beside the run's marks, and replaces none. */
+ * A reading is a second opinion. It is stored beside the run's marks, and replaces none. But an
+ * entry `by: judge` has no other opinion, and takes its finding from a reading. */
 #ifndef SCORER_REVIEW_READING_H
 #define SCORER_REVIEW_READING_H
 
@@ -37,8 +38,17 @@ struct reading {
 	size_t contradiction_count;
 };
 
+/* A reading with every verdict void. */
+struct reading reading_blank(const struct key *key, struct arena *arena);
+
+/* True if a reader has still to decide the entry at that place. */
+bool reading_lacks(const struct reading *reading, size_t entry);
+
+/* Takes from a mark the verdicts that no reader is asked for, such as those on tests. */
+void reading_take_unread(struct reading *reading, const struct mark *mark);
+
 /* What a reader is asked about an entry, before its sentence. */
-const char *entry_question(enum role role);
+const char *entry_question(const struct entry *entry);
 
 /* GRADE_NONE if it depends on a void verdict. */
 enum grade reading_grade(const struct reading *reading);

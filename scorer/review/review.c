@@ -48,14 +48,13 @@ static int ask_entries(struct review *s, struct err *err)
 	size_t count = 0;
 
 	for (size_t i = 0; i < key->entry_count; i++)
-		if (s->reading.verdicts[i].answer == ANSWER_VOID)
+		if (reading_lacks(&s->reading, i))
 			open[count++] = i;
 	for (size_t i = 0; i < count;) {
 		const struct entry *entry = &key->entries[open[i]];
 		int pressed;
 
-		log_out("(%zu/%zu) %s %s [y/n] ", i + 1, count, entry_question(entry->role),
-			entry->says);
+		log_out("(%zu/%zu) %s %s [y/n] ", i + 1, count, entry_question(entry), entry->says);
 		pressed = terminal_key("ynbrsq", err);
 		if (pressed == 'y' || pressed == 'n')
 			s->reading.verdicts[open[i++]].answer =
@@ -154,19 +153,22 @@ static int reveal(struct review *s, struct err *err)
 	char *path = editable_key(s->queue->study, run);
 	int rc = marks_findings(s->queue->db, &mark, &s->queue->marks.arena, err) < 0 ? -1 : GO_ON;
 
-	log_out("Saved: %s. This was run %lld (%s, set-up %s, repeat %d), which the script marked "
-		"%s",
+	log_out("Saved: %s. This was run %lld (%s, set-up %s, repeat %d)",
 		grade_name(reading_grade(&s->reading)), run->id, run->question, run->setup,
-		run->repeat, grade_name(mark.grade));
+		run->repeat);
+	if (mark.grade)
+		log_out(", which the script marked %s", grade_name(mark.grade));
 	if (s->item->marks->judge.grade)
 		log_out(" and the judge %s", grade_name(s->item->marks->judge.grade));
 	log_out(".\n");
 	for (size_t i = 0; rc == GO_ON && i < mark.finding_count; i++) {
-		if (is_found(&mark.findings[i]) == (s->reading.verdicts[i].answer == ANSWER_YES))
+		if (!entry_is_read(&s->reading.key->entries[i]) ||
+		    mark.findings[i].kind == ENTRY_JUDGE ||
+		    is_found(&mark.findings[i]) == (s->reading.verdicts[i].answer == ANSWER_YES))
 			continue;
 		log_out("The script differs:\n");
 		finding_print(&mark.findings[i], run->end.answer);
-		if (path)
+		if (path && mark.findings[i].kind == ENTRY_PROSE)
 			rc = offer_wording(s, path, &s->reading.key->entries[i], &mark.findings[i],
 					   err);
 	}
@@ -176,16 +178,20 @@ static int reveal(struct review *s, struct err *err)
 
 static int review_one(struct review *s, const char *reader, struct err *err)
 {
+	const char *prompt = queue_prompt(s->queue, s->item->run);
 	struct buf typed = BUF_INIT;
 	long long id;
 	int rc;
 
-	if (queue_begin(s->queue, s->item, &s->reading, &s->reply, err) < 0)
+	if (queue_begin(s->queue, s->item, &s->reading, &s->reply, err) < 0 ||
+	    queue_settle(s->queue, s->item->run, &s->reading, err) < 0)
 		return -1;
 	log_style("1");
 	log_out("\nReply %td of %zu", s->item - s->queue->v + 1, s->queue->n);
 	log_style("");
 	log_out("  (y yes, n no, b back, r show again, s skip, q stop)\n\n");
+	if (prompt)
+		log_out("The question: %s\n\n", prompt);
 	print_reply(s->reply.data);
 	rc = ask_entries(s, err);
 	if (rc != GO_ON)

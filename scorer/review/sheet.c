@@ -40,14 +40,36 @@ static struct label label_of(const struct run *run, const char *fingerprint)
 	return label;
 }
 
+/* The first entry from `from` on that a reader is asked about, or the count of entries. */
+static size_t next_read(const struct key *key, size_t from)
+{
+	while (from < key->entry_count && !entry_is_read(&key->entries[from]))
+		from++;
+	return from;
+}
+
+/* A sentence for a judge, or a value, may make no sense without its question. */
+static void add_ask(struct buf *out, const struct entry *entry, const char *prompt)
+{
+	struct buf ask = BUF_INIT;
+
+	if (entry && prompt && entry->kind != ENTRY_PROSE)
+		buf_addf(&ask, "The question: %.*s\n",
+			 (int)text_cut(prompt, strlen(prompt), MAX_CELL_BYTES), prompt);
+	buf_adds(&ask, entry ? entry_question(entry) : "");
+	csv_add_text(out, ask.data);
+	buf_release(&ask);
+}
+
 /* The reply stands beside its first row; a long one goes on in the cells below. */
-static void add_rows(struct buf *out, const struct run *run, const struct reading *reading,
-		     const struct buf *reply)
+static void add_rows(struct buf *out, const struct run *run, const char *prompt,
+		     const struct reading *reading, const struct buf *reply)
 {
 	const struct key *key = reading->key;
 	struct label label = label_of(run, key->fingerprint.hex);
 
-	for (size_t i = 0, at = 0; i < key->entry_count || at < reply->len; i++) {
+	for (size_t i = next_read(key, 0), at = 0; i < key->entry_count || at < reply->len;
+	     i = next_read(key, i + 1)) {
 		const struct entry *entry = i < key->entry_count ? &key->entries[i] : NULL;
 		size_t len = text_cut(reply->data + at, reply->len - at, MAX_CELL_BYTES);
 		char *piece = xmemdup(reply->data + at, len);
@@ -55,7 +77,7 @@ static void add_rows(struct buf *out, const struct run *run, const struct readin
 
 		csv_add_text(out, entry ? item : NULL);
 		csv_add_text(out, piece);
-		csv_add_text(out, entry ? entry_question(entry->role) : NULL);
+		add_ask(out, entry, prompt);
 		csv_add_text(out, entry ? entry->says : NULL);
 		csv_add_text(out,
 			     entry ? LIST(NULL, "n", "y")[reading->verdicts[i].answer + 1] : NULL);
@@ -80,7 +102,8 @@ int sheet_export(struct queue *queue, const char *path, struct err *err)
 		buf_set_len(&reply, 0);
 		rc = queue_begin(queue, &queue->v[i], &reading, &reply, err);
 		if (rc == 0)
-			add_rows(&out, queue->v[i].run, &reading, &reply);
+			add_rows(&out, queue->v[i].run, queue_prompt(queue, queue->v[i].run),
+				 &reading, &reply);
 	}
 	if (rc == 0)
 		rc = fs_write(path, out.data, out.len, err);
@@ -136,7 +159,8 @@ static struct reading *find_reading(struct queue *queue, const struct candidates
 		queue_blank(queue, found->run, key, &found->reading);
 		found->line = row->line;
 	}
-	if (!found || number < 1 || (size_t)number > found->reading.key->entry_count) {
+	if (!found || number < 1 || (size_t)number > found->reading.key->entry_count ||
+	    !entry_is_read(&found->reading.key->entries[number - 1])) {
 		csv_fail(row, err,
 			 "'%.40s' is no item of this study's counted runs; leave the column 'item' "
 			 "as it was exported",
@@ -197,7 +221,7 @@ static int read_rows(struct queue *queue, const struct candidates *candidates,
 static bool is_finished(const struct reading *reading)
 {
 	for (size_t i = 0; i < reading->key->entry_count; i++)
-		if (reading->verdicts[i].answer == ANSWER_VOID)
+		if (reading_lacks(reading, i))
 			return false;
 	return true;
 }
@@ -239,6 +263,10 @@ int sheet_import(struct queue *queue, const char *path, const char *reader,
 		rc = list_candidates(queue, &candidates, err);
 	if (rc == 0)
 		rc = read_rows(queue, &candidates, &csv, err);
+	for (size_t i = 0; rc == 0 && i < candidates.n; i++)
+		if (candidates.v[i].line && is_finished(&candidates.v[i].reading))
+			rc = queue_settle(queue, candidates.v[i].run, &candidates.v[i].reading,
+					  err);
 	if (rc == 0)
 		rc = db_begin(queue->db, err);
 	if (rc == 0)

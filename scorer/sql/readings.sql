@@ -10,8 +10,17 @@ VALUES (:reading, :seq, :role, :entry, nullif(:found, -1), :quote);
 SELECT r.id, r.run, r.kind, r.reader, r.grade, r.note, r.whole, r.facts, r.facts_found,
 	(SELECT count(*) FROM verdicts WHERE reading = r.id AND found IS NULL) AS voided,
 	r.whole * (SELECT count(*) FROM verdicts
-		WHERE reading = r.id AND role = 'contradiction' AND found) AS contradictions
+		WHERE reading = r.id AND role = 'contradiction' AND found) AS contradictions,
+	(SELECT sum(f.weight * iif(f.kind IN ('file', 'run', 'call'), f.found, v.found)) / sum(f.weight)
+		FROM marks m JOIN findings f ON f.mark = m.id AND f.role = 'fact'
+		LEFT JOIN verdicts v ON v.reading = r.id AND v.role = f.role AND v.entry = f.entry
+		WHERE m.id = r.mark AND m.share IS NOT NULL) AS share
 FROM standing_readings r WHERE r.run BETWEEN :first AND :last ORDER BY r.run, r.id;
+
+-- People come before the judge, and a later reading before an earlier.
+-- name: of_run
+SELECT id, kind, reader, note FROM readings WHERE run = :run AND id <= :last
+ORDER BY kind = 'judge', id DESC;
 
 -- An imported reading was of the key that the import ended with.
 -- name: key_read
@@ -23,7 +32,7 @@ SELECT k.content FROM readings r JOIN key_versions k ON k.id = coalesce(r.key, (
 WHERE r.id = :id;
 
 -- name: to_carry
-SELECT s.id, s.key, iif(s.read_key IS NULL, r.grade, NULL) AS given
+SELECT s.id, s.key, s.mark, iif(s.read_key IS NULL, r.grade, NULL) AS given
 FROM standing_readings s JOIN readings r USING (id)
 WHERE NOT s.whole
 	AND NOT EXISTS (SELECT 1 FROM carried_readings WHERE reading = s.id AND key = s.key);
@@ -40,7 +49,7 @@ SELECT f.found AS script, v.found AS reader
 FROM standing_readings r
 JOIN verdicts v ON v.reading = r.id AND v.role = 'fact' AND v.found IS NOT NULL
 JOIN findings f ON f.mark = r.mark AND f.role = v.role AND f.entry = v.entry
-WHERE r.kind = :kind AND r.whole;
+WHERE r.kind = :kind AND r.whole AND coalesce(f.kind, 'prose') IN ('prose', 'field');
 
 -- name: watched_tools
 SELECT DISTINCT tool FROM steps

@@ -4,7 +4,7 @@ SELECT id, question, version, fingerprint, content,
 FROM key_versions k ORDER BY id;
 
 -- name: marks
-SELECT m.*, k.fingerprint, k.version, e.answer,
+SELECT m.*, k.fingerprint, k.version, NULL AS kinds, e.answer,
 	m.id IN (SELECT coalesce(frozen, current) FROM run_marks WHERE run = m.run) AS reported
 FROM key_versions k
 JOIN runs r ON r.question = k.question

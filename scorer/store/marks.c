@@ -5,22 +5,25 @@
 #include <stdlib.h>
 
 #include "core/util/clock.h"
+#include "core/util/log.h"
 #include "core/util/text.h"
 #include "scorer/marking.h"
 
 static int store_finding(struct db *db, long long mark, size_t seq, const struct finding *finding,
 			 struct err *err)
 {
-	return db_exec(db, "marks/add_finding",
-		       ARGS(DB_INT("mark", mark), DB_INT("seq", seq),
-			    DB_TEXT("role", role_name(finding->role)),
-			    DB_TEXT("entry", finding->id), DB_INT("found", is_found(finding)),
-			    DB_INT("doubtful", finding->doubtful), DB_TEXT("note", finding->note),
-			    DB_INT("start", finding->words.start),
-			    DB_INT("stop", finding->words.end),
-			    DB_INT("statement_start", finding->statement.start),
-			    DB_INT("statement_stop", finding->statement.end)),
-		       err);
+	return db_exec(
+		db, "marks/add_finding",
+		ARGS(DB_INT("mark", mark), DB_INT("seq", seq),
+		     DB_TEXT("role", role_name(finding->role)), DB_TEXT("entry", finding->id),
+		     DB_INT("found", is_found(finding)), DB_INT("doubtful", finding->doubtful),
+		     DB_TEXT("note", finding->note), DB_INT("start", finding->words.start),
+		     DB_INT("stop", finding->words.end),
+		     DB_INT("statement_start", finding->statement.start),
+		     DB_INT("statement_stop", finding->statement.end),
+		     DB_TEXT("kind", kind_name(finding->kind)), DB_REAL("weight", finding->weight),
+		     DB_INT("calls", finding->calls), DB_INT("wants_calls", finding->wants_calls)),
+		err);
 }
 
 int marks_store(struct db *db, long long run, long long key, const struct mark *mark,
@@ -37,7 +40,9 @@ int marks_store(struct db *db, long long run, long long key, const struct mark *
 			 DB_INT("unknowns", mark->unknowns),
 			 DB_INT("unknowns_named", mark->unknowns_named),
 			 DB_INT("overclaims", mark->overclaims), DB_INT("doubtful", mark->doubtful),
-			 DB_TEXT("summary", mark->summary), DB_REAL("at", clock_now())),
+			 DB_TEXT("summary", mark->summary), DB_REAL("at", clock_now()),
+			 DB_REAL("share", mark->is_weighted ? mark->share : NAN),
+			 DB_INT("reading", mark->reading)),
 		    &id, err) < 0)
 		return -1;
 	for (size_t i = 0; id && i < mark->finding_count; i++)
@@ -52,6 +57,8 @@ int marks_add_given(struct db *db, long long run, const struct mark *mark, struc
 			      .confidence = mark->confidence,
 			      .facts = mark->facts,
 			      .facts_found = mark->facts_found,
+			      .is_weighted = mark->is_weighted,
+			      .share = mark->share,
 			      .unknowns = mark->unknowns,
 			      .unknowns_named = mark->unknowns_named,
 			      .overclaims = mark->overclaims };
@@ -62,6 +69,16 @@ int marks_add_given(struct db *db, long long run, const struct mark *mark, struc
 static size_t count_in(const struct rows *rows, const char *column)
 {
 	return (size_t)rows_int(rows, column);
+}
+
+static unsigned kinds_in(const char *names)
+{
+	unsigned kinds = 0;
+
+	for (enum entry_kind kind = 0; names && kind < ENTRY_KINDS; kind++)
+		if (strstr(names, kind_name(kind)))
+			kinds |= KIND_BIT(kind);
+	return kinds;
 }
 
 struct mark marks_row(const struct rows *rows, struct arena *arena)
@@ -76,6 +93,10 @@ struct mark marks_row(const struct rows *rows, struct arena *arena)
 		.unknowns_named = count_in(rows, "unknowns_named"),
 		.overclaims = count_in(rows, "overclaims"),
 		.doubtful = rows_int(rows, "doubtful"),
+		.is_weighted = rows_text(rows, "share") != NULL,
+		.share = rows_real(rows, "share"),
+		.kinds = kinds_in(rows_text(rows, "kinds")),
+		.reading = rows_int(rows, "reading"),
 		.summary = arena_strdup(arena, rows_text(rows, "summary")),
 		.key_fingerprint = arena_strdup(arena, rows_text(rows, "fingerprint")),
 		.key_version = (int)rows_int(rows, "version"),
@@ -94,6 +115,10 @@ int marks_findings(struct db *db, struct mark *mark, struct arena *arena, struct
 		*PUSH(findings, count) = (struct finding){
 			.role = role < ROLE_COUNT ? role : ROLE_FACT,
 			.id = arena_strdup(arena, rows_text(&rows, "entry")),
+			.kind = kind_named(rows_text(&rows, "kind")),
+			.weight = rows_real(&rows, "weight"),
+			.calls = rows_int(&rows, "calls"),
+			.wants_calls = rows_int(&rows, "wants_calls"),
 			.decision = rows_int(&rows, "found") ? DECISION_FOUND : DECISION_MISSED,
 			.doubtful = rows_int(&rows, "doubtful"),
 			.note = arena_strdup(arena, rows_text(&rows, "note")),
@@ -147,6 +172,7 @@ static void add_opinion(struct marks *marks, const struct rows *rows)
 		rows_int(rows, "whole"),
 		count_in(rows, "facts"),
 		count_in(rows, "facts_found"),
+		rows_real(rows, "share"),
 	};
 
 	if (!of_run)
@@ -160,6 +186,18 @@ static void add_opinion(struct marks *marks, const struct rows *rows)
 		of_run->person = opinion;
 }
 
+static void add_pending(struct marks *marks, const struct rows *rows)
+{
+	struct run_marks *of_run = (struct run_marks *)marks_of(marks, rows_int(rows, "run"));
+
+	if (of_run)
+		of_run->pending = (struct pending){
+			arena_strdup(&marks->arena, rows_text(rows, "why")),
+			arena_strdup(&marks->arena, rows_text(rows, "fingerprint")),
+			kind_named(rows_text(rows, "kind")) == ENTRY_JUDGE,
+		};
+}
+
 int marks_load_range(struct db *db, struct run_range range, struct marks *marks, struct err *err)
 {
 	const struct db_arg *args = ARGS(DB_INT("first", range.first), DB_INT("last", range.last));
@@ -167,6 +205,11 @@ int marks_load_range(struct db *db, struct run_range range, struct marks *marks,
 
 	while (rows_next(&rows))
 		add_mark(marks, &rows);
+	if (rows_end(&rows, err) < 0)
+		return -1;
+	rows = db_query(db, "marks/pending", args);
+	while (rows_next(&rows))
+		add_pending(marks, &rows);
 	if (rows_end(&rows, err) < 0)
 		return -1;
 	rows = db_query(db, "readings/list", args);
@@ -212,4 +255,15 @@ bool marks_await_reading(const struct run_marks *marks)
 		if (marks->people[i].whole)
 			return false;
 	return marks->people_count > 0;
+}
+
+int marks_say_pending(struct db *db, bool *for_a_reader, struct err *err)
+{
+	struct rows rows = db_query(db, "marks/pending_causes", NULL);
+
+	while (rows_next(&rows)) {
+		log_warn("%s", rows_text(&rows, "text"));
+		*for_a_reader |= kind_named(rows_text(&rows, "kind")) == ENTRY_JUDGE;
+	}
+	return rows_end(&rows, err);
 }

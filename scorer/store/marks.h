@@ -1,4 +1,4 @@
-/* marks.h: the marks of a study's runs. The tables are in core/sql/schema/1-marks.sql.
+/* marks.h: the marks of a study's runs. The tables are in core/sql/schema/.
  *
  * Call marks_update, then marks_load. Marks are only ever added, in short transactions, so a store
  * opened with STORE_READ will do. */
@@ -19,6 +19,14 @@ struct opinion {
 	long long id;              /* of the reading */
 	bool whole;                /* no entry has changed or come since */
 	size_t facts, facts_found; /* 0 if that is not known */
+	double share;              /* of those by weight; NAN unless the mark is weighted */
+};
+
+/* Why a run has no mark to report. All is NULL for one that has, or has not been tried. */
+struct pending {
+	const char *why;
+	const char *key_fingerprint;
+	bool for_a_reader;
 };
 
 /* A mark that does not exist has GRADE_NONE. */
@@ -30,6 +38,7 @@ struct run_marks {
 	struct opinion judge;   /* model-labelled */
 	struct opinion *people; /* each person's last reading, oldest first */
 	size_t people_count;
+	struct pending pending;
 };
 
 /* Start from a zeroed one. */
@@ -43,6 +52,9 @@ struct marks {
  * held-out one under the frozen key too. A run without an answer gets GRADE_FAILED. Only the keys
  * of questions with such runs are read: a missing one is ERR_MISSING and a bad one ERR_INPUT. */
 int marks_update(struct db *db, const struct study *study, struct err *err);
+
+/* Warns of the runs that are pending, by cause, and sets *for_a_reader if some wait for one. */
+int marks_say_pending(struct db *db, bool *for_a_reader, struct err *err);
 
 int marks_load(struct db *db, struct marks *marks, struct err *err);
 void marks_release(struct marks *marks);

@@ -25,7 +25,8 @@ static bool same_mark(const struct mark *a, const struct mark *b)
 		const struct finding *x = &a->findings[i], *y = &b->findings[i];
 
 		if (x->role != y->role || !text_same(x->id, y->id) || is_found(x) != is_found(y) ||
-		    x->words.end != y->words.end)
+		    x->words.end != y->words.end || x->weight != y->weight ||
+		    x->calls != y->calls || x->wants_calls != y->wants_calls)
 			return false;
 	}
 	return true;
@@ -40,7 +41,8 @@ static bool adds_up(const struct mark *stored, bool answered)
 		return stored->grade == GRADE_FAILED;
 	mark_tally(&sum);
 	return sum.grade == stored->grade && sum.facts_found == stored->facts_found &&
-	       sum.overclaims == stored->overclaims;
+	       sum.overclaims == stored->overclaims && sum.is_weighted == stored->is_weighted &&
+	       (!sum.is_weighted || sum.share == stored->share);
 }
 
 static void compare(struct audit *audit, const struct rows *rows, const struct mark *stored,
@@ -71,13 +73,15 @@ static int recheck_mark(struct audit *audit, const struct round *round, const st
 			struct err *err)
 {
 	const char *answer = rows_text(rows, "answer");
-	bool can = !answer || round->target || !marking_runs_programs(round->key);
+	bool can = true;
 	struct arena arena = ARENA_INIT;
 	struct mark stored = marks_row(rows, &arena), derived;
-	int rc = marks_findings(round->db, &stored, &arena, err);
+	int rc = marks_findings(round->all->db, &stored, &arena, err);
 
-	if (rc == 0 && can &&
-	    round_mark_run(round, rows_int(rows, "run"), answer, &arena, &derived, err) < 0) {
+	if (rc == 0 &&
+	    round_mark_run(round,
+			   (struct stored_run){ rows_int(rows, "run"), answer, stored.reading },
+			   ~0U, &arena, &derived, err) < 0) {
 		can = false;
 		rc = err->code == ERR_MISSING ? 0 : -1; /* such as the compiler */
 	}
@@ -89,14 +93,13 @@ static int recheck_mark(struct audit *audit, const struct round *round, const st
 
 static int recheck_key(struct audit *audit, struct round round, struct err *err)
 {
-	struct rows rows = db_query(round.db, "recheck/marks", ARGS(DB_INT("key", round.key_id)));
+	struct rows rows =
+		db_query(round.all->db, "recheck/marks", ARGS(DB_INT("key", round.key_id)));
 	struct err ignored;
 	int rc = 0;
 
-	round_begin(&round, &ignored); /* without its target, a program is not run again */
 	while (rc == 0 && rows_next(&rows))
 		rc = recheck_mark(audit, &round, &rows, err);
-	round_end(&round);
 	return rows_end(&rows, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
 }
 
@@ -104,6 +107,7 @@ static int recheck_keys(struct audit *audit, struct db *db, const struct study *
 			struct err *err)
 {
 	struct rows rows = db_query(db, "recheck/keys", NULL);
+	struct rounds all = { db, study };
 	struct err ignored;
 	int rc = 0;
 
@@ -122,12 +126,13 @@ static int recheck_keys(struct audit *audit, struct db *db, const struct study *
 		}
 		key = key_parse(question, bytes, len, err);
 		rc = key ? recheck_key(audit,
-				       (struct round){ db, study, question, .key = key,
+				       (struct round){ &all, question, .key = key,
 						       .key_id = rows_int(&rows, "id") },
 				       err)
 			 : -1;
 		key_free(key);
 	}
+	rounds_release(&all);
 	return rows_end(&rows, rc < 0 ? &ignored : err) < 0 ? -1 : rc;
 }
 

@@ -2,27 +2,40 @@
 #ifndef SCORER_STORE_ROUND_H
 #define SCORER_STORE_ROUND_H
 
+#include "core/targets/targets.h"
 #include "scorer/store/internal.h"
 
-struct round {
+/* What the rounds of one command share, so that a task's files are read once. Start from a zeroed
+ * one with the first two set. */
+struct rounds {
 	struct db *db;
 	const struct study *study; /* or NULL */
+	struct targets *targets;
+	struct marker *marker;
+};
+
+void rounds_release(struct rounds *rounds);
+
+/* Opened on first need; NULL on failure. It needs the study. */
+struct targets *rounds_targets(struct rounds *rounds, struct err *err);
+
+struct round {
+	struct rounds *all;
 	const char *question;
 	struct run_range range;
 	const char *split; /* "heldout" under the frozen key, else NULL for both */
 	const struct key *key;
 	long long key_id;
-	/* Between round_begin and round_end: */
-	struct marker *marker;
-	char *target; /* the built binary, if the key runs programs; else NULL */
 };
 
-/* round_end is owed after a failure too. */
-int round_begin(struct round *round, struct err *err);
-void round_end(struct round *round);
+struct stored_run {
+	long long id;
+	const char *reply;      /* NULL if it failed */
+	long long last_reading; /* later ones are not looked at */
+};
 
-/* A NULL reply is that of a run that failed. */
-int round_mark_run(const struct round *round, long long run, const char *reply, struct arena *arena,
-		   struct mark *mark, struct err *err);
+/* Decides the entries of these kinds, as mark_kinds does. */
+int round_mark_run(const struct round *round, struct stored_run run, unsigned kinds,
+		   struct arena *arena, struct mark *mark, struct err *err);
 
 #endif

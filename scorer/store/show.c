@@ -110,6 +110,9 @@ int marks_show(struct db *db, const struct study *study, const struct run *run, 
 	} else if (rc == 0) {
 		mark_print_reply(&(struct mark){ 0 }, answer, strlen(answer));
 		json_add_text(json, "mark", NULL);
+		json_add_text(json, "pending", marks.n ? marks.v->pending.why : NULL);
+		if (marks.n && marks.v->pending.why)
+			log_out("\nGrade: pending; %s.\n", marks.v->pending.why);
 	}
 	marks_release(&marks);
 	return rc;

@@ -129,7 +129,7 @@ int compile_submission(struct sandbox_spec sandbox, const char *target, const st
 	rc = compile(&sandbox, source, program, why, err);
 	if (rc != 1)
 		return rc;
-	rc = holds_original(target, program, err);
+	rc = target ? holds_original(target, program, err) : 0;
 	if (rc <= 0)
 		return rc < 0 ? -1 : 1;
 	buf_adds(why, "it holds a copy of the original");

@@ -20,14 +20,16 @@ struct trial {
 	const char *first_difference;
 };
 
-static struct trial new_trial(const struct key *key, const struct study *study, const char *target)
+static struct trial new_trial(const struct key *key, const struct question *question,
+			      const struct task *task)
 {
 	return (struct trial){
 		.submission = key->submission,
-		.original = { .sandbox = { .hidden = study ? study->hidden_paths : NULL,
+		.original = { .sandbox = { .hidden = task->study->hidden_paths,
 					   .processes = 64,
 					   .disk_mib = 256 },
-			      .path = target,
+			      .task = task,
+			      .question = question,
 			      .seconds = key->submission->seconds,
 			      .max_output = MIB },
 		.program = BUF_INIT,
@@ -37,7 +39,7 @@ static struct trial new_trial(const struct key *key, const struct study *study, 
 /* Returns 1 if the source gave a program, or 0 and appends the reason to `why`. */
 static int build(struct trial *trial, const struct buf *source, struct buf *why, struct err *err)
 {
-	return compile_submission(trial->original.sandbox, trial->original.path, source,
+	return compile_submission(trial->original.sandbox, trial->original.task->target, source,
 				  &trial->program, why, err);
 }
 
@@ -253,14 +255,14 @@ static int begin(struct marking *marking, struct err *err)
 	int rc = 1;
 
 	marking->state = NULL;
-	if (!answer->target)
+	if (!answer->task)
 		return 0;
 	if (!answer->file) {
 		marking->summary = "missing: " NO_FILE;
 		return 0;
 	}
 	trial = arena_alloc(marking->arena, 1, sizeof(*trial));
-	*trial = new_trial(marking->key, answer->study, answer->target);
+	*trial = new_trial(marking->key, answer->question, answer->task);
 	if (trial->submission->is_source)
 		rc = build(trial, answer->file, &why, err);
 	if (rc == 0)
@@ -279,11 +281,9 @@ static int decide(struct marking *marking, const struct entry *entry, struct fin
 {
 	const struct trial *trial = marking->state;
 
-	if (!marking->answer->target) {
-		finding->decision = DECISION_PENDING;
-		finding->note = "the submitted file must be run beside the built target";
-		return 0;
-	}
+	if (!marking->answer->task)
+		return finding_waits(finding,
+				     "the submitted file must be run beside the built target");
 	if (!trial) {
 		finding->decision = DECISION_MISSED;
 		return 0;
@@ -355,7 +355,7 @@ static int give_feedback(struct trial trial, const struct buf *file, struct buf 
 }
 
 int submission_repair(const struct study *study, const struct question *question,
-		      const char *target, const struct buf *file, struct buf *feedback,
+		      const struct task *task, const struct buf *file, struct buf *feedback,
 		      struct err *err)
 {
 	struct key *key = key_of(study, question, err);
@@ -364,7 +364,7 @@ int submission_repair(const struct study *study, const struct question *question
 	if (!key)
 		return -1;
 	if (key->has_kind[ENTRY_CATEGORY])
-		rc = give_feedback(new_trial(key, study, target), file, feedback, err);
+		rc = give_feedback(new_trial(key, question, task), file, feedback, err);
 	else
 		rc = err_set(err, ERR_INPUT,
 			     "question '%s' has repair rounds, but %s has no 'submission'",

@@ -16,7 +16,7 @@ extern const struct decider category_decider;
 /* For a repair round; `file` is NULL if none was left. Unless the file passes all that is public,
  * it appends what to tell the agent, which holds nothing from the private cases. */
 int submission_repair(const struct study *study, const struct question *question,
-		      const char *target, const struct buf *file, struct buf *feedback,
+		      const struct task *task, const struct buf *file, struct buf *feedback,
 		      struct err *err);
 
 #endif

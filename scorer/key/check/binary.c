@@ -31,7 +31,8 @@ static int try_check(struct key_checker *checker, const struct checked_target *t
 	const struct target_run run = {
 		.sandbox = { .hidden = checker->study->hidden_paths,
 			     .unconfined = checker->unconfined },
-		.path = target->path,
+		.task = target->task,
+		.question = checker->question,
 		.seconds = CHECK_SECONDS,
 		.max_output = 16 * MIB,
 	};
@@ -47,6 +48,10 @@ static int try_check(struct key_checker *checker, const struct checked_target *t
 	    (expect_output(checker, "stdout", check->out, &result.out, &wrong, err) < 0 ||
 	     expect_output(checker, "stderr", check->error_out, &result.err, &wrong, err) < 0))
 		rc = yaml_blame(check->given.node, err);
+	if (wrong.len && result.status && result.err.len && !check->error_out) {
+		buf_addf(&wrong, "; it exited %d and said", result.status);
+		task_last_words(&wrong, &result.err);
+	}
 	for (size_t i = 0; i < check->given.args.n; i++) {
 		buf_addc(&command, ' ');
 		text_shell_word(&command, check->given.args.v[i]);
@@ -95,8 +100,9 @@ static void seek_secret(struct key_checker *checker, const struct checked_target
 	if (mask)
 		snprintf(how, sizeof(how), ", under XOR 0x%02x", mask);
 	key_check_report(checker, SEVERITY_FAULT, entry, entry->secret.node,
-			 "its secret can be read from the bytes of the binary%s%s", target->built,
-			 how);
+			 "its secret can be read from the bytes of the %s%s%s",
+			 question_is_one_program(checker->question) ? "binary" : "task's files",
+			 target->built, how);
 }
 
 static void seek_input(struct key_checker *checker, const struct checked_target *target,
@@ -166,23 +172,39 @@ static int try_strings(struct key_checker *checker, const struct checked_target 
 	return rc;
 }
 
-/* For each kind of entry, what shows that it tells a right answer from one that needs no work. */
-static int (*const proofs[ENTRY_KINDS])(struct key_checker *, const struct checked_target *,
-					struct err *) = {
-	[ENTRY_PROSE] = try_strings,
-	[ENTRY_CATEGORY] = key_check_submitted_files,
-};
+static bool seeks_in_bytes(const struct key *key, const struct question *question)
+{
+	for (size_t i = 0; i < key->entry_count; i++)
+		if (key->entries[i].secret.n)
+			return true;
+	return key->has_kind[ENTRY_PROSE] &&
+	       (question->target || question->file || question->run.n);
+}
 
-int key_check_binary(struct key_checker *checker, const char *path, const char *profile,
-		     struct err *err)
+static int read_bytes(const struct tree *tree, struct buf *bytes, struct err *err)
+{
+	for (size_t i = 0; i < tree->n; i++) {
+		if (!tree_is_file(tree->v[i]) || bytes->len + tree->v[i]->size > MAX_TARGET_BYTES)
+			continue;
+		if (tree_read(tree->v[i], bytes, err) < 0)
+			return -1;
+		buf_addc(bytes, '\0');
+	}
+	return 0;
+}
+
+int key_check_task(struct key_checker *checker, struct task *task, const char *profile,
+		   struct err *err)
 {
 	const struct key *key = checker->key;
 	struct checked_target target = {
-		path, profile ? arena_format(&checker->arena, " built as %s", profile) : "",
+		task, profile ? arena_format(&checker->arena, " built as %s", profile) : "",
 		BUF_INIT
 	};
-	int rc = fs_read(path, MAX_TARGET_BYTES, &target.bytes, err);
+	int rc = task_prepare(task, checker->unconfined, err);
 
+	if (rc == 0 && seeks_in_bytes(key, checker->question))
+		rc = read_bytes(&task->start, &target.bytes, err);
 	if (rc == 0 && key->check_count && !checker->unconfined)
 		rc = sandbox_check(err);
 	for (size_t i = 0; rc == 0 && i < key->check_count; i++)
@@ -195,9 +217,12 @@ int key_check_binary(struct key_checker *checker, const char *path, const char *
 		if (entry->role == ROLE_UNKNOWN && !entry->secret.n)
 			seek_inputs(checker, &target, entry);
 	}
-	for (enum entry_kind kind = 0; rc == 0 && kind < ENTRY_KINDS; kind++)
-		if (key->has_kind[kind])
-			rc = proofs[kind](checker, &target, err);
+	if (rc == 0 && target.bytes.len && key->has_kind[ENTRY_PROSE])
+		rc = try_strings(checker, &target, err);
+	if (rc == 0 && key->submission)
+		rc = key_check_submitted_files(checker, &target, err);
+	if (rc == 0)
+		rc = key_check_outcomes(checker, task, err);
 	buf_release(&target.bytes);
 	return rc;
 }

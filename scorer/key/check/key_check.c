@@ -40,9 +40,15 @@ void key_check_report(struct key_checker *checker, enum severity severity,
 
 struct answer key_check_answer(struct key_checker *checker, const char *text)
 {
+	struct answer answer;
+
 	if (!checker->marker)
 		checker->marker = marker_new();
-	return answer_of_reply(checker->marker, text, strlen(text));
+	answer = answer_of_reply(checker->marker, text, strlen(text));
+	answer.study = checker->study;
+	answer.question = checker->question;
+	answer.unconfined = checker->unconfined;
+	return answer;
 }
 
 int key_check_mark(struct key_checker *checker, const char *text, struct mark *mark,

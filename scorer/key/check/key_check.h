@@ -26,7 +26,8 @@ struct key_checker {
 
 void key_check_release(struct key_checker *checker);
 
-/* Each accept wording counts, and stops counting when its number is changed; no reject one does. */
+/* Each accept wording counts, and stops counting when its number is changed; no reject one does.
+ * The `example` is right. */
 int key_check_wordings(struct key_checker *checker, struct err *err);
 
 /* Nothing is found in an empty reply, a prompt, neutral prose or the inside of a word. */
@@ -35,10 +36,10 @@ int key_check_leniency(struct key_checker *checker, struct err *err);
 /* Warns of what the stored development replies, to this question and to others, show. */
 int key_check_replies(struct key_checker *checker, struct db *db, struct err *err);
 
-/* The key's checks hold for this binary, and its unknowns and facts cannot just be read off it.
- * `profile` names the build in messages, and may be NULL. */
-int key_check_binary(struct key_checker *checker, const char *path, const char *profile,
-		     struct err *err);
+/* The key's checks hold for this task, its unknowns and facts cannot just be read off it, and its
+ * reference solves it. `profile` names the build in messages, and may be NULL. */
+int key_check_task(struct key_checker *checker, struct task *task, const char *profile,
+		   struct err *err);
 
 /* The rest is for those tests. */
 
@@ -71,10 +72,13 @@ int key_check_inside_word(struct key_checker *checker, const struct entry *entry
 			  const struct finding *finding, const char *where, struct err *err);
 
 struct checked_target {
-	const char *path;
+	const struct task *task;
 	const char *built; /* for messages: "" or " built as PROFILE" */
-	struct buf bytes;
+	struct buf bytes;  /* of all its files, if the key has need of them */
 };
+
+/* The reference meets the facts on files and commands, and the untouched task does not. */
+int key_check_outcomes(struct key_checker *checker, const struct task *task, struct err *err);
 
 /* The reference files of a submission pass, and the wrong ones and an empty one do not. */
 int key_check_submitted_files(struct key_checker *checker, const struct checked_target *target,

@@ -1,4 +1,4 @@
-/* Tries a key on texts that say nothing about its program. */
+/* Tries a key on texts that say nothing about its question. */
 #include "scorer/key/check/key_check.h"
 
 #include <stdlib.h>
@@ -121,8 +121,13 @@ int key_check_leniency(struct key_checker *checker, struct err *err)
 	const struct key *key = checker->key;
 	bool *reported = arena_alloc(&checker->arena, key->entry_count, sizeof(*reported));
 	struct buf prompt = BUF_INIT;
-	int rc = try_text(checker, "", "an empty reply", reported, err);
+	int rc;
 
+	if (!key->has_kind[ENTRY_PROSE])
+		return 0;
+	for (size_t i = 0; i < key->entry_count; i++)
+		reported[i] = key->entries[i].kind != ENTRY_PROSE;
+	rc = try_text(checker, "", "an empty reply", reported, err);
 	for (size_t i = 0; rc == 0 && i < checker->study->setup_count; i++) {
 		buf_set_len(&prompt, 0);
 		study_prompt(checker->study, checker->question, &checker->study->setups[i],

@@ -27,6 +27,11 @@ static void sight(struct key_checker *checker, struct sighting *sighting, long l
 		*sighting = (struct sighting){ 1, run, arena_strdup(&checker->arena, words) };
 }
 
+static bool is_prose_fact(const struct finding *finding)
+{
+	return finding->role == ROLE_FACT && finding->kind == ENTRY_PROSE;
+}
+
 static int survey_own(struct key_checker *checker, struct survey *survey, const struct rows *run,
 		      const struct mark *mark, struct err *err)
 {
@@ -34,11 +39,13 @@ static int survey_own(struct key_checker *checker, struct survey *survey, const 
 
 	if (mark->grade == GRADE_RIGHT && text_same(rows_text(run, "source"), "control"))
 		sight(checker, &survey->control, id, rows_text(run, "setup"));
-	for (size_t i = 0; i < checker->key->counts[ROLE_FACT]; i++) {
+	for (size_t i = 0; i < checker->key->entry_count; i++) {
 		const struct finding *finding = &mark->findings[i];
 		size_t faults = checker->faults;
 		char where[32];
 
+		if (!is_prose_fact(finding))
+			continue;
 		snprintf(where, sizeof(where), "run %lld", id);
 		if (finding->note && text_starts(finding->note, NOTE_RIVAL))
 			sight(checker, &survey->rivals[i], id, finding->note);
@@ -63,8 +70,8 @@ static void survey_other(struct key_checker *checker, struct survey *survey, con
 			 const struct mark *mark)
 {
 	survey->others++;
-	for (size_t i = 0; i < checker->key->counts[ROLE_FACT]; i++)
-		if (is_found(&mark->findings[i]))
+	for (size_t i = 0; i < checker->key->entry_count; i++)
+		if (is_prose_fact(&mark->findings[i]) && is_found(&mark->findings[i]))
 			sight(checker, &survey->elsewhere[i], rows_int(run, "id"),
 			      key_check_quote(checker, rows_text(run, "answer"),
 					      mark->findings[i].statement));
@@ -97,12 +104,12 @@ static int survey_replies(struct key_checker *checker, struct db *db, bool own,
 
 int key_check_replies(struct key_checker *checker, struct db *db, struct err *err)
 {
-	size_t facts = checker->key->counts[ROLE_FACT];
+	size_t facts = checker->key->entry_count;
 	struct survey survey = { arena_alloc(&checker->arena, facts, sizeof(struct sighting)),
 				 arena_alloc(&checker->arena, facts, sizeof(struct sighting)),
 				 arena_alloc(&checker->arena, facts, sizeof(bool)) };
 
-	if (!facts || !checker->key->has_kind[ENTRY_PROSE])
+	if (!checker->key->counts[ROLE_FACT] || !checker->key->has_kind[ENTRY_PROSE])
 		return 0;
 	if (survey_replies(checker, db, true, &survey, err) < 0 ||
 	    survey_replies(checker, db, false, &survey, err) < 0)

@@ -7,7 +7,7 @@
 
 struct proof {
 	struct key_checker *checker;
-	const char *target;
+	const struct task *task;
 	struct strvec faults;
 };
 
@@ -19,8 +19,7 @@ static int try_bytes(struct proof *proof, const char *name, const struct buf *fi
 	struct mark mark;
 
 	answer.file = file;
-	answer.target = proof->target;
-	answer.study = checker->study;
+	answer.task = proof->task;
 	if (mark_answer(checker->key, &answer, &checker->arena, &mark, err) < 0)
 		return -1;
 	if (should_pass && mark.grade != GRADE_RIGHT)
@@ -62,7 +61,7 @@ int key_check_submitted_files(struct key_checker *checker, const struct checked_
 			      struct err *err)
 {
 	const struct submission *submission = checker->key->submission;
-	struct proof proof = { checker, target->path, STRVEC_INIT };
+	struct proof proof = { checker, target->task, STRVEC_INIT };
 	int rc = try_files(&proof, &submission->reference, true, err);
 
 	if (rc == 0)

@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
+#include "core/os/fs.h"
 #include "core/util/text.h"
+#include "scorer/mark_print.h"
 
 struct wording {
 	const struct entry *entry;
@@ -131,7 +133,7 @@ static int try_accept(struct key_checker *checker, const struct wording *wording
 		key_check_report(checker, SEVERITY_FAULT, entry, wording->node,
 				 "too strict: the accept wording \"%s\" does not count (%s)",
 				 wording->quoted, finding.note ? finding.note : "nothing matches");
-	if (rc <= 0 || entry->role != ROLE_FACT)
+	if (rc <= 0 || entry->role != ROLE_FACT || entry->kind != ENTRY_PROSE)
 		return rc;
 	if (finding.note && text_starts(finding.note, NOTE_RIVAL))
 		key_check_report(checker, SEVERITY_WARNING, entry, wording->node,
@@ -175,6 +177,30 @@ static int try_each(struct key_checker *checker, const struct entry *entry,
 	return 0;
 }
 
+static int try_example(struct key_checker *checker, const struct yaml *name, struct err *err)
+{
+	const char *path = arena_take(&checker->arena, path_join(name->dir, name->text));
+	struct buf reply = BUF_INIT;
+	struct mark mark = { 0 };
+	int rc = fs_read_text(path, REPLY_MAX_BYTES, &reply, err) < 0
+			 ? yaml_blame(name, err)
+			 : key_check_mark(checker, reply.data, &mark, err);
+
+	for (size_t i = 0; rc == 0 && i < mark.finding_count; i++) {
+		const struct finding *finding = &mark.findings[i];
+
+		if (finding->decision != DECISION_PENDING && finding->weight > 0 &&
+		    is_found(finding) == (finding->role == ROLE_OVERCLAIM))
+			key_check_report(checker, SEVERITY_FAULT, &checker->key->entries[i], NULL,
+					 "it is %s in the example %s (%s)",
+					 finding_verdict(finding->role, is_found(finding)),
+					 name->text, finding->note ? finding->note : "by its rule");
+	}
+	checker->wordings++;
+	buf_release(&reply);
+	return rc;
+}
+
 int key_check_wordings(struct key_checker *checker, struct err *err)
 {
 	const struct key *key = checker->key;
@@ -194,5 +220,5 @@ int key_check_wordings(struct key_checker *checker, struct err *err)
 				 accepts   ? "reject"
 				 : rejects ? "accept"
 					   : "accept or reject");
-	return 0;
+	return key->example ? try_example(checker, key->example, err) : 0;
 }
