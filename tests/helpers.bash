@@ -79,6 +79,11 @@ sql() {
 	sqlite3 -cmd '.timeout 10000' runs/*.sqlite "$1"
 }
 
+# edit FILE SCRIPT: sed in place, the same on every system.
+edit() {
+	sed "$2" "$1" >"$1.new" && cat "$1.new" >"$1" && rm "$1.new"
+}
+
 # eventually COMMAND...: waits up to 20 seconds for it to succeed.
 eventually() {
 	local try

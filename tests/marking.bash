@@ -57,11 +57,6 @@ write_study() {
 	done
 }
 
-# edit FILE SCRIPT: sed in place, the same on every system.
-edit() {
-	sed "$2" "$1" >"$1.new" && cat "$1.new" >"$1" && rm "$1.new"
-}
-
 # converse ARGUMENTS [PATTERN KEYS]...: runs reastudy on a pseudo-terminal, typing the keys once
 # each pattern has appeared. Leaves the screen in $output and the exit code in $status.
 converse() {

@@ -225,7 +225,7 @@ accuracy_runs() {
 	has "$(cat paper/locks/report.md)" "| guesses | not reached | 1 |"
 	exits 0 view
 	has "$(cat paper/locks/viewer.html)" '"Submission: not reached: '
-	has "$(cat paper/locks/viewer.html)" '{"name":"input.txt","text":"barley\n"}'
+	has "$(cat paper/locks/viewer.html)" '"name":"input.txt","bytes":null,"text":"barley\n"}'
 }
 
 @test "estimates, model labels, stray runs and equivalence are each called what they are" {

@@ -18,10 +18,6 @@ import_rows() {
 	exits 0 import runs.csv --into .
 }
 
-edit() {
-	sed "$2" "$1" >"$1.new" && mv "$1.new" "$1"
-}
-
 # record FILE QUESTION SETUP SPLIT REPLY [JSON]: one run in a folder of records.
 record() {
 	mkdir -p "source/results/$(dirname "$1")"

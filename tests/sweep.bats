@@ -190,6 +190,8 @@ order() {
 		exits 0 $command
 		lacks "$output" $'\e'
 	done
+	exits 0 show 1 --messages
+	has "$output" title
 }
 
 @test "a key saved as .yml is pointed out" {

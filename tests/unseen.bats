@@ -69,7 +69,7 @@ echo It tries 7 times."
 	exits 6 freeze
 	exits 6 pack ../away
 	exits 6 heldout $ONCE
-	has "$stderr" 'h1 has the same file and prompt as the development question q1'
+	has "$stderr" 'h1 has the same files and prompt as the development question q1'
 	[[ ! -e s.freeze.json ]]
 
 	rm -r ./*

@@ -1,0 +1,7 @@
+format: 1
+facts:
+  - {id: repaired, run: [sh, tests/slug.sh], seconds: 20, weight: 3}
+  - {id: nothing-broken, run: [sh, tests/run.sh], seconds: 20}
+  - {id: fired, call: Skill, with: reproduce-first, scored: false}
+hidden: [slug/hidden]
+reference: slug/fix
