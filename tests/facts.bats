@@ -25,6 +25,7 @@ marks() {
 		number: -3|{"x": 3}|missed
 		number: 532|{"x": "532 cents"}|missed?
 		number: 18446744073709551615|{"x": 18446744073709551614}|missed
+		number: 45658|{"x": "2025-01-01"}|missed?
 		number: 532|**532**|found
 		number: 532|533|missed
 		number: 532|The rate is 532.|missed?

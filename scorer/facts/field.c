@@ -1,6 +1,7 @@
 /* Decides a `field`: one member of the footer, compared whole. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "core/util/text.h"
 #include "scorer/facts/facts.h"
@@ -178,11 +179,23 @@ static bool has_number(const struct expected *field, const char *text)
 	return found;
 }
 
+/* A spreadsheet that has lost a cell's format saves a date as the days since 1899-12-30. */
+static bool is_date_of(const char *number, const char *text)
+{
+	long long days = strtoll(number, NULL, 10);
+	struct tm date;
+	char iso[32];
+
+	return days > 20000 && days < 80000 &&
+	       gmtime_r(&(time_t){ (days - 25569) * 86400 }, &date) &&
+	       strftime(iso, sizeof(iso), "%F", &date) && text_same(iso, text);
+}
+
 /* A wrong value that has the right one in it, as "532 cents" has, may be meant right. */
 static bool is_near(struct arena *arena, const struct expected *field, const struct given *given)
 {
 	if (field->number)
-		return has_number(field, given->plain);
+		return has_number(field, given->plain) || is_date_of(field->number, given->plain);
 	for (size_t i = 0; i < field->text.n; i++)
 		if (strstr(value_plain(arena, given->text, false),
 			   value_plain(arena, field->text.v[i], false)))
