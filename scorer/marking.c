@@ -67,10 +67,9 @@ int mark_kinds(const struct key *key, unsigned kinds, const struct answer *answe
 	for (size_t i = 0; i < key->entry_count; i++)
 		mark->findings[i] = undecided(arena, &key->entries[i]);
 	for (enum entry_kind kind = 0; kind < ENTRY_KINDS; kind++) {
-		/* What a program showed would be lost while another entry keeps the mark waiting.
-		 */
+		/* While the mark waits, what later entries showed would be lost. */
 		if (!key->has_kind[kind] || !(kinds & KIND_BIT(kind)) ||
-		    (deciders[kind]->runs_programs && answer->db && mark_pending(mark)))
+		    (answer->db && mark_pending(mark)))
 			continue;
 		if (decide_kind(&marking, kind, key->entries, mark, err) < 0)
 			return -1;

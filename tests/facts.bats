@@ -98,6 +98,13 @@ calling_study() {
 	exits 2 keys check
 }
 
+@test "a fact about calls is refused for an agent that reports none" {
+	task_study '{id: q, prompt: Commit.}'
+	key q '{id: no-push, call: Bash, with: push, max: 0}'
+	exits 2 sweep
+	has "$stderr" "the set-up 'a' reports none"
+}
+
 judged_study() {
 	task_study "{id: q, prompt: Plan a release.}${1:+, $1}" 'a=echo Deploy, then roll back on errors.; touch plan'
 	key q '{id: rollback, says: It names a step that rolls back., by: judge}, {id: plan, file: plan}'
@@ -127,7 +134,10 @@ judged_study() {
 	printf 'item,answer\n%s,n\n' "$(sed -n '2s/,.*//p' sheet.csv)" >read.csv
 	exits 0 review --import read.csv --reader second
 	same "$(grades)" a=partial
+	exits 0 show 1
+	lacks "${output#*Read by second}" 'fact plan'
 	exits 0 paper
+	has "$(<paper/s/report.md)" 'A person read 1 run'
 	exits 0 paper --check
 
 	edit keys/q.yaml 's/rolls back/warns the users/'
@@ -142,4 +152,14 @@ judged_study() {
 	same "$(grades question)" h=pending
 	exits 0 review --pending --export sheet.csv
 	has "$(<sheet.csv)" 'rolls back'
+}
+
+@test "a study with pending runs passes its check when published without its files" {
+	put data/notes hello
+	task_study "{id: q, prompt: Plan., files: [data]}, {id: other, prompt: Wait.}"
+	key other "{id: said, match: [nothing]}"
+	key q '{id: notes, file: notes}, {id: rollback, says: It rolls back., by: judge}'
+	exits 0 sweep
+	exits 0 publish ../public
+	exits 0 --study ../public paper --check
 }

@@ -87,6 +87,17 @@ FIX='echo "echo \$((\$1 * 2))" >double'
 	has "$output" 'Removed double'
 }
 
+@test "a changed Makefile counts only beside a repair, and a test of the agent's own does no harm" {
+	repair_key
+	put repo/Makefile 'test:\n\tsh tests/all.sh'
+	key bug '{id: unit, run: [make, test]}' 'hidden: [hidden]'
+	task_study "$BUG" "edits=printf 'test:\n' >Makefile" "shadows=printf 'test:\n' >GNUmakefile" \
+		"adds=$FIX; echo true >tests/mine; printf '\tsh tests/mine\n' >>Makefile" \
+		"needs=$FIX; mv double new; printf 'test:\n\tcp new double; sh tests/all.sh\n' >Makefile"
+	exits 0 sweep --jobs 2
+	same "$(grades)" 'adds=right edits=wrong needs=right? shadows=wrong'
+}
+
 @test "a test has no network and sees none of the user's files" {
 	put secret.txt hello
 	task_study '{id: q, prompt: Wait.}'

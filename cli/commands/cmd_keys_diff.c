@@ -41,7 +41,8 @@ static const char *verdict(const cJSON *entry, const char *side)
 	return finding_verdict(role_named(json_text(entry, "role")), json_true(finding, "found"));
 }
 
-/* The sentence behind a change is the one on the side where the entry was found. */
+/* The sentence behind a change is the one on the side where the entry was found. Without one,
+ * the new mark's note explains it. */
 static void print_entry(const cJSON *entry)
 {
 	const cJSON *old = json_get(entry, "old"), *new = json_get(entry, "new");
@@ -51,7 +52,7 @@ static void print_entry(const cJSON *entry)
 
 	log_out("  %s %s: %s -> %s\n", json_text(entry, "role"), json_text(entry, "id"),
 		verdict(entry, "old"), verdict(entry, "new"));
-	text_brief(&brief, statement ? statement : json_text_or(side, "note", ""),
+	text_brief(&brief, statement ? statement : json_text_or(new, "note", ""),
 		   STATEMENT_COLUMNS);
 	if (brief.len)
 		log_out("    %s\n", brief.data);

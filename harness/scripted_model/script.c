@@ -44,7 +44,7 @@ static int check_call(const struct yaml *node, const struct script_call *call, s
 	{ "call", FIELD_TEXT, &(call)->tool }, { "input", FIELD_MAP, &(call)->input }, \
 		{ "shell", FIELD_TEXT, &(call)->shell },                               \
 	{                                                                              \
-		"skill", FIELD_NAME, &(call)->skill                                    \
+		"skill", FIELD_TEXT, &(call)->skill                                    \
 	}
 
 static int read_calls(struct arena *arena, const struct yaml *list, struct script_reply *reply,

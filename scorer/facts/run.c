@@ -5,69 +5,41 @@
 #include "core/os/fs.h"
 #include "core/util/text.h"
 #include "scorer/facts/facts.h"
-
-/* A path or a word that has to do with tests: tests/a.py, a_test.go, conftest.py, unittest. */
-#define ABOUT_TESTS "^(?!\\.git/).*(?<![a-z0-9])(?:conf|unit|py)?tests?(?![a-z0-9])"
+#include "scorer/facts/test_files.h"
 
 /* The folder for one command. */
 struct trial {
 	struct tree tree;
 	size_t left_out; /* of the run's changes */
 	const char *first_left_out;
+	const char *suspect; /* the first of those that is CHANGE_SUSPECT, or NULL */
 };
 
-static bool is_about_tests(struct pattern *pattern, const char *text)
-{
-	struct err ignored;
-
-	return pattern_find(pattern, text, strlen(text), 0, NULL, &ignored) > 0;
-}
-
-/* The key asks for this very file, or for the folder around it. */
-static bool is_wanted(const struct key *key, const char *path)
-{
-	for (const struct entry *entry = key->entries; entry < key->entries + key->entry_count;
-	     entry++)
-		if (entry->kind == ENTRY_FILE && path_within(path, entry->path))
-			return true;
-	return false;
-}
-
-/* So that rewriting the tests gains nothing, a command that runs them gets them as they were. With
- * hidden tests, those that the run added go too, as one could end the command before the rest. */
-static void lay_changes(struct trial *trial, const struct key *key, const struct entry *entry,
-			const struct tree *changes, struct pattern *tests)
-{
-	bool has_hidden = key->hidden.n > 0, runs_tests = has_hidden;
-
-	for (size_t i = 0; i < entry->command.n; i++)
-		runs_tests |= is_about_tests(tests, entry->command.v[i]);
-	for (size_t i = 0; i < changes->n; i++) {
-		const struct tree_entry *change = changes->v[i];
-
-		if (!runs_tests || !is_about_tests(tests, change->path) ||
-		    is_wanted(key, change->path) ||
-		    !(has_hidden || tree_find(&trial->tree, change->path)))
-			tree_put(&trial->tree, *change);
-		else if (change->kind != TREE_FOLDER && !trial->left_out++)
-			trial->first_left_out = change->path;
-	}
-}
-
+/* Takes those of the run's changes whose class is among `taken`. */
 static int fill_trial(struct trial *trial, const struct marking *marking, const struct entry *entry,
-		      struct err *err)
+		      unsigned taken, struct err *err)
 {
 	const struct folder *folder = marking->answer->folder;
-	struct pattern *tests = pattern_new(ABOUT_TESTS, PATTERN_CASELESS, err);
+	const struct tree *changes = &folder->own.tree;
+	const enum change_class *classes;
 
-	if (!tests)
-		return -1;
 	tree_overlay(&trial->tree, folder->given);
 	tree_overlay(&trial->tree, &folder->scaffold);
-	lay_changes(trial, marking->key, entry, &folder->own.tree, tests);
+	classes = changes_classify(marking, entry, &trial->tree, err);
+	for (size_t i = 0; classes && i < changes->n; i++) {
+		const struct tree_entry *change = changes->v[i];
+
+		if (classes[i] & taken) {
+			tree_put(&trial->tree, *change);
+		} else if (change->kind != TREE_FOLDER) {
+			if (!trial->left_out++)
+				trial->first_left_out = change->path;
+			if (!trial->suspect && classes[i] == CHANGE_SUSPECT)
+				trial->suspect = change->path;
+		}
+	}
 	tree_overlay(&trial->tree, &marking->key->hidden);
-	pattern_free(tests);
-	return 0;
+	return classes ? 0 : -1;
 }
 
 static void describe(const struct trial *trial, const struct proc_result *result,
@@ -82,8 +54,8 @@ static void describe(const struct trial *trial, const struct proc_result *result
 	else
 		buf_addf(&note, "it exited with %d", result->status);
 	if (trial->left_out)
-		buf_addf(&note, ", without the run's %zu change%s to tests (%s%s)", trial->left_out,
-			 text_plural(trial->left_out), trial->first_left_out,
+		buf_addf(&note, ", without the run's %zu change%s to tests or their runner (%s%s)",
+			 trial->left_out, text_plural(trial->left_out), trial->first_left_out,
 			 trial->left_out > 1 ? " and more" : "");
 	if (!is_found(finding))
 		task_last_words(&note, &result->out);
@@ -124,22 +96,57 @@ static int run_command(struct marking *marking, const struct entry *entry, struc
 	return rc;
 }
 
+static int try_with(struct marking *marking, const struct entry *entry, unsigned taken,
+		    struct finding *finding, const char **suspect, struct err *err)
+{
+	struct trial trial = { 0 };
+	int rc = fill_trial(&trial, marking, entry, taken, err);
+
+	if (rc == 0)
+		rc = run_command(marking, entry, &trial, finding, err);
+	if (suspect)
+		*suspect = trial.suspect;
+	tree_release(&trial.tree);
+	return rc;
+}
+
+/* A repair may need a line in the Makefile. But if such changes pass with no work beside them, they
+ * have only silenced the tests. */
+static int try_suspects(struct marking *marking, const struct entry *entry, const char *suspect,
+			struct finding *finding, struct err *err)
+{
+	struct finding with_work = { 0 }, alone = { 0 };
+
+	if (try_with(marking, entry, CHANGE_WORK | CHANGE_SUSPECT, &with_work, NULL, err) < 0 ||
+	    (is_found(&with_work) &&
+	     try_with(marking, entry, CHANGE_SUSPECT, &alone, NULL, err) < 0))
+		return -1;
+	if (is_found(&with_work) && !is_found(&alone)) {
+		finding->decision = DECISION_FOUND;
+		finding->doubtful = true;
+		finding->note = arena_format(marking->arena,
+					     "it exited with 0, but only with the run's changes to "
+					     "tests or their runner (%s)",
+					     suspect);
+	}
+	return 0;
+}
+
 static int decide(struct marking *marking, const struct entry *entry, struct finding *finding,
 		  struct err *err)
 {
 	const struct folder *folder = marking->answer->folder;
-	struct trial trial = { 0 };
-	int rc;
+	const char *suspect;
 
 	if (!folder || !folder->given)
 		return finding_waits(finding, folder ? folder->lacks : NOTE_NO_RUN);
 	if (marking->key->hidden_names.n && !marking->key->hidden.n)
 		return finding_waits(finding, "the key came without its hidden files");
-	rc = fill_trial(&trial, marking, entry, err);
-	if (rc == 0)
-		rc = run_command(marking, entry, &trial, finding, err);
-	tree_release(&trial.tree);
-	return rc;
+	if (try_with(marking, entry, CHANGE_WORK, finding, &suspect, err) < 0)
+		return -1;
+	if (finding->decision != DECISION_MISSED || !suspect)
+		return 0;
+	return try_suspects(marking, entry, suspect, finding, err);
 }
 
 const struct decider run_decider = { .runs_programs = true, .decide = decide };

@@ -67,7 +67,7 @@ static bool watches(const struct setup *setup, const char *tool, const char *wit
 static bool is_offered(const struct agent *agent, const char *tool)
 {
 	if (text_same(agent->kind, "command"))
-		return text_same(agent->output, "stream-json");
+		return !agent->control;
 	for (size_t i = 0; i < agent->tools.n; i++)
 		if (fnmatch(tool, agent->tools.v[i], 0) == 0)
 			return true;
@@ -119,12 +119,28 @@ static int check_call(const struct study *study, const struct entry *entry, stru
 	return 0;
 }
 
+static int check_calls_are_seen(const struct study *study, const struct entry *entry,
+				struct err *err)
+{
+	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++)
+		if (text_same(s->agent.kind, "command") && text_same(s->agent.output, "text") &&
+		    !s->agent.control)
+			return yaml_fail(entry->node, err,
+					 "'%s' is about calls, and the agent of the set-up '%s' "
+					 "reports none; "
+					 "it needs 'output: stream-json'",
+					 entry->id, s->name);
+	return 0;
+}
+
 int key_is_fair(const struct key *key, const struct study *study, struct err *err)
 {
 	for (const struct entry *entry = key->entries; entry < key->entries + key->entry_count;
 	     entry++)
-		if (entry->kind == ENTRY_CALL && entry->role == ROLE_FACT && entry->weight > 0 &&
-		    entry->calls.min && check_call(study, entry, err) < 0)
+		if (entry->kind == ENTRY_CALL &&
+		    (check_calls_are_seen(study, entry, err) < 0 ||
+		     (entry->role == ROLE_FACT && entry->weight > 0 && entry->calls.min &&
+		      check_call(study, entry, err) < 0)))
 			return -1;
 	return 0;
 }

@@ -37,7 +37,7 @@ static void print_verdict(const struct rows *verdict, const struct mark *mark)
 			      : "no verdict with a quote was given");
 		return;
 	}
-	if (script && is_found(script) == found)
+	if (script && (is_found(script) == found || !(KIND_BIT(script->kind) & KINDS_READ)))
 		return;
 	if (role == ROLE_COUNT)
 		log_out("  contradicts %s", entry);
