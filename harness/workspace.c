@@ -116,17 +116,34 @@ const struct binary *workspace_binary(struct workspace *workspace, const struct 
 	return targets_get(workspace->targets, question, setup->build, BUILD_NEEDED, err);
 }
 
-static int guard_files(struct workspace *workspace, const struct texts *files, struct err *err)
+static int guard_once(struct workspace *workspace, const struct yaml *node, const char *path,
+		      struct err *err)
 {
-	for (size_t i = 0; i < files->n; i++) {
-		if (map_get(&workspace->guarded, files->v[i]))
-			continue;
-		if (!workspace->guard)
-			workspace->guard = guard_new(workspace->study, NULL);
-		if (guard_task(workspace->guard, files->v[i], err) < 0)
-			return yaml_blame(texts_node(files, i), err);
-		map_set(&workspace->guarded, files->v[i], workspace);
-	}
+	if (map_get(&workspace->guarded, path))
+		return 0;
+	if (!workspace->guard)
+		workspace->guard = guard_new(workspace->study, NULL);
+	if (guard_task(workspace->guard, path, err) < 0)
+		return yaml_blame(node, err);
+	map_set(&workspace->guarded, path, workspace);
+	return 0;
+}
+
+static int guard_given(struct workspace *workspace, const struct question *question,
+		       struct err *err)
+{
+	const struct yaml *fixtures = question->fixtures;
+
+	for (size_t i = 0; i < question->files.n; i++)
+		if (guard_once(workspace, texts_node(&question->files, i), question->files.v[i],
+			       err) < 0)
+			return -1;
+	for (size_t i = 0; fixtures && i < fixtures->count; i++)
+		if (guard_once(workspace, &fixtures->items[i],
+			       arena_take(&workspace->arena,
+					  path_join(fixtures->dir, fixtures->items[i].text)),
+			       err) < 0)
+			return -1;
 	return 0;
 }
 
@@ -135,7 +152,7 @@ struct task *workspace_task(struct workspace *workspace, const struct question *
 {
 	const struct binary *binary = workspace_binary(workspace, question, setup, err);
 
-	if (!binary || guard_files(workspace, &question->files, err) < 0)
+	if (!binary || guard_given(workspace, question, err) < 0)
 		return NULL;
 	return targets_task(workspace->targets, question, binary, err);
 }

@@ -48,8 +48,8 @@ enum role role_named(const char *name)
 	return role;
 }
 
-static const char *const kind_names[] = { "prose", "field", "judge",   "call",
-					  "file",  "run",   "category" };
+static const char *const kind_names[] = { "prose", "field", "judge", "call",
+					  "regex", "file",  "run",   "category" };
 
 const char *kind_name(enum entry_kind kind)
 {

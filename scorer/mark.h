@@ -46,6 +46,7 @@ enum entry_kind {
 	ENTRY_FIELD,    /* a member of the footer has its value */
 	ENTRY_JUDGE,    /* a reader says that the reply does it */
 	ENTRY_CALL,     /* the run called a tool, or did not */
+	ENTRY_REGEX,    /* a text of the run has so many matches */
 	ENTRY_FILE,     /* the final folder has a file */
 	ENTRY_RUN,      /* a command succeeds there */
 	ENTRY_CATEGORY, /* the submitted file passes one category of cases */

@@ -5,10 +5,10 @@
 #include "scorer/submission/submission.h"
 
 static const struct decider *const deciders[ENTRY_KINDS] = {
-	[ENTRY_PROSE] = &prose_decider,       [ENTRY_FIELD] = &field_decider,
-	[ENTRY_JUDGE] = &judge_decider,       [ENTRY_CALL] = &call_decider,
-	[ENTRY_FILE] = &file_decider,         [ENTRY_RUN] = &run_decider,
-	[ENTRY_CATEGORY] = &category_decider,
+	[ENTRY_PROSE] = &prose_decider, [ENTRY_FIELD] = &field_decider,
+	[ENTRY_JUDGE] = &judge_decider, [ENTRY_CALL] = &call_decider,
+	[ENTRY_FILE] = &file_decider,   [ENTRY_RUN] = &run_decider,
+	[ENTRY_REGEX] = &regex_decider, [ENTRY_CATEGORY] = &category_decider,
 };
 
 struct answer answer_of_reply(struct marker *marker, const char *reply, size_t len)

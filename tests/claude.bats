@@ -113,8 +113,8 @@ END
 	has "$stderr" ', in '
 	claude_study 'setups: [{name: a, mcp: {dead: {command: ["false"]}}}]'
 	exits 3 sweep --repeats 3
-	has "$stderr" "the MCP server 'dead' is failed"
-	same "$(outcomes)" 'auth_failed usage_limit setup_broken'
+	has "$stderr" "MCP server 'dead': at initialize: it ended"
+	same "$(outcomes)" 'auth_failed usage_limit'
 }
 
 @test "a probe that fails stops the sweep before the model is asked" {

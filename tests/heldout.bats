@@ -143,16 +143,16 @@ END
 
 @test "a file that changes during the run stops it" {
 	make_signals
-	mkdir skill
-	echo one >skill/SKILL.md
+	mkdir notes
+	echo one >notes/a
 	write_agent "echo Begun; until [[ -e $SIGNALS/go ]]; do sleep 0.05; done"
-	write_study "$WITH_SIGNALS" 'setups: [{name: a, skills: [skill]}, {name: b, extends: a}]'
+	write_study "$WITH_SIGNALS" 'setups: [{name: a, sandbox: {read: [notes]}}, {name: b, extends: a}]'
 	start heldout $ONCE --skip-trial
 	eventually sql_is 'SELECT count(*) FROM messages' 1
-	echo two >skill/SKILL.md
+	echo two >notes/a
 	touch "$SIGNALS/go"
 	ends 6
 	same "$(outcomes)" answered
-	echo one >skill/SKILL.md
+	echo one >notes/a
 	exits 0 heldout $ONCE
 }

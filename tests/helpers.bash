@@ -79,6 +79,12 @@ sql() {
 	sqlite3 -cmd '.timeout 10000' runs/*.sqlite "$1"
 }
 
+# put FILE TEXT
+put() {
+	mkdir -p "$(dirname "$1")"
+	printf '%b\n' "$2" >"$1"
+}
+
 # edit FILE SCRIPT: sed in place, the same on every system.
 edit() {
 	sed "$2" "$1" >"$1.new" && cat "$1.new" >"$1" && rm "$1.new"

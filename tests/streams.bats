@@ -26,7 +26,8 @@ as_claude() {
 }
 
 AS_RECORDED='model: claude-sonnet-5-5, tools: [Bash, Read, Edit, Write, Glob, Grep, Skill]'
-MINI='mcp: {mini: {command: ["true"]}}'
+SERVER="{command: ['$ROOT/tests/mcp-server', '1']}"
+MINI="mcp: {mini: $SERVER}"
 
 broken() {
 	same "$status" 3
@@ -77,7 +78,7 @@ broken() {
 	broken "lacks the tool 'ToolSearch'"
 	as_claude recommended "$MINI, skills: [own]" "${AS_RECORDED/5-5/5}"
 	broken 'model is claude-sonnet-5-5, not claude-sonnet-5'
-	as_claude recommended 'mcp: {mini: {command: ["true"]}, more: {command: ["true"]}}'
+	as_claude recommended "mcp: {mini: $SERVER, more: $SERVER}"
 	broken "lacks the MCP server 'more'"
 	as_claude perm-default "$MINI" 'model: claude-opus-5-5'
 	broken 'permission mode is auto'

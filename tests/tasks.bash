@@ -20,12 +20,6 @@ key() {
 	printf '%s\n' 'format: 1' "facts: [$2]" "${@:3}" >"keys/$1.yaml"
 }
 
-# put FILE TEXT
-put() {
-	mkdir -p "$(dirname "$1")"
-	printf '%b\n' "$2" >"$1"
-}
-
 # The grade of each set-up's runs, as NAME=GRADE, with ? after a doubtful one.
 grades() {
 	reastudy results >/dev/null 2>&1

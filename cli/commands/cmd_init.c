@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/shared/table_study.h"
+#include "cli/shared/tool_study.h"
 #include "core/os/fs.h"
 #include "core/os/new_folder.h"
 #include "core/util/text.h"
@@ -10,8 +11,9 @@
 static const struct option options[] = {
 	{ "template", OPTION_TEXT, "NAME",
 	  "starter (the default), or a study that comes with reastudy: rea, controls or hard" },
-	{ "from", OPTION_TEXT, "TABLE",
-	  "a table of prompts and answers: CSV, TSV, JSON Lines, JSON or YAML" },
+	{ "from", OPTION_TEXT, "PATH",
+	  "a plugin, a skill, an MCP configuration, a CLAUDE.md, or a table of prompts and "
+	  "answers" },
 	{ 0 },
 };
 
@@ -131,16 +133,19 @@ static int copy_template(struct arena *arena, const char *dir, const char *chose
 static int write_folder(const struct cli *cli, struct arena *arena, size_t *rows, struct err *err)
 {
 	static const char ignored[] = "/runs/\n/figures/*/\n/paper/*/\n";
-	const char *table = cli_text(cli, "from"), *chosen = cli_text(cli, "template");
+	const char *from = cli_text(cli, "from"), *chosen = cli_text(cli, "template");
 	struct new_folder folder;
 	int rc;
 
-	if (table && chosen)
+	if (from && chosen)
 		return err_set(err, ERR_INPUT, "give --from or --template, not both");
 	if (new_folder_begin(&folder, cli->operands.v[0], err) < 0)
 		return -1;
-	rc = table ? table_study_write(&folder, table, rows, err)
-		   : copy_template(arena, folder.draft, chosen, err);
+	if (!from)
+		rc = copy_template(arena, folder.draft, chosen, err);
+	else
+		rc = (tool_study_takes(from) ? tool_study_write : table_study_write)(&folder, from,
+										     rows, err);
 	if (rc == 0)
 		rc = fs_write(arena_format(arena, "%s/.gitignore", folder.draft), ignored,
 			      strlen(ignored), err);
@@ -149,7 +154,8 @@ static int write_folder(const struct cli *cli, struct arena *arena, size_t *rows
 
 static int run(struct cli *cli, struct err *err)
 {
-	const char *dir = cli->operands.v[0];
+	const char *dir = cli->operands.v[0], *from = cli_text(cli, "from");
+	bool is_tool = from && tool_study_takes(from);
 	struct arena arena = ARENA_INIT;
 	struct buf word = BUF_INIT;
 	size_t rows = 0;
@@ -159,14 +165,20 @@ static int run(struct cli *cli, struct err *err)
 		const char *path = arena_take(&arena, path_join(dir, "study.yaml"));
 
 		json_add_text(cli->data, "study", path);
-		if (rows)
-			log_out("Wrote %s, with a copy of the table: %zu question%s.\n", path, rows,
+		if (!from)
+			log_out("Wrote %s, with its targets and keys.\n", path);
+		else if (rows)
+			log_out("Wrote %s, with %s: %zu question%s.\n", path,
+				is_tool ? "the tool's suite" : "a copy of the table", rows,
 				text_plural(rows));
 		else
-			log_out("Wrote %s, with its targets and keys.\n", path);
+			log_out("Wrote %s. The tool has no suite, so it needs your questions.\n",
+				path);
 		text_shell_word(&word, dir);
-		log_note("Next: cd %s, %s study.yaml, and run `reastudy doctor`", word.data,
-			 rows ? "add your tool to" : "read");
+		log_note("Next: cd %s, %s, and run `reastudy doctor`", word.data,
+			 from && !is_tool ? "add your tool to study.yaml"
+			 : from && !rows  ? "fill in questions.csv"
+					  : "read study.yaml");
 	}
 	buf_release(&word);
 	arena_release(&arena);
@@ -178,7 +190,8 @@ const struct command cmd_init = {
 	.operands = "DIR",
 	.summary = "write a study to start from",
 	.details = "The starter is a small commented study that runs at once, with no model. With "
-		   "--from, the study asks the questions of a table. DIR "
+		   "--from, the study is of your tool and its suite, or asks the questions of a "
+		   "table. DIR "
 		   "must be new or empty.",
 	.example = "reastudy init my-study",
 	.options = options,

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "core/os/fs.h"
-#include "core/study/question_table.h"
+#include "core/study/question_source.h"
 #include "core/study/study.h"
+#include "core/task/tree.h"
 #include "core/util/map.h"
 #include "core/util/text.h"
 
@@ -25,6 +26,70 @@ bool question_is_one_program(const struct question *question)
 bool question_answers_with_files(const struct question *question)
 {
 	return !question_is_one_program(question) && !question->members;
+}
+
+const char *question_file_place(const struct question *question, size_t index)
+{
+	return question->files.node->type == YAML_LIST ? question->files.node->items[index].name
+						       : NULL;
+}
+
+cJSON *question_settings(const struct question *question)
+{
+	cJSON *settings = mem_need(cJSON_CreateObject());
+
+	if (question->seconds)
+		json_add_number(settings, "seconds", question->seconds);
+	if (question->turns)
+		json_add_number(settings, "turns", (double)question->turns);
+	if (question->tools.v)
+		json_add_list(settings, "tools", question->tools.v);
+	if (question->system_prompt_add)
+		json_add_text(settings, "system_prompt_add", question->system_prompt_add);
+	for (size_t i = 0; question->env && i < question->env->count; i++)
+		json_add_text(json_member(settings, "env"), question->env->items[i].name,
+			      question->env->items[i].text);
+	if (settings->child)
+		return settings;
+	cJSON_Delete(settings);
+	return NULL;
+}
+
+/* Makes one list of both fields, in which a name is a file's place. */
+static int add_placed_files(struct arena *arena, const struct yaml *placed, struct texts *files,
+			    struct err *err)
+{
+	size_t count = files->n + placed->count;
+	struct yaml *nodes = arena_alloc(arena, count + 1, sizeof(*nodes));
+	const char **paths = arena_alloc(arena, count + 1, sizeof(*paths));
+
+	for (size_t i = 0; i < count; i++) {
+		nodes[i] = i < files->n ? *texts_node(files, i) : placed->items[i - files->n];
+		paths[i] = nodes[i].text;
+		if (i < files->n)
+			nodes[i].name = NULL;
+		else if (!tree_is_path(nodes[i].name))
+			return yaml_fail(&nodes[i], err, "'%s' is no path inside the task folder",
+					 nodes[i].name);
+	}
+	nodes[count] = *placed;
+	nodes[count].type = YAML_LIST;
+	nodes[count].items = nodes;
+	nodes[count].count = count;
+	*files = (struct texts){ paths, count, &nodes[count] };
+	return 0;
+}
+
+static int read_limits(struct arena *arena, const struct yaml *node, struct question *question,
+		       struct err *err)
+{
+	const struct field fields[] = {
+		{ "seconds", FIELD_NUMBER, &question->seconds, false, 0.01, 1e6 },
+		{ "turns", FIELD_INTEGER, &question->turns, false, 1, 1e6 },
+		{ 0 },
+	};
+
+	return yaml_fields(arena, node, "a question's limits", fields, err);
 }
 
 static const char *absolute(struct arena *arena, const struct yaml *node, const char *path)
@@ -77,18 +142,28 @@ static int check_question(const struct question *question, struct err *err)
 		return yaml_fail(question->run.node, err, "'run' needs a command");
 	if (list_has(question->files.v, ""))
 		return yaml_fail(question->files.node, err, "'files' holds an empty name");
-	return 0;
+	if (question->fixtures && !question->scaffold)
+		return yaml_fail(question->fixtures, err, "'fixtures' goes with 'scaffold'");
+	return study_check_env(question->env, err);
 }
 
 static int read_question(struct arena *arena, struct question *question, struct err *err)
 {
+	const struct yaml *placed = NULL, *limits = NULL;
 	const char *split = "dev";
 	const struct field fields[] = {
 		{ "id", FIELD_NAME, &question->id, true },
 		{ "target", FIELD_NAME, &question->target },
 		{ "file", FIELD_TEXT, &question->file },
 		{ "files", FIELD_TEXTS, &question->files },
+		{ "files_at", FIELD_PAIRS, &placed },
 		{ "scaffold", FIELD_TEXT, &question->scaffold },
+		{ "fixtures", FIELD_PAIRS, &question->fixtures },
+		{ "limits", FIELD_MAP, &limits },
+		{ "tools", FIELD_TEXTS, &question->tools },
+		{ "system_prompt_add", FIELD_TEXT, &question->system_prompt_add },
+		{ "env", FIELD_PAIRS, &question->env },
+		{ "left_out", FIELD_TEXT, &question->left_out },
 		{ "run", FIELD_TEXTS, &question->run },
 		{ "key", FIELD_TEXT, &question->key },
 		{ "tier", FIELD_TEXT, &question->tier },
@@ -104,6 +179,8 @@ static int read_question(struct arena *arena, struct question *question, struct 
 	};
 
 	if (yaml_fields(arena, question->node, "a question", fields, err) < 0 ||
+	    (placed && add_placed_files(arena, placed, &question->files, err) < 0) ||
+	    (limits && read_limits(arena, limits, question, err) < 0) ||
 	    check_question(question, err) < 0 ||
 	    (question->ask && read_members(arena, question, err) < 0))
 		return -1;
@@ -141,7 +218,7 @@ static int list_questions(struct study *study, const struct yaml *list, struct q
 	for (size_t i = 0; i < list->count && questions->n <= STUDY_MAX_QUESTIONS; i++) {
 		if (!yaml_get(&list->items[i], "from"))
 			PUSH(questions->v, questions->n)->node = &list->items[i];
-		else if (question_table_read(study, &list->items[i], questions, err) < 0)
+		else if (question_source_read(study, &list->items[i], questions, err) < 0)
 			return -1;
 	}
 	if (!questions->n || questions->n > STUDY_MAX_QUESTIONS)

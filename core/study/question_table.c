@@ -11,21 +11,17 @@
 #include "core/util/hash.h"
 #include "core/util/json.h"
 #include "core/util/map.h"
-#include "core/util/rng.h"
 #include "core/util/text.h"
 
 #define ID_WORDS_BYTES 16
 
-/* A question with `from`. */
+/* A table, as it is read. */
 struct source {
+	const struct question_source *from;
 	struct study *study;
-	const struct yaml *entry;
 	struct table_file table;
-	const struct yaml *within, *ask;
-	struct texts files;
-	double heldout;
-	struct map frozen; /* the ids of the frozen questions, once the held-out set is open */
-	struct map lines;  /* the rows so far, by id */
+	const struct yaml *ask;
+	struct map lines; /* the rows so far, by id */
 };
 
 /* One question's mapping, as it is put together. */
@@ -116,9 +112,7 @@ static const char *read_id(struct source *source, const struct yaml *row,
 static int add_split(const struct source *source, const struct yaml *cell, const char *id,
 		     struct draft *draft, struct err *err)
 {
-	struct rng rng = rng_seeded((uint64_t)source->study->seed, hash_text(id).hex);
-	bool is_late = source->frozen.count && !map_get(&source->frozen, id);
-	bool heldout = !is_late && rng_unit(&rng) < source->heldout;
+	bool heldout = question_source_draws(source->from, id);
 
 	if (cell) {
 		heldout = csv_same_name(cell->text, "heldout|holdout|test");
@@ -156,8 +150,8 @@ static void add_files(const struct source *source, const struct yaml *cell, stru
 	struct arena *arena = &source->study->arena;
 	struct yaml *items = NULL, list = scalar(cell, NULL);
 
-	for (size_t i = 0; i < source->files.n; i++)
-		*PUSH(items, list.count) = *texts_node(&source->files, i);
+	for (size_t i = 0; i < source->from->files.n; i++)
+		*PUSH(items, list.count) = *texts_node(&source->from->files, i);
 	for (size_t i = 0; i < cell->count; i++)
 		*PUSH(items, list.count) = cell->items[i];
 	if (cell->text)
@@ -171,7 +165,7 @@ static void add_files(const struct source *source, const struct yaml *cell, stru
 static void add_fields(const struct source *source, const struct yaml *const *cells,
 		       struct draft *draft)
 {
-	const struct yaml *entry = source->entry;
+	const struct yaml *entry = source->from->entry;
 
 	add_member(draft, scalar(&draft->node, cells[COLUMN_PROMPT]->text), "prompt");
 	if (cells[COLUMN_TIER])
@@ -204,8 +198,8 @@ static int read_row(struct source *source, const struct yaml *row, struct questi
 		return -1;
 	draft->node = scalar(row, NULL);
 	draft->node.type = YAML_MAP;
-	draft->node.items = draft->members =
-		arena_alloc(arena, source->entry->count + COLUMN_COUNT, sizeof(*draft->members));
+	draft->node.items = draft->members = arena_alloc(
+		arena, source->from->entry->count + COLUMN_COUNT, sizeof(*draft->members));
 	add_member(draft, scalar(row, id), "id");
 	question->node = &draft->node;
 	question->table = source->table.path;
@@ -213,7 +207,7 @@ static int read_row(struct source *source, const struct yaml *row, struct questi
 		return -1;
 	add_fields(source, cells, draft);
 	rc = table_answer_key(&source->table, cells[COLUMN_ANSWER], cells[COLUMN_WITHIN],
-			      source->within, &key, err);
+			      yaml_get(source->from->entry, "within"), &key, err);
 	question->row_key = arena_take(arena, buf_detach(&key));
 	return rc;
 }
@@ -222,21 +216,12 @@ static int read_row(struct source *source, const struct yaml *row, struct questi
 static int read_rows(struct source *source, struct questions *questions, struct err *err)
 {
 	struct strvec faults = STRVEC_INIT;
-	struct buf list = BUF_INIT;
-	size_t count;
 
 	for (size_t i = 0; i < source->table.count; i++)
 		if (read_row(source, &source->table.rows[i], PUSH(questions->v, questions->n),
 			     err) < 0)
 			strvec_push(&faults, err->msg);
-	count = faults.n;
-	list_add_indented(&list, &faults);
-	if (count > 1)
-		err_set(err, ERR_INPUT, "%s has %zu faulty rows:%s", path_shown(source->table.path),
-			count, list.data);
-	buf_release(&list);
-	strvec_release(&faults);
-	return count ? -1 : 0;
+	return question_source_fail(source->from, &faults, "rows", err);
 }
 
 static int read_columns(struct source *source, const struct yaml *columns, struct err *err)
@@ -266,75 +251,20 @@ static int read_columns(struct source *source, const struct yaml *columns, struc
 	return 0;
 }
 
-static int read_entry(struct source *source, struct err *err)
+int question_table_read(struct question_source *from, struct err *err)
 {
 	static const struct yaml answer = { .name = "answer", .text = "your answer" };
 	static const struct yaml ask = { .type = YAML_MAP, .items = &answer, .count = 1 };
-	const struct yaml *entry = source->entry, *columns = NULL, *other;
-	struct arena *arena = &source->study->arena;
-	const char *from, *within = NULL;
-	const struct field fields[] = {
-		{ "from", FIELD_TEXT, &from, true },
-		{ "columns", FIELD_PAIRS, &columns },
-		{ "heldout", FIELD_NUMBER, &source->heldout, false, 0, 1 },
-		{ "within", FIELD_TEXT, &within },
-		{ "files", FIELD_TEXTS, &source->files },
-		{ "ask", FIELD_PAIRS, &source->ask },
-		{ "target", FIELD_ANY, &other },
-		{ "file", FIELD_ANY, &other },
-		{ "scaffold", FIELD_ANY, &other },
-		{ "run", FIELD_ANY, &other },
-		{ "tier", FIELD_ANY, &other },
-		{ "cluster", FIELD_ANY, &other },
-		{ "split", FIELD_ANY, &other },
-		{ "prompt_add", FIELD_ANY, &other },
-		{ 0 },
-	};
-
-	source->ask = &ask;
-	for (const char *const *own = LIST("id", "prompt", "key"); *own; own++)
-		if (yaml_get(entry, *own))
-			return yaml_fail(yaml_get(entry, *own), err,
-					 "each row of a table has its own '%s'", *own);
-	if (yaml_fields(arena, entry, "a question with 'from'", fields, err) < 0)
-		return -1;
-	if (!yaml_get(source->ask, "answer"))
-		return yaml_fail(source->ask, err, "a table's rows must ask for 'answer'");
-	if (yaml_get(entry, "heldout") && yaml_get(entry, "split"))
-		return yaml_fail(entry, err, "a table takes 'heldout' or 'split', not both");
-	source->within = yaml_get(entry, "within");
-	source->table.path = arena_take(arena, path_join(entry->dir, from));
-	if (!fs_is_file(source->table.path))
-		return yaml_fail(yaml_get(entry, "from"), err, "'from' names no file: %s",
-				 path_shown(source->table.path));
-	return read_columns(source, columns, err);
-}
-
-/* harness/heldout/freeze.h describes the file. */
-static void list_frozen(struct source *source, const cJSON *freeze)
-{
-	const cJSON *heldout = json_get(freeze, "heldout"), *question;
-
-	if (json_number(heldout, "runs_started") > 0 || json_text(heldout, "pack") ||
-	    json_get(heldout, "recalled"))
-		cJSON_ArrayForEach (question, json_get(json_get(freeze, "frozen"), "question"))
-			if (question->string)
-				map_set(&source->frozen, question->string, source);
-}
-
-int question_table_read(struct study *study, const struct yaml *entry, struct questions *questions,
-			struct err *err)
-{
-	struct source source = { .study = study, .entry = entry };
-	cJSON *freeze = json_load(study->freeze_path);
+	struct source source = { from, from->study, { from->path }, from->ask ? from->ask : &ask };
 	int rc = -1;
 
-	list_frozen(&source, freeze);
-	if (read_entry(&source, err) == 0 &&
-	    table_file_read(&study->arena, &source.table, err) == 0)
-		rc = read_rows(&source, questions, err);
-	map_release(&source.frozen);
+	if (!yaml_get(source.ask, "answer"))
+		return yaml_fail(source.ask, err, "a table's rows must ask for 'answer'");
+	if (from->tags.v)
+		return yaml_fail(from->tags.node, err, "'tags' goes with a suite, not a table");
+	if (read_columns(&source, from->columns, err) == 0 &&
+	    table_file_read(&from->study->arena, &source.table, err) == 0)
+		rc = read_rows(&source, from->questions, err);
 	map_release(&source.lines);
-	cJSON_Delete(freeze);
 	return rc;
 }

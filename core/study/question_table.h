@@ -7,19 +7,10 @@
 #define CORE_STUDY_QUESTION_TABLE_H
 
 #include "core/study/question.h"
+#include "core/study/question_source.h"
 #include "core/util/number.h"
 
 #define TABLE_MAX_MIB 16
-
-struct questions {
-	struct question *v;
-	size_t n;
-};
-
-/* Adds a question for each row, with its `node` still to be read. One error names every faulty
- * row. */
-int question_table_read(struct study *study, const struct yaml *entry, struct questions *questions,
-			struct err *err);
 
 enum column {
 	COLUMN_PROMPT,

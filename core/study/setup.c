@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "core/sandbox/sandbox.h"
+#include "core/study/plugin.h"
 #include "core/study/study.h"
 #include "core/util/pattern.h"
 #include "core/util/strvec.h"
@@ -31,7 +32,7 @@ static const struct {
 	{ "max_tokens", LIST("api") },
 };
 
-static int check_env(const struct yaml *env, struct err *err)
+int study_check_env(const struct yaml *env, struct err *err)
 {
 	for (size_t i = 0; env && i < env->count; i++) {
 		const char *name = env->items[i].name;
@@ -42,7 +43,7 @@ static int check_env(const struct yaml *env, struct err *err)
 	return 0;
 }
 
-static int check_url(const struct yaml *node, struct err *err)
+int study_check_url(const struct yaml *node, struct err *err)
 {
 	if (node && !text_starts(node->text, "http://") && !text_starts(node->text, "https://") &&
 	    !text_starts(node->text, "${"))
@@ -50,12 +51,7 @@ static int check_url(const struct yaml *node, struct err *err)
 	return 0;
 }
 
-static int check_pattern(const struct yaml *node, const char *source, struct err *err)
-{
-	return pattern_test(source, 0, "", 0, err) < 0 ? yaml_blame(node, err) : 0;
-}
-
-static int check_argv(const struct texts *argv, struct err *err)
+int study_check_argv(const struct texts *argv, struct err *err)
 {
 	if (argv->node && (!argv->n || !*argv->v[0]))
 		return yaml_fail(argv->node, err, "'%s' names no program", argv->node->name);
@@ -113,9 +109,9 @@ static int check_agent(const struct agent *agent, struct err *err)
 		return yaml_fail(effort, err,
 				 "'effort' must be one of low, medium, high, xhigh, max, not '%s'",
 				 agent->effort);
-	if (check_argv(&agent->command, err) < 0 || check_env(agent->env, err) < 0)
+	if (study_check_argv(&agent->command, err) < 0 || study_check_env(agent->env, err) < 0)
 		return -1;
-	return check_url(yaml_get(node, "base_url"), err);
+	return study_check_url(yaml_get(node, "base_url"), err);
 }
 
 int study_read_agent(struct arena *arena, const struct yaml *node, struct agent *agent,
@@ -144,7 +140,7 @@ int study_read_agent(struct arena *arena, const struct yaml *node, struct agent 
 	if (!node)
 		return 0;
 	/* Another kind of agent inherits nothing: a model or endpoint rarely suits two. */
-	if (kind && !text_same(kind->text, agent->kind))
+	if (kind && !(kind->text && agent->kind && strcasecmp(kind->text, agent->kind) == 0))
 		*agent = (struct agent){ .output = "text", .api = "anthropic", .max_tokens = 8192 };
 	agent->node = node;
 	if (yaml_fields(arena, node, "the agent", fields, err) < 0 ||
@@ -182,72 +178,44 @@ int study_read_reach(struct arena *arena, const struct yaml *node, struct reach 
 	return node ? yaml_fields(arena, node, "the sandbox", fields, err) : 0;
 }
 
-static int check_probe(struct arena *arena, const struct yaml *node, struct err *err)
-{
-	const char *tool, *expect = NULL;
-	const struct yaml *arguments;
-	const struct field fields[] = {
-		{ "tool", FIELD_TEXT, &tool, true },
-		{ "arguments", FIELD_MAP, &arguments },
-		{ "expect", FIELD_TEXT, &expect },
-		{ 0 },
-	};
-
-	if (yaml_fields(arena, node, "a probe", fields, err) < 0)
-		return -1;
-	return expect ? check_pattern(yaml_get(node, "expect"), expect, err) : 0;
-}
-
-static int read_server(struct arena *arena, const struct yaml *node, struct mcp_server *server,
-		       struct err *err)
-{
-	const struct field fields[] = {
-		{ "command", FIELD_TEXTS, &server->command },
-		{ "url", FIELD_TEXT, &server->url },
-		{ "env", FIELD_PAIRS, &server->env },
-		{ "read", FIELD_TEXTS, &server->read },
-		{ "headers", FIELD_PAIRS, &server->headers },
-		{ "tools", FIELD_INTEGER, &server->tools, false, 1, 1e6 },
-		{ "probe", FIELD_LIST, &server->probe },
-		{ 0 },
-	};
-
-	server->name = node->name;
-	server->node = node;
-	/* Agents would rewrite any other name inside mcp__SERVER__TOOL. */
-	if (!*node->name || node->name[strspn(node->name, ASCII_WORD "-")] ||
-	    strstr(node->name, "__"))
-		return yaml_fail(
-			node, err,
-			"an MCP server's name takes ASCII letters, digits, - and single _, "
-			"not '%s'",
-			node->name);
-	if (yaml_fields(arena, node, "an MCP server", fields, err) < 0)
-		return -1;
-	if (!server->url == !server->command.node)
-		return yaml_fail(node, err, "an MCP server needs either 'command' or 'url'");
-	if (server->url ? server->env || server->read.node : server->headers != NULL)
-		return yaml_fail(node, err,
-				 "'env' and 'read' go with 'command', and 'headers' with 'url'");
-	for (size_t i = 0; server->probe && i < server->probe->count; i++)
-		if (check_probe(arena, &server->probe->items[i], err) < 0)
-			return -1;
-	if (check_argv(&server->command, err) < 0 || check_env(server->env, err) < 0)
-		return -1;
-	return check_url(yaml_get(node, "url"), err);
-}
-
-static int read_servers(struct arena *arena, const struct yaml *map, struct setup *setup,
+static int read_plugins(struct arena *arena, const struct texts *paths, struct setup *setup,
 			struct err *err)
 {
-	if (!map)
+	if (!paths->v)
 		return 0;
-	setup->server_count = map->count;
-	setup->servers = arena_alloc(arena, map->count, sizeof(*setup->servers));
-	for (size_t i = 0; i < map->count; i++)
-		if (read_server(arena, &map->items[i], &setup->servers[i], err) < 0)
+	setup->plugin_count = paths->n;
+	setup->plugins = arena_alloc(arena, paths->n, sizeof(*setup->plugins));
+	for (size_t i = 0; i < paths->n; i++) {
+		struct plugin *plugin = &setup->plugins[i];
+
+		if (plugin_read(arena, texts_node(paths, i), plugin, err) < 0)
 			return -1;
+		for (const struct plugin *other = setup->plugins; other < plugin; other++)
+			if (plugin->name && text_same(other->name, plugin->name))
+				return yaml_fail(plugin->node, err, "two plugins are named '%s'",
+						 plugin->name);
+	}
 	return 0;
+}
+
+bool setup_is_whole(const struct setup *setup)
+{
+	for (size_t i = 0; i < setup->plugin_count; i++)
+		if (!setup->plugins[i].dir)
+			return false;
+	return true;
+}
+
+/* A baseline without the tool for subagents would differ by more than the plugin. */
+static void share_subagents(struct study *study)
+{
+	bool any = false;
+
+	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++)
+		for (size_t i = 0; i < s->plugin_count; i++)
+			any |= s->plugins[i].has_agents;
+	for (struct setup *s = study->setups; s < study->setups + study->setup_count; s++)
+		s->has_subagents = any && text_same(s->agent.kind, "claude");
 }
 
 static int inherit(const struct study *study, const struct yaml *node, struct setup *setup,
@@ -271,9 +239,10 @@ static int inherit(const struct study *study, const struct yaml *node, struct se
 static int read_setup(struct study *study, const struct yaml *node, struct setup *setup,
 		      struct err *err)
 {
-	const struct yaml *agent = NULL, *limits = NULL, *reach = NULL, *mcp = NULL;
+	const struct yaml *agent = NULL, *limits = NULL, *reach = NULL;
+	struct texts plugins = { 0 };
 	struct arena *arena = &study->arena;
-	const char *extends;
+	const char *extends, *instructions = NULL;
 	const struct field fields[] = {
 		{ "name", FIELD_NAME, &setup->name, true },
 		{ "about", FIELD_TEXT, &setup->about },
@@ -283,8 +252,12 @@ static int read_setup(struct study *study, const struct yaml *node, struct setup
 		{ "prompt", FIELD_TEXT, &setup->prompt },
 		{ "prompt_add", FIELD_TEXT, &setup->prompt_add },
 		{ "prepare", FIELD_TEXTS, &setup->prepare },
-		{ "mcp", FIELD_MAP, &mcp },
+		{ "mcp", FIELD_ANY, &setup->mcp },
 		{ "skills", FIELD_TEXTS, &setup->skills },
+		{ "plugins", FIELD_TEXTS, &plugins },
+		{ "instructions", FIELD_TEXT, &instructions },
+		{ "system_prompt_add", FIELD_TEXT, &setup->system_prompt_add },
+		{ "may_change_model", FIELD_BOOL, &setup->may_change_model },
 		{ "watch", FIELD_TEXTS, &setup->watch },
 		{ "sandbox", FIELD_MAP, &reach },
 		{ "build", FIELD_NAME, &setup->build },
@@ -296,18 +269,21 @@ static int read_setup(struct study *study, const struct yaml *node, struct setup
 	    study_read_agent(arena, agent, &setup->agent, err) < 0 ||
 	    study_read_limits(arena, limits, &setup->limits, err) < 0 ||
 	    study_read_reach(arena, reach, &setup->reach, err) < 0 ||
-	    read_servers(arena, mcp, setup, err) < 0)
+	    read_plugins(arena, &plugins, setup, err) < 0 ||
+	    study_read_servers(arena, setup, err) < 0)
 		return -1;
+	if (instructions)
+		setup->instructions = yaml_get(node, "instructions");
 	for (size_t i = 0; i < setup->watch.n; i++)
-		if (check_pattern(setup->watch.node, setup->watch.v[i], err) < 0)
-			return -1;
+		if (pattern_test(setup->watch.v[i], 0, "", 0, err) < 0)
+			return yaml_blame(setup->watch.node, err);
 	/* Names become folders, and some file systems ignore case. */
 	for (size_t i = 0; i < study->setup_count; i++)
 		if (strcasecmp(study->setups[i].name, setup->name) == 0)
 			return yaml_fail(node, err,
 					 "the set-up '%s' is repeated; it is also on line %d",
 					 setup->name, study->setups[i].node->line);
-	return check_argv(&setup->prepare, err);
+	return study_check_argv(&setup->prepare, err);
 }
 
 int study_read_setups(struct study *study, const struct yaml *list, struct err *err)
@@ -319,6 +295,7 @@ int study_read_setups(struct study *study, const struct yaml *list, struct err *
 		if (read_setup(study, &list->items[study->setup_count],
 			       &study->setups[study->setup_count], err) < 0)
 			return -1;
+	share_subagents(study);
 	return 0;
 }
 

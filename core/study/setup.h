@@ -43,9 +43,20 @@ struct reach {
 	struct texts read, network;
 };
 
+/* A plugin of Claude Code. */
+struct plugin {
+	const char *dir; /* real; NULL if it is not on this machine, and then all else is unknown */
+	const char *name, *version;
+	const struct yaml *manifest; /* or NULL */
+	bool has_agents;
+	const struct yaml *node;
+};
+
 struct mcp_server {
 	const char *name;
-	struct texts command; /* or else */
+	const struct plugin *plugin; /* that it belongs to, or NULL */
+	bool writable;               /* each run gets a copy of its program and its data */
+	struct texts command;        /* or else */
 	const char *url;
 	struct texts read;                /* what it may read and the agent may not */
 	const struct yaml *env, *headers; /* pairs, or NULL */
@@ -65,7 +76,14 @@ struct setup {
 	struct texts prepare;   /* its own only; its parents' run first, in the same folder */
 	struct mcp_server *servers;
 	size_t server_count;
+	const struct yaml *mcp; /* those that are not its plugins', as the study gives them */
 	struct texts skills, watch;
+	struct plugin *plugins;
+	size_t plugin_count;
+	const struct yaml *instructions; /* the name of a file, or NULL */
+	const char *system_prompt_add;
+	bool may_change_model; /* its skills and subagents may choose their own model and effort */
+	bool has_subagents; /* some plugin of the study has agents, so all get the tool for them */
 	struct reach reach; /* on top of the study's */
 	const char *build;  /* a build profile, or NULL */
 	const struct yaml *node;
@@ -84,6 +102,15 @@ int study_read_limits(struct arena *arena, const struct yaml *node, struct limit
 		      struct err *err);
 int study_read_reach(struct arena *arena, const struct yaml *node, struct reach *reach,
 		     struct err *err);
+int study_check_env(const struct yaml *env, struct err *err);
+int study_check_url(const struct yaml *node, struct err *err);
+int study_check_argv(const struct texts *argv, struct err *err);
 int study_read_setups(struct study *study, const struct yaml *list, struct err *err);
+
+/* server.c: fills setup->servers from setup->mcp and from its plugins. */
+int study_read_servers(struct arena *arena, struct setup *setup, struct err *err);
+
+/* False if one of its plugins is not on this machine, so its servers are not all known. */
+bool setup_is_whole(const struct setup *setup);
 
 #endif

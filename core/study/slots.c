@@ -55,32 +55,55 @@ void expand_json(cJSON *value, const char *const *slots)
 		expand_json(item, slots);
 }
 
-static int add_variable(struct buf *out, const char *start, size_t len, struct err *err)
+/* ${NAME} or ${NAME:-FALLBACK}, if one stands at the start of a text. */
+struct variable {
+	char *name;           /* or NULL; to be freed */
+	const char *fallback; /* up to the closing brace, or NULL */
+	const char *rest;     /* what follows */
+};
+
+static struct variable variable_at(const char *text)
 {
-	char *name = xmemdup(start, len);
-	const char *value = getenv(name);
+	const char *name = text + 2, *end = name;
+
+	if (!text_starts(text, "${") || isdigit((unsigned char)*name) || !strchr(name, '}'))
+		return (struct variable){ 0 };
+	while (isalnum((unsigned char)*end) || *end == '_')
+		end++;
+	if (end == name || (*end != '}' && !text_starts(end, ":-")))
+		return (struct variable){ 0 };
+	return (struct variable){ xmemdup(name, (size_t)(end - name)), *end == '}' ? NULL : end + 2,
+				  strchr(end, '}') + 1 };
+}
+
+static int add_variable(struct buf *out, struct variable variable, struct err *err)
+{
+	const char *value = getenv(variable.name);
 	int rc = 0;
 
 	if (value && *value)
 		buf_adds(out, value);
+	else if (variable.fallback)
+		buf_add(out, variable.fallback, strcspn(variable.fallback, "}"));
 	else
-		rc = err_set(err, ERR_MISSING, "the environment variable %s is not set", name);
-	free(name);
+		rc = err_set(err, ERR_MISSING, "the environment variable %s is not set",
+			     variable.name);
+	free(variable.name);
 	return rc;
 }
 
 int expand_all(struct buf *out, const char *text, const char *const *slots, struct err *err)
 {
 	while (*text) {
-		size_t len = *text == '$' ? name_at(text + 1) : 0;
+		struct variable variable = variable_at(text);
 
-		if (text_starts(text, "$${")) {
+		if (variable.name) {
+			if (add_variable(out, variable, err) < 0)
+				return -1;
+			text = variable.rest;
+		} else if (text_starts(text, "$${")) {
 			buf_adds(out, "${");
 			text += 3;
-		} else if (len) {
-			if (add_variable(out, text + 2, len, err) < 0)
-				return -1;
-			text += len + 3;
 		} else {
 			text = add_next(out, text, slots);
 		}
@@ -88,14 +111,15 @@ int expand_all(struct buf *out, const char *text, const char *const *slots, stru
 	return 0;
 }
 
-void expand_names(const char *text, struct strvec *names)
+void expand_names(const char *text, bool only_needed, struct strvec *names)
 {
 	for (const char *at = text; (at = strstr(at, "${")); at++) {
-		char *name = xmemdup(at + 2, name_at(at + 1));
+		struct variable variable = variable_at(at);
 
-		if (*name && (at == text || at[-1] != '$'))
-			strvec_push_new(names, name);
-		free(name);
+		if (variable.name && (at == text || at[-1] != '$') &&
+		    !(only_needed && variable.fallback))
+			strvec_push_new(names, variable.name);
+		free(variable.name);
 	}
 }
 

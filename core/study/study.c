@@ -11,21 +11,6 @@
 #define MAX_EXTENDS 16
 #define MAX_PROMPT_BYTES 100000 /* a prompt is one argument, and Linux takes 128 KiB */
 
-/* The members of `own`, then those of `base` that it does not give. */
-static const struct yaml *overlay(struct arena *arena, const struct yaml *own,
-				  const struct yaml *base)
-{
-	struct yaml *items = arena_alloc(arena, own->count + base->count + 1, sizeof(*items));
-	struct yaml *root = &items[own->count + base->count];
-
-	*root = *own;
-	root->items = memcpy(items, own->items, own->count * sizeof(*items));
-	for (size_t i = 0; i < base->count; i++)
-		if (!yaml_get(own, base->items[i].name))
-			items[root->count++] = base->items[i];
-	return root;
-}
-
 static void add_dir(struct study *study, const char *dir)
 {
 	const char **slot = study->dirs;
@@ -77,7 +62,7 @@ static const struct yaml *load_chain(struct study *study, const char *path, size
 	base = load_chain(study, path, depth + 1, err);
 	if (base && base->type != YAML_MAP)
 		return base;
-	return base ? overlay(&study->arena, own, base) : NULL;
+	return base ? yaml_overlay(&study->arena, own, base, NULL) : NULL;
 }
 
 static int check_prompts(const struct study *study, struct err *err)
@@ -116,7 +101,7 @@ static int read_questions(struct study *study, const struct yaml *list, struct e
 	if (!listed)
 		return -1;
 	study_index_questions(study, &study->arena);
-	study->root = overlay(&study->arena, study->root, &(struct yaml){ 0 });
+	study->root = yaml_overlay(&study->arena, study->root, NULL, NULL);
 	members = (struct yaml *)study->root->items;
 	members[yaml_get(study->root, "questions") - members] = *listed;
 	return 0;
@@ -169,6 +154,7 @@ struct study *study_load(const char *path, struct err *err)
 	struct arena *arena = &study->arena;
 
 	study->dirs = arena_alloc(arena, MAX_EXTENDS + 1, sizeof(*study->dirs));
+	study->suites = strvec_empty;
 	study->root = load_chain(study, path, 0, err);
 	if (study->root) {
 		study->dir = study->dirs[0];

@@ -37,6 +37,7 @@ struct study {
 	struct rules rules;
 	const struct yaml *report; /* a mapping that only the paper reads, or NULL */
 	const struct yaml *root;   /* the top-level fields, with `extends` and `from` applied */
+	const char *const *suites; /* the real folders that `from` reads cases in, ended by NULL */
 	/* Real paths, ended by NULL; private_paths.h says which. */
 	const char *const *private_paths, *const *hidden_paths;
 	struct arena arena;

@@ -307,6 +307,12 @@ const struct binary *targets_get(struct targets *targets, const struct question 
 {
 	static const struct binary none;
 
+	if (question->left_out) {
+		struct binary *binary = arena_alloc(&targets->arena, 1, sizeof(*binary));
+
+		binary->left_out = question->left_out;
+		return binary;
+	}
 	if (!question->target && !question->file && !profile)
 		return &none;
 	if (!question->target && profile) {

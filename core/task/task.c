@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/os/fs.h"
 #include "core/study/slots.h"
 #include "core/util/text.h"
 
 #define SCAFFOLD_SECONDS 600
+#define SCAFFOLD_DIR "a/b/c/d/" /* deep, so that a fixture can lie in a folder above it */
 #define MAX_SCAFFOLD_BYTES (16 * MIB)
 #define LAST_WORDS_BYTES 400
 
@@ -45,6 +47,25 @@ static const struct tree *source_tree(struct tasks *tasks, const char *path, str
 	return tree;
 }
 
+/* A file gets the name `place`, and a folder's contents go below it. */
+static void overlay_at(struct tree *given, const struct tree *tree, const char *place,
+		       bool is_folder)
+{
+	for (const char *end = place; (end = strchr(end + 1, '/'));)
+		tree_put(given, (struct tree_entry){
+					arena_memdup(&given->arena, place, (size_t)(end - place)),
+					TREE_FOLDER });
+	if (is_folder)
+		tree_put(given, (struct tree_entry){ place, TREE_FOLDER });
+	for (size_t i = 0; i < tree->n; i++) {
+		struct tree_entry entry = *tree->v[i];
+
+		entry.path =
+			is_folder ? arena_format(&given->arena, "%s/%s", place, entry.path) : place;
+		tree_put(given, entry);
+	}
+}
+
 static int add_files(struct tasks *tasks, struct task *task, struct err *err)
 {
 	const struct texts *files = &task->question->files;
@@ -54,7 +75,11 @@ static int add_files(struct tasks *tasks, struct task *task, struct err *err)
 
 		if (!tree)
 			return yaml_blame(texts_node(files, i), err);
-		tree_overlay(&task->given, tree);
+		if (question_file_place(task->question, i))
+			overlay_at(&task->given, tree, question_file_place(task->question, i),
+				   fs_is_dir(files->v[i]));
+		else
+			tree_overlay(&task->given, tree);
 	}
 	return 0;
 }
@@ -86,6 +111,24 @@ static int read_scaffold(const struct question *question, struct buf *script, st
 	return 0;
 }
 
+static int describe_fixtures(const struct yaml *fixtures, struct buf *text, struct err *err)
+{
+	int rc = 0;
+
+	for (size_t i = 0; rc == 0 && fixtures && i < fixtures->count; i++) {
+		const struct yaml *fixture = &fixtures->items[i];
+		char *path = path_join(fixture->dir, fixture->text);
+		struct tree tree = { 0 };
+
+		if (tree_add_source(&tree, path, err) < 0)
+			rc = yaml_blame(fixture, err);
+		buf_addf(text, "%s %s\n", fixture->name, tree_digest(&tree).hex);
+		tree_release(&tree);
+		free(path);
+	}
+	return rc;
+}
+
 static int fill(struct tasks *tasks, struct task *task, struct err *err)
 {
 	const struct question *question = task->question;
@@ -97,6 +140,8 @@ static int fill(struct tasks *tasks, struct task *task, struct err *err)
 	if (question_is_one_program(question))
 		return 0;
 	rc = question->scaffold ? read_scaffold(question, &text, err) : 0;
+	if (rc == 0)
+		rc = describe_fixtures(question->fixtures, &text, err);
 	buf_adds(&text, tree_digest(&task->given).hex);
 	task->digest = hash_text(text.data);
 	buf_release(&text);
@@ -111,7 +156,12 @@ struct task *tasks_get(struct tasks *tasks, const struct study *study,
 
 	buf_addf(&name, "%s\n%s\n", target ? target : "",
 		 question->scaffold ? question->scaffold : "");
-	list_join(&name, question->files.v, "\n");
+	for (size_t i = 0; i < question->files.n; i++)
+		buf_addf(&name, "%s %s\n", question->files.v[i],
+			 question_file_place(question, i) ? question_file_place(question, i) : "");
+	for (size_t i = 0; question->fixtures && i < question->fixtures->count; i++)
+		buf_addf(&name, "%s %s\n", question->fixtures->items[i].text,
+			 question->fixtures->items[i].name);
 	task = map_get(&tasks->by_contents, name.data);
 	if (!task) {
 		task = arena_alloc(&tasks->arena, 1, sizeof(*task));
@@ -202,15 +252,42 @@ void task_last_words(struct buf *out, const struct buf *printed)
 	buf_release(&words);
 }
 
+static int put_fixtures(struct sandbox *box, const struct yaml *fixtures, struct err *err)
+{
+	int rc = 0;
+
+	for (size_t i = 0; rc == 0 && fixtures && i < fixtures->count; i++) {
+		const struct yaml *fixture = &fixtures->items[i];
+		const char *name = fixture->name;
+		char *source = path_join(fixture->dir, fixture->text), *place;
+		int kept = (int)strlen(SCAFFOLD_DIR);
+
+		for (; kept > 2 && text_starts(name, "../"); name += 3)
+			kept -= 2;
+		place = xformat("%.*s%s", kept, SCAFFOLD_DIR, name);
+		if (!tree_is_path(name))
+			rc = yaml_fail(fixture, err, "'%s' is no path near the scaffold",
+				       fixture->name);
+		else if (!sandbox_copy(box, SANDBOX_HOME, place, source, !access(source, X_OK),
+				       err))
+			rc = -1;
+		free(place);
+		free(source);
+	}
+	return rc;
+}
+
 /* Git needs to be told who commits. */
 static int run_script(struct sandbox *box, const struct buf *script, struct proc_result *result,
 		      struct err *err)
 {
-	const char *path =
-		sandbox_put(box, SANDBOX_HOME, "scaffold", script->data, script->len, true, err);
+	const char *path = sandbox_put(box, SANDBOX_HOME, SCAFFOLD_DIR "scaffold", script->data,
+				       script->len, true, err);
 	const char *const *argv = LIST("bash", path);
 	const struct proc_spec spec = {
-		.argv = text_starts(script->data, "#!") ? argv + 1 : argv,
+		.argv = text_starts(script->data, "#!") && !text_starts(script->data, "#!/bin/sh\n")
+				? argv + 1
+				: argv,
 		.env = LIST("GIT_AUTHOR_NAME=Scaffold", "GIT_COMMITTER_NAME=Scaffold",
 			    "EMAIL=scaffold@example.invalid"),
 		.merge_err = true,
@@ -230,7 +307,9 @@ static int run_scaffold(struct task *task, bool unconfined, struct err *err)
 	int rc = box ? read_scaffold(question, &script, err) : -1;
 
 	if (rc == 0)
-		rc = run_script(box, &script, &result, err);
+		rc = put_fixtures(box, question->fixtures, err) < 0
+			     ? -1
+			     : run_script(box, &script, &result, err);
 	if (rc == 0)
 		changes_take(&task->scaffolded, &task->given, sandbox_task_fd(box),
 			     CHANGES_SCAFFOLD_MIB * MIB);

@@ -76,24 +76,31 @@ static int hash_file(const char *path, struct hash *out, struct err *err)
 	return rc;
 }
 
-int hash_path(const char *path, struct hash *out, struct err *err)
+int hash_files(const char *dir, const char *const *names, struct hash *out, struct err *err)
 {
-	struct strvec files = STRVEC_INIT;
 	struct buf listing = BUF_INIT;
-	int rc;
+	int rc = 0;
 
-	if (!fs_is_dir(path))
-		return hash_file(path, out, err);
-	rc = fs_walk(path, &files, err);
-	for (size_t i = 0; rc == 0 && i < files.n; i++) {
-		char *file = path_join(path, files.v[i]);
+	for (; rc == 0 && *names; names++) {
+		char *file = path_join(dir, *names);
 
 		rc = hash_file(file, out, err);
-		buf_addf(&listing, "%s%s%c", out->hex, files.v[i], '\0');
+		buf_addf(&listing, "%s%s%c", out->hex, *names, '\0');
 		free(file);
 	}
 	*out = hash_bytes(listing.data, listing.len);
 	buf_release(&listing);
+	return rc;
+}
+
+int hash_path(const char *path, struct hash *out, struct err *err)
+{
+	struct strvec files = STRVEC_INIT;
+	int rc;
+
+	if (!fs_is_dir(path))
+		return hash_file(path, out, err);
+	rc = fs_walk(path, &files, err) < 0 ? -1 : hash_files(path, files.v, out, err);
 	strvec_release(&files);
 	return rc;
 }

@@ -21,4 +21,7 @@ struct hash hasher_end(struct hasher *hasher);
 /* A file's bytes, or for a folder the names and bytes of the files below it. */
 int hash_path(const char *path, struct hash *out, struct err *err);
 
+/* The same for some of a folder's files, named from it. */
+int hash_files(const char *dir, const char *const *names, struct hash *out, struct err *err);
+
 #endif

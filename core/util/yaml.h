@@ -88,6 +88,17 @@ int yaml_fields(struct arena *arena, const struct yaml *map, const char *what,
 /* A mapping's member, or NULL. Takes NULL. */
 const struct yaml *yaml_get(const struct yaml *map, const char *name);
 
+/* The text of a mapping's member, or NULL. */
+const char *yaml_text(const struct yaml *map, const char *name);
+
+/* A new mapping: the members of `own`, then those of `base` that it does not give. `base` may be
+ * NULL, and its members whose names are in `except` are left out. */
+struct yaml *yaml_overlay(struct arena *arena, const struct yaml *own, const struct yaml *base,
+			  const char *const *except);
+
+/* A JSON value as a tree that stands at `place`. Frees the value. */
+const struct yaml *yaml_of_json(struct arena *arena, const struct yaml *place, cJSON *value);
+
 /* True for null or ~ without quotes. */
 bool yaml_is_null(const struct yaml *node);
 

@@ -150,9 +150,15 @@ static int read_number(const struct yaml *node, const struct field *field, struc
 
 static int read_text(const struct yaml *node, const struct field *field, struct err *err)
 {
-	if (field->type == FIELD_CHOICE && !(node->text && list_has(field->choices, node->text))) {
+	if (field->type == FIELD_CHOICE) {
 		struct buf choices = BUF_INIT;
 
+		for (const char *const *choice = field->choices; node->text && *choice; choice++) {
+			if (strcasecmp(*choice, node->text) == 0) {
+				*(const char **)field->out = *choice;
+				return 0;
+			}
+		}
 		buf_adds(&choices, "one of ");
 		list_join(&choices, field->choices, ", ");
 		wrong(node, node->name, choices.data, err);

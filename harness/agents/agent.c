@@ -1,6 +1,7 @@
 #include "harness/agents/agent.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/util/json.h"
 #include "core/util/text.h"
@@ -54,14 +55,60 @@ int agent_find_key(struct prepared_setup *prepared, const char *usual, struct er
 	return err_set(err, ERR_MISSING, "the agent's key is not set; export it as %s", name);
 }
 
+static bool is_ever_asked(const struct prepared_setup *prepared, const struct skill *skill)
+{
+	const struct study *study = prepared->study;
+
+	for (size_t i = 0; i < study->question_count; i++)
+		if (kit_skill_asked(&prepared->kit, study_prompt_text(study, &study->questions[i],
+								      prepared->setup)) == skill)
+			return true;
+	return false;
+}
+
+/* A plugin may well have some skills that only people call, but not only such. */
+int agent_check_kit(const struct prepared_setup *prepared, struct err *err)
+{
+	const struct setup *setup = prepared->setup;
+	const struct kit *kit = &prepared->kit;
+	const struct skill *unreached = NULL;
+	bool reached = setup->server_count || setup->has_subagents;
+
+	if (setup->plugin_count && !prepared->kind->takes_plugins)
+		return yaml_fail(setup->plugins->node, err,
+				 "an agent of kind %s cannot take 'plugins'", prepared->kind->name);
+	for (size_t i = 0; i < kit->plugin_count; i++)
+		for (const char **name = kit->plugins[i].files.names.v; *name; name++)
+			reached |= text_starts(*name, "hooks/") || text_starts(*name, "commands/");
+	for (const struct skill *skill = kit->skills;
+	     prepared->kind->takes_commands && skill < kit->skills + kit->skill_count; skill++) {
+		if (!skill->about.is_manual || is_ever_asked(prepared, skill))
+			reached = true;
+		else if (!unreached || !unreached->folder)
+			unreached = skill;
+	}
+	if (unreached && (unreached->folder || !reached))
+		return yaml_fail(
+			setup->node, err,
+			"the model never sees the skill '%s', which has disable-model-invocation; "
+			"start the set-up's prompt with /%s, or leave the skill out",
+			unreached->name, unreached->name);
+	return 0;
+}
+
 int agent_check_skill_tool(const struct prepared_setup *prepared, struct err *err)
 {
 	const struct texts *tools = &prepared->agent.tools;
 
-	if (!prepared->skill_count || !tools->v || list_has(tools->v, "Skill"))
+	if (!prepared->setup->skills.n || !tools->v || list_has(tools->v, "Skill"))
 		return 0;
 	return yaml_fail(tools->node, err, "the set-up '%s' has skills, so 'tools' needs Skill",
 			 prepared->setup->name);
+}
+
+const char *launch_put(struct launch *launch, const char *name, const char *text, struct err *err)
+{
+	return sandbox_put(launch->box, SANDBOX_HOME, name, text, strlen(text), false, err);
 }
 
 const char *launch_mcp_config(struct launch *launch, struct err *err)
@@ -70,20 +117,19 @@ const char *launch_mcp_config(struct launch *launch, struct err *err)
 	const char *path;
 
 	json_print(&text, launch->mcp);
-	path = sandbox_put(launch->box, SANDBOX_HOME, ".config/servers.json", text.data, text.len,
-			   false, err);
+	path = launch_put(launch, ".config/servers.json", text.data, err);
 	buf_release(&text);
 	return path;
 }
 
 int launch_skills(struct launch *launch, const char *dir, struct err *err)
 {
-	const struct prepared_setup *prepared = launch->prepared;
+	const struct kit *kit = &launch->prepared->kit;
 
-	for (size_t i = 0; i < prepared->skill_count; i++) {
-		char *name = xformat("%s/%s", dir, prepared->skills[i].name);
+	for (size_t i = 0; i < kit->folder_count; i++) {
+		char *name = xformat("%s/%s", dir, kit->skill_folders[i].name);
 		const char *path = sandbox_copy(launch->box, SANDBOX_HOME, name,
-						prepared->skills[i].path, false, err);
+						kit->skill_folders[i].copy, false, err);
 
 		free(name);
 		if (!path)

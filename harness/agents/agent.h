@@ -14,6 +14,9 @@ struct launch {
 	const struct prepared_setup *prepared;
 	struct sandbox *box; /* already holds the target and the prepared set-up's files */
 	const cJSON *mcp;    /* {"mcpServers": {...}}, as the agent is to see them */
+	const struct question *question;
+	struct limits limits;      /* the set-up's, with the question's on top */
+	const char *system_prompt; /* what both add to it; may be empty */
 	const char *prompt;
 	const char *target; /* as the agent sees it */
 	struct buf input;   /* empty; all of standard input */
@@ -29,10 +32,11 @@ struct agent_kind {
 	const char *program;  /* the CLI to run when the study gives no `command`, or NULL */
 	const char *install;  /* how to get that CLI */
 	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
-	bool checks_servers;  /* its events show if an MCP server is missing */
-	bool shows_calls;     /* so when none is open, it is waiting for the model */
-	bool shows_streaming; /* it prints events while a reply arrives */
-	bool limits_turns;    /* it keeps limits.turns itself, by its own count */
+	bool takes_plugins;
+	bool takes_commands;    /* a prompt that starts with /NAME loads that skill */
+	bool shows_calls;       /* so when none is open, it is waiting for the model */
+	bool shows_streaming;   /* it prints events while a reply arrives */
+	bool limits_turns;      /* it keeps limits.turns itself, by its own count */
 	bool needs_cost_limit;  /* given a price, it leaves limits.usd to the harness */
 	bool places_credential; /* `configure` hands it over, so there is no descriptor */
 
@@ -64,11 +68,17 @@ void agent_read_line(const struct agent_kind *kind, struct transcript *t, const 
  * service alone, so an agent with a `base_url` of its own gets none unasked. */
 int agent_find_key(struct prepared_setup *prepared, const char *usual, struct err *err);
 
+/* Refuses skills and plugins that would never get a fair run under the set-up's kind of agent. */
+int agent_check_kit(const struct prepared_setup *prepared, struct err *err);
+
 /* For `check`: refuses skills beside a list of `tools` that cannot load them. */
 int agent_check_skill_tool(const struct prepared_setup *prepared, struct err *err);
 
 /* Puts the set-up's MCP servers in the box, as JSON for claude's --mcp-config; returns the path. */
 const char *launch_mcp_config(struct launch *launch, struct err *err);
+
+/* Puts a text in the box's home, and returns the path. */
+const char *launch_put(struct launch *launch, const char *name, const char *text, struct err *err);
 
 /* Puts each skill in the box's home, as `dir`/NAME. */
 int launch_skills(struct launch *launch, const char *dir, struct err *err);

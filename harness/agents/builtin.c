@@ -40,14 +40,14 @@ static int check(struct prepared_setup *prepared, struct err *err)
 	return agent_find_key(prepared, openai ? "OPENAI_API_KEY" : "ANTHROPIC_API_KEY", err);
 }
 
-static void add_limits(cJSON *config, const struct prepared_setup *prepared)
+static void add_limits(cJSON *config, const struct launch *launch)
 {
+	const struct prepared_setup *prepared = launch->prepared;
 	const struct price *price = &prepared->agent.price;
 	cJSON *prices = json_add_object(config, "price");
 
 	json_add_number(config, "max_tokens", (double)prepared->agent.max_tokens);
-	json_add_number(config, "turns",
-			prepared->limits.turns ? (double)prepared->limits.turns : NAN);
+	json_add_number(config, "turns", launch->limits.turns ? (double)launch->limits.turns : NAN);
 	json_add_number(config, "usd", prepared->limits.usd ? prepared->limits.usd : NAN);
 	json_add_number(config, "request_seconds", prepared->limits.idle_seconds * SHARE_OF_IDLE);
 	json_add_number(prices, "input_tokens", price->input);
@@ -62,21 +62,25 @@ static void describe(const struct launch *launch, struct buf *out)
 	const struct agent *agent = &prepared->agent;
 	cJSON *config = mem_need(cJSON_Duplicate(launch->mcp, true));
 	cJSON *skills = json_add_object(config, "skills");
+	const struct skill *asked = kit_skill_asked(&prepared->kit, launch->prompt);
 
 	json_add_text(config, "api", agent->api);
 	json_add_text(config, "url", prepared->endpoint);
 	json_add_text(config, "model", agent->model);
 	json_add_text(config, "effort", agent->effort);
 	json_add_text(config, "prompt", launch->prompt);
+	json_add_text(config, "prompt_skill", asked ? asked->name : NULL);
+	json_add_text(config, "system_prompt", launch->system_prompt);
+	json_add_text(config, "instructions", prepared->kit.instructions);
 	json_add_bool(config, "shell", !agent->tools.v || list_has(agent->tools.v, "Bash"));
 	if (prepared->secrets.credential)
 		json_add(config, "credential_fd", cJSON_CreateRaw(AGENT_CREDENTIAL_FD));
-	add_limits(config, prepared);
-	for (size_t i = 0; i < prepared->skill_count; i++) {
+	add_limits(config, launch);
+	for (size_t i = 0; i < prepared->kit.skill_count; i++) {
 		char *folder = xformat("%s/skills/%s", sandbox_dir(launch->box, SANDBOX_HOME),
-				       prepared->skills[i].name);
+				       prepared->kit.skills[i].name);
 
-		json_add_text(skills, prepared->skills[i].name, folder);
+		json_add_text(skills, prepared->kit.skills[i].name, folder);
 		free(folder);
 	}
 	json_print(out, config);
@@ -89,8 +93,7 @@ static int configure(struct launch *launch, struct err *err)
 	const char *path;
 
 	describe(launch, &text);
-	path = sandbox_put(launch->box, SANDBOX_HOME, ".config/agent.json", text.data, text.len,
-			   false, err);
+	path = launch_put(launch, ".config/agent.json", text.data, err);
 	buf_release(&text);
 	if (!path || launch_skills(launch, "skills", err) < 0)
 		return -1;
@@ -100,7 +103,7 @@ static int configure(struct launch *launch, struct err *err)
 
 const struct agent_kind agent_api = {
 	.name = "api",
-	.checks_servers = true,
+	.takes_commands = true,
 	.shows_calls = true,
 	.check = check,
 	.configure = configure,

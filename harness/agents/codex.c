@@ -66,13 +66,13 @@ static void set_in(struct buf *toml, const char *table, const char *name, cJSON 
 	set(toml, name, value);
 }
 
-static void add_server(struct buf *toml, const struct prepared_setup *prepared, const cJSON *server)
+static void add_server(struct buf *toml, const struct launch *launch, const cJSON *server)
 {
 	buf_addf(toml,
 		 "\n[mcp_servers.\"%s\"]\nrequired = true\nstartup_timeout_sec = 120\n"
 		 "tool_timeout_sec = %.0f\n%s",
-		 server->string, ceil(prepared->limits.seconds),
-		 prepared->agent.tool_search ? "" : "omit_tools_from = [\"deferred\"]\n");
+		 server->string, ceil(launch->limits.seconds),
+		 launch->prepared->agent.tool_search ? "" : "omit_tools_from = [\"deferred\"]\n");
 	for (const char *const *name = LIST("command", "args", "url"); *name; name++)
 		if (json_get(server, *name))
 			set(toml, *name, cJSON_Duplicate(json_get(server, *name), true));
@@ -89,6 +89,8 @@ static int put_config(struct launch *launch, struct err *err)
 	set(&toml, "model", cJSON_CreateString(prepared->agent.model));
 	set(&toml, "model_reasoning_effort",
 	    cJSON_CreateString(prepared->agent.effort ? prepared->agent.effort : "medium"));
+	if (*launch->system_prompt)
+		set(&toml, "developer_instructions", cJSON_CreateString(launch->system_prompt));
 	set_in(&toml, provider, "base_url", cJSON_CreateString(prepared->endpoint));
 	if (prepared->secrets.credential) {
 		const char *auth = "model_providers.study.auth";
@@ -99,9 +101,8 @@ static int put_config(struct launch *launch, struct err *err)
 		set_in(&toml, auth, "timeout_ms", cJSON_CreateNumber(60000));
 	}
 	cJSON_ArrayForEach (server, json_get(launch->mcp, "mcpServers"))
-		add_server(&toml, prepared, server);
-	path = sandbox_put(launch->box, SANDBOX_HOME, ".codex/config.toml", toml.data, toml.len,
-			   false, err);
+		add_server(&toml, launch, server);
+	path = launch_put(launch, ".codex/config.toml", toml.data, err);
 	buf_release(&toml);
 	return path ? 0 : -1;
 }
@@ -109,10 +110,12 @@ static int put_config(struct launch *launch, struct err *err)
 static int configure(struct launch *launch, struct err *err)
 {
 	const char *key = launch->prepared->secrets.credential;
+	const char *instructions = launch->prepared->kit.instructions;
 
 	if (put_config(launch, err) < 0 || launch_skills(launch, ".agents/skills", err) < 0)
 		return -1;
-	if (key && !sandbox_put(launch->box, SANDBOX_HOME, KEY_FILE, key, strlen(key), false, err))
+	if ((key && !launch_put(launch, KEY_FILE, key, err)) ||
+	    (instructions && !launch_put(launch, ".codex/AGENTS.md", instructions, err)))
 		return -1;
 	strvec_push_all(&launch->argv, launch->prepared->argv.v);
 	/* Its own sandbox would cancel calls of MCP tools for want of approval. */
@@ -271,7 +274,6 @@ const struct agent_kind agent_codex = {
 	.program = "codex",
 	.install = "npm install -g @openai/codex",
 	.endpoint = "https://api.openai.com/v1",
-	.checks_servers = true,
 	.shows_calls = true,
 	.places_credential = true,
 	.check = check,

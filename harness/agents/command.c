@@ -5,8 +5,29 @@
 #include "core/study/slots.h"
 #include "harness/agents/agent.h"
 
+static bool has_slot(const struct texts *command, const char *slot)
+{
+	for (size_t i = 0; i < command->n; i++)
+		if (strstr(command->v[i], slot))
+			return true;
+	return false;
+}
+
 static int check(struct prepared_setup *prepared, struct err *err)
 {
+	const struct setup *setup = prepared->setup;
+	const char *lost =
+		setup->instructions && !has_slot(&prepared->agent.command, "{instructions}")
+			? "instructions"
+		: setup->system_prompt_add &&
+				!has_slot(&prepared->agent.command, "{system_prompt_add}")
+			? "system_prompt_add"
+			: NULL;
+
+	if (lost)
+		return yaml_fail(setup->node, err,
+				 "an agent of kind command takes '%s' only if its command has {%s}",
+				 lost, lost);
 	if (!prepared->agent.key_env ||
 	    secrets_find_credential(&prepared->secrets, LIST(prepared->agent.key_env)))
 		return 0;
@@ -17,16 +38,20 @@ static int check(struct prepared_setup *prepared, struct err *err)
 static int configure(struct launch *launch, struct err *err)
 {
 	const struct prepared_setup *prepared = launch->prepared;
-	const char *mcp = prepared->setup->server_count || setup_mentions(prepared, "{mcp_config}")
-				  ? launch_mcp_config(launch, err)
-				  : "";
-	const char *prompt_file = "";
+	const char *mcp =
+		prepared->setup->server_count || has_slot(&prepared->agent.command, "{mcp_config}")
+			? launch_mcp_config(launch, err)
+			: "";
+	const char *prompt_file = "", *instructions = "";
 	char *skills;
 
-	if (setup_mentions(prepared, "{prompt_file}"))
-		prompt_file = sandbox_put(launch->box, SANDBOX_HOME, ".config/prompt.txt",
-					  launch->prompt, strlen(launch->prompt), false, err);
-	if (!mcp || !prompt_file || launch_skills(launch, "skills", err) < 0)
+	if (has_slot(&prepared->agent.command, "{prompt_file}"))
+		prompt_file = launch_put(launch, ".config/prompt.txt", launch->prompt, err);
+	if (has_slot(&prepared->agent.command, "{instructions}"))
+		instructions = launch_put(
+			launch, ".config/instructions.md",
+			prepared->kit.instructions ? prepared->kit.instructions : "", err);
+	if (!mcp || !prompt_file || !instructions || launch_skills(launch, "skills", err) < 0)
 		return -1;
 	skills = xformat("%s/skills", sandbox_dir(launch->box, SANDBOX_HOME));
 	for (size_t i = 0; i < prepared->argv.n; i++) {
@@ -34,7 +59,9 @@ static int configure(struct launch *launch, struct err *err)
 
 		expand_slots(&word, prepared->argv.v[i],
 			     LIST("prompt", launch->prompt, "prompt_file", prompt_file, "target",
-				  launch->target, "mcp_config", mcp, "skills", skills, "model",
+				  launch->target, "mcp_config", mcp, "skills", skills,
+				  "instructions", instructions, "system_prompt_add",
+				  launch->system_prompt, "model",
 				  prepared->agent.model ? prepared->agent.model : "", "base_url",
 				  prepared->endpoint ? prepared->endpoint : ""));
 		strvec_take(&launch->argv, buf_detach(&word));
@@ -45,7 +72,6 @@ static int configure(struct launch *launch, struct err *err)
 
 const struct agent_kind agent_command = {
 	.name = "command",
-	.checks_servers = true,
 	.check = check,
 	.configure = configure,
 	.read_event = stream_json_event,

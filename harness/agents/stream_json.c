@@ -1,10 +1,13 @@
 /* Reads Claude Code's stream-json. Decisions rest on fields, not on wording. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/util/json.h"
+#include "core/util/log.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/mcp/mcp.h"
 
 /* The first row that fits a failed result, or an error in place of a reply, gives the outcome. */
 static const struct {
@@ -31,30 +34,56 @@ static enum outcome failure_of(const cJSON *event)
 	return OUTCOME_NONE;
 }
 
-static void check_server(struct transcript *t, const cJSON *init, const struct mcp_server *server)
+/* A CLI passes over a tool whose name or schema it cannot send. */
+static void name_dropped(struct transcript *t, const cJSON *offered,
+			 const struct mcp_server *server, struct prepared_server *probed)
 {
-	struct buf prefix = BUF_INIT;
+	struct strvec seen = STRVEC_INIT;
+	struct buf names = BUF_INIT;
+	const cJSON *item;
+
+	cJSON_ArrayForEach (item, probed->listed) {
+		char *name = mcp_tool_name(server->name, item->valuestring);
+
+		if (!json_list_has(offered, name) || list_has(seen.v, name)) {
+			buf_separate(&names, ", ");
+			buf_adds(&names, item->valuestring);
+		}
+		strvec_take(&seen, name);
+	}
+	transcript_flag(t, "tools_dropped", "%s: %s", server->name, names.data);
+	if (!probed->told_dropped)
+		log_warn(
+			"the agent does not offer the model these tools of the MCP server '%s': %s",
+			server->name, names.data);
+	probed->told_dropped = true;
+	buf_release(&names);
+	strvec_release(&seen);
+}
+
+/* A server that was not probed must have some tool. */
+static void check_server(struct transcript *t, const cJSON *init, const struct mcp_server *server,
+			 struct prepared_server *probed)
+{
+	int tools = 0, wanted = probed->listed ? cJSON_GetArraySize(probed->listed) : 1;
+	char *prefix = mcp_tool_name(server->name, "");
 	const cJSON *item;
 	bool listed = false;
-	long long tools = 0;
 
 	cJSON_ArrayForEach (item, json_get(init, "mcp_servers"))
 		listed |= json_is(item, "name", server->name);
-	buf_addf(&prefix, "mcp__%s__", server->name);
 	cJSON_ArrayForEach (item, json_get(init, "tools"))
-		if (cJSON_IsString(item) && text_starts(item->valuestring, prefix.data))
-			tools++;
+		tools += cJSON_IsString(item) && text_starts(item->valuestring, prefix);
 	if (!listed)
 		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
 				       "the agent lacks the MCP server '%s'", server->name);
-	else if (server->tools ? tools != server->tools : !tools)
-		transcript_set_outcome(
-			t, OUTCOME_SETUP_BROKEN,
-			"the agent has %lld tools of the MCP server '%s', and should have "
-			"%s%lld",
-			tools, server->name, server->tools ? "" : "at least ",
-			server->tools ? server->tools : 1);
-	buf_release(&prefix);
+	else if (wanted && !tools)
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "the agent has none of the tools of the MCP server '%s'",
+				       server->name);
+	else if (tools < wanted)
+		name_dropped(t, json_get(init, "tools"), server, probed);
+	free(prefix);
 }
 
 static void check_init(struct transcript *t, const cJSON *init)
@@ -74,7 +103,7 @@ static void check_init(struct transcript *t, const cJSON *init)
 	if (!t->prepared)
 		return;
 	for (size_t i = 0; i < t->prepared->setup->server_count; i++)
-		check_server(t, init, &t->prepared->setup->servers[i]);
+		check_server(t, init, &t->prepared->setup->servers[i], &t->prepared->servers[i]);
 	if (model && t->prepared->agent.model && !setup_is_model(t->prepared, model))
 		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN, "the agent's model is %s, not %s",
 				       model, t->prepared->agent.model);
@@ -102,16 +131,30 @@ static void read_init(struct transcript *t, const cJSON *init)
 	cJSON_Delete(offered);
 }
 
+/* Status 2 is a hook's way to block a call. A shell says 126 or 127 for what it cannot run. */
+static void read_hook(struct transcript *t, const cJSON *event)
+{
+	const char *name = json_text(event, "hook_name"), *said = json_text_or(event, "stderr", "");
+	double status = json_number(event, "exit_code");
+
+	if (!t->prepared->kit.skill_count && !t->prepared->kit.plugin_count)
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "a hook that is not the study's ran: %s", name);
+	else if (status == 126 || status == 127)
+		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
+				       "the hook %s cannot run in the sandbox: %s", name, said);
+	else if (json_is(event, "outcome", "error") && status != 2)
+		transcript_flag(t, "hook_failed", "%s: %s", name, said);
+}
+
 static void read_system(struct transcript *t, const cJSON *event)
 {
 	if (json_is(event, "subtype", "init")) {
 		read_init(t, event);
 	} else if (json_is(event, "subtype", "api_retry")) {
 		transcript_retry(t, json_text_or(event, "error", "unknown"));
-	} else if (json_is(event, "subtype", "hook_started")) {
-		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN,
-				       "a hook that is not the study's ran: %s",
-				       json_text_or(event, "hook_name", "unnamed"));
+	} else if (t->prepared && json_text(event, "hook_name")) {
+		read_hook(t, event);
 	}
 }
 

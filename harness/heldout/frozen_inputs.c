@@ -97,7 +97,7 @@ static int add_targets(struct workspace *workspace, const struct question *quest
 
 static struct buf question_text(const struct question *question)
 {
-	cJSON *value = cJSON_CreateObject();
+	cJSON *value = cJSON_CreateObject(), *settings = question_settings(question);
 	struct buf text = BUF_INIT;
 
 	json_add_text(value, "split", split_name(question->heldout));
@@ -109,6 +109,8 @@ static struct buf question_text(const struct question *question)
 		json_add(value, "ask", yaml_to_json(question->ask));
 	if (question->run.n)
 		json_add_list(value, "run", question->run.v);
+	if (settings)
+		json_add(value, "settings", settings);
 	json_print(&text, value);
 	cJSON_Delete(value);
 	return text;

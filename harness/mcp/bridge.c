@@ -59,10 +59,12 @@ static _Noreturn void serve_connection(const cJSON *server, int client)
 	_exit(0);
 }
 
-int bridge_serve(const cJSON *server, struct err *err)
+int bridge_serve(cJSON *server, struct err *err)
 {
 	if (!json_text(server, "token"))
 		return err_set(err, ERR_INPUT, "mcp-serve is for reastudy's own use");
+	if (bridge_make_copies(server, err) < 0)
+		return -1;
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGCHLD, SIG_IGN);
 	for (;;) {

@@ -29,11 +29,14 @@ void bridge_report_overhear(struct bridge_report *report, const char *bytes, siz
 
 /* The hidden command `mcp-serve`. `server` is a member of "mcpServers" as probe.h shows it, with
  * "token" added. Returns only on failure. */
-int bridge_serve(const cJSON *server, struct err *err);
+int bridge_serve(cJSON *server, struct err *err);
 
 /* The hidden command `mcp-connect`: joins standard input and output to the server, until that ends.
  * `address` is {"port", "token"}. */
 int bridge_connect(const cJSON *address, struct err *err);
+
+/* Copies each path under "copy" to the home, and has the server use the copies. */
+int bridge_make_copies(cJSON *server, struct err *err);
 
 /* The two ways in which bridge_serve serves a connection. */
 void bridge_over_stdio(const cJSON *config, int client, struct bridge_report *report);

@@ -1,5 +1,6 @@
 #include "harness/mcp/session.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "core/util/clock.h"
@@ -63,6 +64,8 @@ char *mcp_receive(struct mcp *mcp, const char *text, size_t len)
 	char *reply = NULL;
 
 	if (json_get(message, "method")) {
+		mcp->tools_changed |=
+			json_is(message, "method", "notifications/tools/list_changed");
 		reply = json_get(message, "id") ? reply_to(message) : NULL;
 	} else if (mcp->awaiting && json_number(message, "id") == mcp->last_id) {
 		mcp->awaiting = false;
@@ -151,9 +154,38 @@ static int list_tools(struct mcp *mcp, struct err *err)
 	return err_set(err, ERR_MISSING, "its list of tools goes on past %d pages", MAX_PAGES);
 }
 
-static bool has_tools(const struct mcp *mcp)
+bool mcp_has(const struct mcp *mcp, const char *capability)
 {
-	return json_get(json_get(mcp->greeting, "capabilities"), "tools") != NULL;
+	return json_get(json_get(mcp->greeting, "capabilities"), capability) != NULL;
+}
+
+bool mcp_refresh(struct mcp *mcp)
+{
+	cJSON *old = mcp->tools;
+	struct err ignored;
+
+	if (!mcp->tools_changed)
+		return false;
+	mcp->tools_changed = false;
+	mcp->tools = mem_need(cJSON_CreateArray());
+	if (list_tools(mcp, &ignored) == 0) {
+		cJSON_Delete(old);
+		return true;
+	}
+	cJSON_Delete(mcp->tools);
+	mcp->tools = old;
+	return false;
+}
+
+/* The APIs allow only letters, digits, _ and -. */
+char *mcp_tool_name(const char *server, const char *tool)
+{
+	char *name = xformat("mcp__%s__%s", server, tool);
+
+	for (char *c = name; *c; c++)
+		if (!isalnum((unsigned char)*c) && *c != '-')
+			*c = '_';
+	return name;
 }
 
 struct mcp *mcp_open(const cJSON *config, double seconds, struct err *err)
@@ -170,7 +202,7 @@ struct mcp *mcp_open(const cJSON *config, double seconds, struct err *err)
 		.complaints = BUF_INIT,
 	};
 	if ((json_text(config, "url") || mcp_start_server(config, &mcp->proc, err) == 0) &&
-	    greet(mcp, err) == 0 && (!has_tools(mcp) || list_tools(mcp, err) == 0))
+	    greet(mcp, err) == 0 && (!mcp_has(mcp, "tools") || list_tools(mcp, err) == 0))
 		return mcp;
 	mcp_close(mcp);
 	return NULL;
@@ -238,4 +270,19 @@ int mcp_call(struct mcp *mcp, const char *tool, const cJSON *arguments, double s
 	result = json_get(mcp->response, "result");
 	add_result(text, result);
 	return !json_true(result, "isError");
+}
+
+int mcp_resources(struct mcp *mcp, const char *uri, double seconds, struct buf *text,
+		  struct err *err)
+{
+	cJSON *params = mem_need(cJSON_CreateObject()), *result;
+
+	if (uri)
+		json_add_text(params, "uri", uri);
+	mcp->deadline = clock_awake() + seconds;
+	result = ask(mcp, uri ? "resources/read" : "resources/list", params, err);
+	if (result)
+		json_print(text, result);
+	cJSON_Delete(result);
+	return result ? 1 : -1;
 }

@@ -14,7 +14,7 @@ struct mcp;
 struct mcp *mcp_open(const cJSON *config, double seconds, struct err *err);
 void mcp_close(struct mcp *mcp); /* NULL is harmless */
 
-/* These last as long as the session. */
+/* These last until mcp_refresh or mcp_close. */
 const cJSON *mcp_tools(const struct mcp *mcp);    /* [{name, description, inputSchema}] */
 const cJSON *mcp_greeting(const struct mcp *mcp); /* {serverInfo, instructions, ...} */
 
@@ -22,5 +22,18 @@ const cJSON *mcp_greeting(const struct mcp *mcp); /* {serverInfo, instructions, 
  * and -1 if the server itself failed or took longer than `seconds`. `arguments` may be NULL. */
 int mcp_call(struct mcp *mcp, const char *tool, const cJSON *arguments, double seconds,
 	     struct buf *text, struct err *err);
+
+/* As mcp_call, for one resource, or with a NULL `uri` for the list of them. */
+int mcp_resources(struct mcp *mcp, const char *uri, double seconds, struct buf *text,
+		  struct err *err);
+
+/* Lists the tools again if the server has said that they changed, and returns whether it did. */
+bool mcp_refresh(struct mcp *mcp);
+
+/* True if the server has "tools", "resources" or the like. */
+bool mcp_has(const struct mcp *mcp, const char *capability);
+
+/* What agents call a server's tool. The caller frees it. */
+char *mcp_tool_name(const char *server, const char *tool);
 
 #endif

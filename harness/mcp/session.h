@@ -13,6 +13,7 @@ struct mcp {
 	cJSON *greeting, *tools;
 	double deadline; /* on clock_awake */
 	int last_id;
+	bool tools_changed;
 	bool awaiting;   /* the response to `last_id`, */
 	cJSON *response; /* which is here once it has come */
 

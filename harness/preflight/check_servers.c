@@ -7,11 +7,12 @@
 #include "harness/agents/agent.h"
 #include "harness/setup/setup_box.h"
 
-/* A run shows by itself that a server is missing, but not that it is useless; and a held-out run
- * must not be the one that shows it. A server at a URL may have a new version. */
+/* Only a probe tells which tools a CLI has dropped. A command's events show that a server is
+ * missing, but not that it is useless; and a held-out run must not be the one that shows it. A
+ * server at a URL may have a new version. */
 bool servers_need_check(const struct prepared_setup *prepared, bool heldout)
 {
-	bool run_checks = agent_reader(&prepared->agent) && prepared->kind->checks_servers;
+	bool run_checks = agent_reader(&prepared->agent) && prepared->kind == &agent_command;
 
 	for (size_t i = 0; i < prepared->setup->server_count; i++) {
 		const struct mcp_server *server = &prepared->setup->servers[i];
@@ -78,6 +79,16 @@ static int explain(struct setup_box *box, const cJSON *verdict, struct proc_resu
 	return -1;
 }
 
+static void remember_tools(const struct prepared_setup *prepared, const cJSON *verdict)
+{
+	for (size_t i = 0; i < prepared->setup->server_count; i++) {
+		const cJSON *report = cJSON_GetArrayItem(json_get(verdict, "servers"), (int)i);
+
+		cJSON_Delete(prepared->servers[i].listed);
+		prepared->servers[i].listed = cJSON_Duplicate(json_get(report, "tools"), true);
+	}
+}
+
 int check_servers(const struct prepared_setup *prepared, const struct task *task, cJSON **verdict,
 		  struct err *err)
 {
@@ -98,6 +109,7 @@ int check_servers(const struct prepared_setup *prepared, const struct task *task
 	*verdict = json_parse(result.out.data, result.out.len);
 	if (rc == 0 && !json_true(*verdict, "ok"))
 		rc = explain(box, *verdict, &result, err);
+	remember_tools(prepared, *verdict);
 	proc_result_release(&result);
 	setup_box_free(box);
 	return rc;

@@ -9,6 +9,7 @@
 #include "harness/agents/agent.h"
 #include "harness/preflight/check_servers.h"
 #include "harness/preflight/rehearse.h"
+#include "harness/setup/packages.h"
 #include "harness/setup/prepare.h"
 
 void doctor_add(cJSON *checks, const char *subject, const char *state, const char *format, ...)
@@ -74,7 +75,7 @@ static void find_variables(const struct yaml *node, struct strvec *names)
 	if (!node || (node->name && text_starts(node->name, "prompt")))
 		return;
 	if (node->text)
-		expand_names(node->text, names);
+		expand_names(node->text, true, names);
 	for (size_t i = 0; i < node->count; i++)
 		find_variables(&node->items[i], names);
 }
@@ -162,7 +163,7 @@ static int check_setup(struct workspace *workspace, const struct setup *setup,
 	can_run &= check_variables(prepared, checks);
 	if (check_login(workspace, setup, checks, err) < 0)
 		return -1;
-	if (!prepare_is_done(prepared)) {
+	if (!prepare_is_done(prepared) || !packages_are_fetched(prepared)) {
 		check_unprepared(setup, checks);
 		return 0;
 	}
@@ -176,8 +177,8 @@ static int check_setup(struct workspace *workspace, const struct setup *setup,
 		return doctor_lacks(checks, setup->name, err);
 	doctor_add(checks, setup->name, "ok", "its agent is %s%s%s, with %zu skill%s",
 		   prepared->agent.kind, prepared->version ? " " : "",
-		   prepared->version ? prepared->version : "", prepared->skill_count,
-		   text_plural(prepared->skill_count));
+		   prepared->version ? prepared->version : "", prepared->kit.skill_count,
+		   text_plural(prepared->kit.skill_count));
 	if (setup->server_count && examine_servers(workspace, prepared, sample, checks, err) < 0)
 		return -1;
 	return rehearse_start(workspace, setup, err) < 0 ? doctor_lacks(checks, setup->name, err)

@@ -31,6 +31,7 @@ static const struct fault {
 struct rehearsal {
 	struct scripted *model;
 	struct prepared_setup *prepared;
+	struct question question; /* without its own limits and tools, which no script would fit */
 	struct job jobs[2];
 	struct runner runner;
 	struct runs runs;
@@ -50,12 +51,16 @@ static int rehearsal_init(struct rehearsal *rehearsal, struct workspace *workspa
 {
 	static const struct question none = { .id = "none", .prompt = "This is a rehearsal." };
 	const struct question *question = sample ? workspace_sample(workspace, err) : &none;
+	const struct prepared_server *probed;
 	const struct task *task = NULL;
 
 	if (question && sample)
 		task = workspace_ready_task(workspace, question, setup, err);
 	if (sample && !task)
 		return -1;
+	rehearsal->question = *question;
+	rehearsal->question.turns = 0;
+	rehearsal->question.tools = (struct texts){ 0 };
 	rehearsal->model = scripted_start(&(struct scripted_spec){ "the rehearsal", script }, err);
 	if (!rehearsal->model)
 		return -1;
@@ -65,12 +70,15 @@ static int rehearsal_init(struct rehearsal *rehearsal, struct workspace *workspa
 	rehearsal->prepared->agent.key_env = NULL;
 	for (int i = 0; i < 2; i++)
 		rehearsal->jobs[i] = (struct job){ .prepared = rehearsal->prepared,
-						   .question = question,
+						   .question = &rehearsal->question,
 						   .task = task,
 						   .repeat = i + 1,
 						   .has_keys = !workspace->pack };
 	if (setup_resolve(rehearsal->prepared, err) < 0)
 		return err_wrap(err, "the set-up '%s'", setup->name);
+	probed = workspace_setup(workspace, setup)->servers;
+	for (size_t i = 0; probed && i < setup->server_count; i++)
+		rehearsal->prepared->servers[i].listed = cJSON_Duplicate(probed[i].listed, true);
 	return 0;
 }
 
@@ -110,6 +118,7 @@ static void add_probe_call(cJSON *steps, const struct mcp_server *server, const 
 static void write_script(const struct prepared_setup *prepared, const struct question *sample,
 			 struct buf *out)
 {
+	const struct kit *kit = &prepared->kit;
 	bool moves = sandbox_moves_paths(prepared->unconfined);
 	const char *program = moves ? "/task/target" : "target", *folder = moves ? "/task" : ".";
 	cJSON *script = cJSON_CreateObject(), *steps = json_add_array(script, "steps");
@@ -117,8 +126,9 @@ static void write_script(const struct prepared_setup *prepared, const struct que
 
 	json_add_text(shell, "shell", LOOK_AROUND);
 	json_add_bool(shell, "optional", true);
-	for (size_t i = 0; i < prepared->skill_count; i++)
-		json_add_text(json_add_object(steps, NULL), "skill", prepared->skills[i].name);
+	for (const struct skill *s = kit->skills; s < kit->skills + kit->skill_count; s++)
+		if (!s->about.is_manual && !s->about.forks)
+			json_add_text(json_add_object(steps, NULL), "skill", s->name);
 	for (size_t i = 0; i < prepared->setup->server_count; i++)
 		if (prepared->setup->servers[i].probe && prepared->setup->servers[i].probe->count)
 			add_probe_call(steps, &prepared->setup->servers[i],

@@ -6,6 +6,7 @@
 
 #include "core/os/fs.h"
 #include "core/os/new_folder.h"
+#include "core/study/tool_files.h"
 #include "core/util/json.h"
 #include "core/util/log.h"
 #include "core/util/rng.h"
@@ -89,17 +90,59 @@ static const char *carry_given(struct packer *p, const struct yaml *word)
 	return place;
 }
 
+/* Copies a skill or a plugin as an agent gets it, and so without its suite. */
+static const char *carry_tool(struct packer *p, const struct yaml *word, bool is_plugin)
+{
+	const char *path = arena_take(&p->arena, path_join(word->dir, word->text));
+	const char *real = arena_take(&p->arena, path_real(path)), *name = path_base(path), *place;
+	struct tool_files files = { p->workspace->study, real, is_plugin, STRVEC_INIT };
+	struct hash digest;
+
+	if (!fs_is_dir(real) || (word->text[0] == '/' && !path_within(real, word->dir)))
+		return word->text;
+	place = arena_format(&p->arena, "files/%zu/%s", ++p->moved,
+			     is_plugin || strchr("./", *name) ? path_base(real) : name);
+	if (p->rc == 0 &&
+	    (tool_files_list(&files, &digest, p->err) < 0 ||
+	     guard_files(p->guard, real, files.names.v, p->err) < 0 ||
+	     tool_files_copy(&files, arena_take(&p->arena, path_join(p->dir, place)), p->err) < 0))
+		p->rc = yaml_blame(word, p->err);
+	strvec_release(&files.names);
+	return place;
+}
+
+/* As one file, with all that it imports. */
+static const char *carry_instructions(struct packer *p, const struct yaml *word)
+{
+	const char *place = arena_format(&p->arena, "files/%zu/instructions.md", ++p->moved);
+	struct strvec paths = STRVEC_INIT;
+	struct buf text = BUF_INIT;
+
+	if (p->rc == 0 && (instructions_read(word, &text, &paths, p->err) < 0 ||
+			   fs_write(arena_take(&p->arena, path_join(p->dir, place)), text.data,
+				    text.len, p->err) < 0))
+		p->rc = -1;
+	buf_release(&text);
+	strvec_release(&paths);
+	return place;
+}
+
 static const char *rewrite(void *packer, const char *field, const struct yaml *scalar)
 {
 	if (list_has(LIST("extends", "questions.key"), field))
 		return NULL;
-	if (list_has(LIST("questions.file", "questions.files", "questions.scaffold"), field))
+	if (list_has(LIST("questions.file", "questions.files", "questions.scaffold"), field) ||
+	    text_starts(field, "questions.files_at.") || text_starts(field, "questions.fixtures."))
 		return carry_given(packer, scalar);
-	if (text_ends(field, ".command"))
+	if (text_ends(field, ".command") || text_ends(field, ".args"))
 		return carry(packer, scalar, false);
 	if (text_same(field, "setups.prepare"))
 		return carry(packer, scalar, prepare_names_folder(scalar->text, scalar->dir));
-	if (text_same(field, "setups.skills") || text_ends(field, ".read"))
+	if (list_has(LIST("setups.skills", "setups.plugins"), field))
+		return carry_tool(packer, scalar, text_ends(field, "plugins"));
+	if (text_same(field, "setups.instructions"))
+		return carry_instructions(packer, scalar);
+	if (text_ends(field, ".read"))
 		return carry(packer, scalar, true);
 	return scalar->text;
 }

@@ -20,6 +20,7 @@ struct setting {
 static void read_inputs(const cJSON *inputs, struct setting *setting)
 {
 	const cJSON *agent = json_get(inputs, "agent"), *price = json_get(agent, "price"), *member;
+	const cJSON *own = json_get(inputs, "question"), *limits = json_get(inputs, "limits");
 	const struct agent_kind *kind = agent_kind_named(setting->run->agent);
 	double *rates[] = { &setting->price.input, &setting->price.output,
 			    &setting->price.cache_read, &setting->price.cache_write };
@@ -30,8 +31,8 @@ static void read_inputs(const cJSON *inputs, struct setting *setting)
 	for (size_t i = 0; i < COUNT(rates); i++)
 		*rates[i] = cJSON_GetNumberValue(cJSON_GetArrayItem(price, (int)i));
 	if (kind && !kind->limits_turns)
-		setting->max_turns =
-			(size_t)fmax(json_number(json_get(inputs, "limits"), "turns"), 0);
+		setting->max_turns = (size_t)fmax(
+			json_number(json_get(own, "turns") ? own : limits, "turns"), 0);
 	setting->submits = json_text(inputs, "submit") || json_true(inputs, "leaves_files");
 	cJSON_ArrayForEach (member, json_get(inputs, "ask"))
 		if (member->valuestring)

@@ -7,6 +7,7 @@
 
 #include "core/os/fs.h"
 #include "core/util/clock.h"
+#include "core/util/mem.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
 #include "harness/relay/relay.h"
@@ -27,6 +28,7 @@ static int start_process(struct round *round, struct launch *launch, struct err 
 {
 	const struct prepared_setup *prepared = launch->prepared;
 	const char *secret = prepared->secrets.credential;
+	const struct yaml *env = launch->question->env;
 	struct proc_spec spec = { 0 };
 	int credential = -1, rc;
 
@@ -41,6 +43,8 @@ static int start_process(struct round *round, struct launch *launch, struct err 
 		spec.fd_count = 1;
 	}
 	strvec_push_all(&launch->env, prepared->env.v);
+	for (size_t i = 0; env && i < env->count; i++)
+		strvec_set(&launch->env, env->items[i].name, env->items[i].text);
 	spec.argv = launch->argv.v;
 	spec.env = launch->env.v;
 	spec.input = launch->input.data;
@@ -56,22 +60,36 @@ static int start_agent(struct round *round, struct err *err)
 	struct launch launch = { .prepared = job->prepared,
 				 .box = round->box->sandbox,
 				 .mcp = round->box->mcp,
+				 .question = job->question,
+				 .limits = round->limits,
 				 .input = BUF_INIT,
 				 .argv = STRVEC_INIT,
 				 .env = STRVEC_INIT };
 	char *target = task_target_path(job->task, launch.box);
-	struct buf prompt = BUF_INIT;
+	const char *additions[] = { job->prepared->setup->system_prompt_add,
+				    job->question->system_prompt_add };
+	struct buf prompt = BUF_INIT, system = BUF_INIT;
+	bool loads_skill;
 	int rc;
 
 	study_prompt(job->prepared->study, job->question, job->prepared->setup, target, &prompt);
 	repair_add_prompt(&round->state->repair, &prompt);
+	for (size_t i = 0; i < COUNT(additions); i++)
+		if (additions[i])
+			buf_addf(&system, "%s%s", system.len ? "\n\n" : "", additions[i]);
+	launch.system_prompt = system.data;
 	launch.prompt = prompt.data;
 	launch.target = target;
 	rc = start_process(round, &launch, err);
-	transcript_step(&round->transcript, (struct step){ .kind = "prompt", .text = prompt.data });
+	loads_skill = job->prepared->kind->takes_commands &&
+		      kit_is_asked(&job->prepared->kit, prompt.data);
+	transcript_step(&round->transcript, (struct step){ .kind = "prompt",
+							   .tool = loads_skill ? "Skill" : NULL,
+							   .text = prompt.data });
 	strvec_release(&launch.env);
 	strvec_release(&launch.argv);
 	buf_release(&launch.input);
+	buf_release(&system);
 	buf_release(&prompt);
 	free(target);
 	return rc;
@@ -83,7 +101,13 @@ void round_start(struct round *round, struct run_state *state)
 	const struct box_contents contents = { job->task, .servers = true, .keep_task = job->task };
 	struct err err;
 
-	*round = (struct round){ .state = state, .proc = PROC_INIT };
+	*round = (struct round){ .state = state,
+				 .proc = PROC_INIT,
+				 .limits = job->prepared->limits };
+	if (job->question->seconds)
+		round->limits.seconds = job->question->seconds;
+	if (job->question->turns)
+		round->limits.turns = job->question->turns;
 	round->box = setup_box_new(job->prepared, &contents, &err);
 	/* The time that the task's files took to copy is not the agent's. */
 	round->began = round->last_output = round->last_activity = round->last_look = clock_awake();
@@ -91,6 +115,9 @@ void round_start(struct round *round, struct run_state *state)
 		state->began = round->began;
 	transcript_init(&round->transcript, job->prepared, state->db, state->run);
 	round->transcript.at_ms = floor((round->began - state->began) * 1000);
+	round->transcript.question = job->question;
+	if (!job->prepared->kind->limits_turns)
+		round->transcript.max_turns = (size_t)round->limits.turns;
 	round->transcript.answer.members = job->question->members;
 	if (round->box && start_agent(round, &err) == 0)
 		return;
@@ -187,7 +214,7 @@ static bool is_over_budget(const struct transcript *t)
 static void keep_limits(struct round *round, double now)
 {
 	struct transcript *t = &round->transcript;
-	const struct limits *limits = &t->prepared->limits;
+	const struct limits *limits = &round->limits;
 	double worked = now - round->began - round->paused - fmin(round->retried, limits->seconds);
 	const char *excess = find_excess(round, now);
 
@@ -316,16 +343,21 @@ static void note_tool(struct transcript *t, const char *tool, const char *name, 
 			&t->failure);
 }
 
-/* They stand beside the servers, as "skill NAME". */
-static void note_skills(struct transcript *t)
+/* They stand beside the servers, as "skill NAME" and "plugin NAME". */
+static void note_kit(struct transcript *t)
 {
-	for (size_t i = 0; i < t->prepared->skill_count; i++) {
-		const struct skill *skill = &t->prepared->skills[i];
-		char *tool = xformat("skill %s", skill->name);
+	const struct setup *setup = t->prepared->setup;
+	struct arena arena = ARENA_INIT;
 
-		note_tool(t, tool, skill->about.name, skill->about.version);
-		free(tool);
+	for (size_t i = 0; i < t->prepared->kit.folder_count; i++) {
+		const struct skill *skill = &t->prepared->kit.skills[i];
+
+		note_tool(t, arena_format(&arena, "skill %s", skill->name), skill->about.name,
+			  skill->about.version);
 	}
+	for (const struct plugin *p = setup->plugins; p < setup->plugins + setup->plugin_count; p++)
+		note_tool(t, arena_format(&arena, "plugin %s", p->name), p->name, p->version);
+	arena_release(&arena);
 }
 
 static void note_server(struct round *round, size_t index)
@@ -364,7 +396,7 @@ static void close_box(struct round *round)
 	strvec_release(&refused);
 	for (size_t i = 0; i < round->box->server_count; i++)
 		note_server(round, i);
-	note_skills(t);
+	note_kit(t);
 	t->end.peak_memory_mib = sandbox_peak_mib(round->box->sandbox);
 	repair_take_file(&round->state->repair, round->box->sandbox, t);
 	round->has_changes =

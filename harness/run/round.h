@@ -31,6 +31,7 @@ struct round {
 	struct run_state *state;
 	struct setup_box *box;
 	struct proc proc;
+	struct limits limits; /* the set-up's, with the question's on top */
 	struct transcript transcript;
 	bool has_changes; /* after round_conclude */
 	struct changes changes;

@@ -10,6 +10,7 @@
 #include "core/util/log.h"
 #include "harness/run/progress.h"
 #include "harness/run/streak.h"
+#include "harness/run/tool_health.h"
 
 #define TICK_SECONDS 0.05
 #define SLEPT_SECONDS 3        /* a longer gap between two ticks is a sleep */
@@ -131,8 +132,8 @@ static bool has_more_to_start(const struct loop *loop)
 }
 
 /* A fault may strike every set-up, or just one while the others go on answering. */
-static void watch_for_streak(struct loop *loop, const struct job *job,
-			     const struct run_result *result)
+static int watch_for_faults(struct loop *loop, const struct job *job,
+			    const struct run_result *result, struct err *err)
 {
 	const struct prepared_setup *prepared = job->prepared;
 	struct streak *streaks[] = { &loop->streak, &loop->setup_streaks[job->setup_index] };
@@ -141,10 +142,14 @@ static void watch_for_streak(struct loop *loop, const struct job *job,
 	for (size_t i = 0; i < COUNT(streaks) && !prepared->agent.control; i++)
 		if (streak_add(streaks[i], result->run, &result->end) && !told.code)
 			streak_explain(streaks[i], &result->end, job->question->heldout, &told);
+	if (!told.code && result->end.used_tool &&
+	    tool_health_check(loop->runner->db, job, &told, err) < 0)
+		return -1;
 	if (told.code && has_more_to_start(loop) && !loop->stop.code)
 		loop->stop = told;
 	else if (told.code)
 		log_warn("%s", told.msg);
+	return 0;
 }
 
 /* It is noted, or the next command would pay for one more run to find out. */
@@ -175,10 +180,10 @@ static int finish(struct loop *loop, struct slot *slot, struct err *err)
 	if (!loop->runner->quiet)
 		progress_ended(&loop->progress, slot->job, result);
 	if (slot->job->run)
-		watch_for_streak(loop, slot->job, result);
+		rc = watch_for_faults(loop, slot->job, result, err);
 	else
 		meet_failure(loop, slot, result);
-	if (result->extra_usage)
+	if (rc == 0 && result->extra_usage)
 		rc = meet_extra_usage(loop, slot->job, result->resets_at, err);
 	live_run_free(slot->live);
 	slot->live = NULL;

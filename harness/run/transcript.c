@@ -20,8 +20,6 @@ void transcript_init(struct transcript *t, const struct prepared_setup *prepared
 	t->resets_at = NAN;
 	t->model = t->offered = t->detail = BUF_INIT;
 	t->answer = ANSWER_INIT;
-	if (prepared && !prepared->kind->limits_turns)
-		t->max_turns = (size_t)prepared->limits.turns;
 }
 
 void transcript_release(struct transcript *t)
@@ -143,6 +141,9 @@ void transcript_step(struct transcript *t, struct step step)
 		step.watched = t->prepared && setup_watches(t->prepared, step.tool, step.text);
 		t->end.used_tool |= step.watched;
 		t->open_calls++;
+	} else if (text_same(step.tool, "Skill")) { /* a prompt that loads one */
+		step.watched = setup_adds_only_kit(t->prepared);
+		t->end.used_tool |= step.watched;
 	} else if (text_same(step.kind, "result") && t->open_calls) {
 		t->open_calls--;
 	}

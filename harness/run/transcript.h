@@ -33,6 +33,7 @@ struct recent_reply {
 
 struct transcript {
 	const struct prepared_setup *prepared; /* NULL where stored messages are only read again */
+	const struct question *question;       /* likewise */
 	struct db *db;                         /* NULL to store nothing */
 	long long run;
 	double at_ms;     /* of the line being read */

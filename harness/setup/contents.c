@@ -9,6 +9,7 @@
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
 #include "harness/setup/digest.h"
+#include "harness/setup/packages.h"
 #include "harness/setup/prepare.h"
 #include "harness/setup/program_files.h"
 
@@ -102,7 +103,7 @@ static void add_variables(struct taker *t, const char *place, const char *name, 
 {
 	struct strvec variables = STRVEC_INIT;
 
-	expand_names(text, &variables);
+	expand_names(text, false, &variables);
 	for (const char **variable = variables.v; *variable; variable++) {
 		const char *value = getenv(*variable);
 
@@ -190,13 +191,17 @@ static void add_program(struct taker *t, const char *owner, const struct texts *
 	strvec_release(&paths);
 }
 
-static void add_server(struct taker *t, const struct mcp_server *server)
+static void add_server(struct taker *t, const struct mcp_server *server,
+		       const struct package *package)
 {
 	const char *owner = arena_format(t->arena, "mcp.%s", server->name);
 
 	add_read(t, owner, &server->read);
 	add_words(t, owner, &server->command, 0);
-	add_program(t, owner, &server->command);
+	if (package->version)
+		add_text(t, arena_format(t->arena, "%s.package", owner), package->version);
+	else if (!server->plugin)
+		add_program(t, owner, &server->command);
 	add_pairs(t, arena_format(t->arena, "%s.env", owner), server->env);
 	add_pairs(t, arena_format(t->arena, "%s.headers", owner), server->headers);
 }
@@ -216,7 +221,7 @@ int contents_take(struct prepared_setup *prepared, cJSON *contents, struct err *
 		add_program(&t, "agent", &agent->command);
 	add_pairs(&t, "agent.env", agent->env);
 	for (size_t i = 0; i < prepared->setup->server_count; i++)
-		add_server(&t, &prepared->setup->servers[i]);
+		add_server(&t, &prepared->setup->servers[i], &prepared->packages[i]);
 	strvec_release(&t.read_paths);
 	strvec_release(&t.read_places);
 	return t.rc;

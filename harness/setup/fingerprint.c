@@ -186,22 +186,33 @@ static int add_servers(struct prepared_setup *prepared, cJSON *object, struct er
 		add_pairs(item, "env", server->env);
 		add_pairs(item, "headers", server->headers);
 		json_add_number(item, "tools", (double)server->tools);
+		if (server->writable)
+			json_add_bool(item, "writable", true);
 		if (add_argv(prepared, item, "command", &server->command, 0, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int add_skills(struct prepared_setup *prepared, cJSON *object, struct err *err)
+static void add_kit(const struct prepared_setup *prepared, cJSON *inputs)
 {
-	for (size_t i = 0; i < prepared->skill_count; i++) {
-		struct hash hash;
+	const struct setup *setup = prepared->setup;
+	const struct kit *kit = &prepared->kit;
+	cJSON *skills = json_add_object(inputs, "skills");
 
-		if (hash_source(prepared, prepared->skills[i].path, &hash, err) < 0)
-			return -1;
-		json_add_text(object, prepared->skills[i].name, hash.hex);
-	}
-	return 0;
+	for (size_t i = 0; i < kit->folder_count; i++)
+		json_add_text(skills, kit->skill_folders[i].name, kit->skill_folders[i].digest.hex);
+	for (size_t i = 0; i < kit->plugin_count; i++)
+		json_add_text(json_member(inputs, "plugins"), kit->plugins[i].name,
+			      kit->plugins[i].digest.hex);
+	if (kit->instructions)
+		json_add_text(inputs, "instructions", hash_text(kit->instructions).hex);
+	if (setup->system_prompt_add)
+		json_add_text(inputs, "system_prompt_add", setup->system_prompt_add);
+	if (setup->may_change_model)
+		json_add_bool(inputs, "may_change_model", true);
+	if (setup->has_subagents)
+		json_add_bool(inputs, "subagents", true);
 }
 
 static int add_prepare(struct prepared_setup *prepared, const struct setup *setup, cJSON *list,
@@ -232,12 +243,12 @@ int fingerprint_take(struct prepared_setup *prepared, struct err *err)
 	if (add_prepare(prepared, prepared->setup, json_add_array(inputs, "prepare"), err) < 0 ||
 	    add_agent(prepared, json_add_object(inputs, "agent"), err) < 0 ||
 	    add_servers(prepared, json_add_object(inputs, "mcp"), err) < 0 ||
-	    add_skills(prepared, json_add_object(inputs, "skills"), err) < 0 ||
 	    contents_take(prepared, contents, err) < 0) {
 		cJSON_Delete(contents);
 		cJSON_Delete(inputs);
 		return -1;
 	}
+	add_kit(prepared, inputs);
 	prepared->fingerprint.inputs = inputs;
 	prepared->fingerprint.contents = contents;
 	prepared->fingerprint.known = mem_need(cJSON_Duplicate(contents, true));
@@ -268,6 +279,7 @@ void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct 
 			    const struct hash *target, struct buf *out)
 {
 	cJSON *inputs = cJSON_Duplicate(prepared->fingerprint.inputs, true);
+	cJSON *settings = question_settings(question);
 	struct buf prompt = BUF_INIT;
 
 	study_prompt(prepared->study, question, prepared->setup, "{target}", &prompt);
@@ -279,6 +291,8 @@ void fingerprint_run_inputs(const struct prepared_setup *prepared, const struct 
 		json_add_list(inputs, "ask", question->members);
 	if (question_answers_with_files(question))
 		json_add_bool(inputs, "leaves_files", true);
+	if (settings)
+		json_add(inputs, "question", settings);
 	if (prepared->fingerprint.contents->child)
 		json_add(inputs, "contents", cJSON_Duplicate(prepared->fingerprint.contents, true));
 	json_print(out, inputs);

@@ -9,6 +9,7 @@
 #include "core/sandbox/sandbox.h"
 #include "core/util/hash.h"
 #include "core/util/text.h"
+#include "harness/setup/packages.h"
 #include "harness/setup/private_files.h"
 
 struct guard {
@@ -120,7 +121,10 @@ static int inspect_place(const struct inspection *inspection, const char *path)
 	const struct study *study = inspection->guard->study;
 	const char *tools_dir = inspection->guard->tools_dir;
 	char *real = path_real(path);
-	bool is_prepared = tools_dir && path_within(real, tools_dir);
+	char *packages = path_join(study->runs_dir, PACKAGES_FOLDER),
+	     *fetched = path_real(packages);
+	bool is_prepared = (tools_dir && path_within(real, tools_dir)) ||
+			   (path_within(real, fetched) && !text_same(real, fetched));
 	int rc = 0;
 
 	for (const char *const *place = study->private_paths; *place && !is_prepared; place++) {
@@ -136,15 +140,17 @@ static int inspect_place(const struct inspection *inspection, const char *path)
 			break;
 		}
 	}
+	free(fetched);
+	free(packages);
 	free(real);
 	return rc;
 }
 
-static int inspect_file(const struct inspection *inspection, const FTSENT *entry)
+static int inspect_file(const struct inspection *inspection, const char *path,
+			const struct stat *info)
 {
-	const char *path = entry->fts_path;
-	const struct private_file *original = private_files_find(
-		&inspection->guard->files, path, entry->fts_statp, inspection->for_task);
+	const struct private_file *original =
+		private_files_find(&inspection->guard->files, path, info, inspection->for_task);
 
 	if ((original && original->secrecy == SECRET_KEY) ||
 	    private_files_has_key_name(&inspection->guard->files, path))
@@ -178,7 +184,7 @@ static int inspect_entry(const struct inspection *inspection, const FTSENT *entr
 	int rc = 0;
 
 	if (entry->fts_info == FTS_F)
-		rc = inspect_file(inspection, entry);
+		rc = inspect_file(inspection, entry->fts_path, entry->fts_statp);
 	else if (git_dir && has_key_in_history(inspection->guard, git_dir))
 		rc = refuse(inspection, git_dir, "which has keys in its history");
 	free(git_dir);
@@ -217,6 +223,27 @@ int guard_copy(struct guard *guard, const char *path, struct strvec *withheld, s
 {
 	return inspect(&(struct inspection){ guard, path, fs_is_dir(path) ? withheld : NULL, err },
 		       true);
+}
+
+int guard_files(struct guard *guard, const char *dir, const char *const *names, struct err *err)
+{
+	const struct inspection inspection = { guard, dir, NULL, err };
+	int rc = 0;
+
+	for (; rc == 0 && *names; names++) {
+		char *path = path_join(dir, *names), *parent = path_dir(path);
+		struct stat info;
+
+		rc = inspect_place(&inspection, path);
+		if (rc == 0 && stat(path, &info) == 0)
+			rc = inspect_file(&inspection, path, &info);
+		if (rc == 0 && text_same(path_base(path), "HEAD") &&
+		    has_key_in_history(guard, parent))
+			rc = refuse(&inspection, parent, "which has keys in its history");
+		free(parent);
+		free(path);
+	}
+	return rc;
 }
 
 int guard_task(struct guard *guard, const char *path, struct err *err)

@@ -29,6 +29,9 @@ int guard_mount(struct guard *guard, const char *path, struct strvec *withheld, 
 /* The same for a copy, which follows links. With no `withheld`, a question's file is ERR_INPUT. */
 int guard_copy(struct guard *guard, const char *path, struct strvec *withheld, struct err *err);
 
+/* As guard_copy with no `withheld`, for some of a folder's files. */
+int guard_files(struct guard *guard, const char *dir, const char *const *names, struct err *err);
+
 /* For what a question lists under `files`, which may hold anything but keys and solutions. */
 int guard_task(struct guard *guard, const char *path, struct err *err);
 

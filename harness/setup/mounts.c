@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/os/fs.h"
+#include "core/os/proc.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "harness/setup/guard.h"
@@ -142,31 +143,76 @@ static char *interpreter_of(const char *path)
 	return word ? xstrdup(word) : NULL;
 }
 
+/* PREFIX/lib for a program of a conda environment, which finds its libraries there. Else NULL. */
+static char *conda_libraries(const char *real)
+{
+	char *bin = path_dir(real), *prefix = path_dir(bin),
+	     *mark = path_join(prefix, "conda-meta");
+	char *libraries = fs_is_dir(mark) ? path_join(prefix, "lib") : NULL;
+
+	free(mark);
+	free(prefix);
+	free(bin);
+	return libraries;
+}
+
+/* A version manager's shim picks the real program by files that no sandbox has, so it is asked. */
+static char *behind_shim(char *path)
+{
+	char *shims = path ? path_dir(path) : NULL, *root = shims ? path_dir(shims) : NULL;
+	struct proc_result result = PROC_RESULT_INIT;
+	struct err ignored;
+
+	if (shims && text_same(path_base(shims), "shims")) {
+		const char *name = path_base(root) + (*path_base(root) == '.');
+		char *own = xformat("%s/bin/%s", root, name);
+
+		proc_run(&(struct proc_spec){ .argv = LIST(fs_is_file(own) ? own : name, "which",
+							   path_base(path)),
+					      .seconds = 30 },
+			 &result, &ignored);
+		buf_trim(&result.out);
+		free(own);
+	}
+	if (result.out.data[0] == '/' && fs_is_file(result.out.data)) {
+		free(path);
+		path = xstrdup(result.out.data);
+	}
+	proc_result_release(&result);
+	free(root);
+	free(shims);
+	return path;
+}
+
 /* Shows a program at its own path, with the Python that it is part of or that it links to. */
 static int add_in_place(struct mounts *mounts, const char *path, struct err *err)
 {
 	char *prefix = mounts_python_prefix(path), *real = path_real(path),
 	     *base = mounts_python_prefix(real);
+	char *libraries = conda_libraries(real);
 	int rc = mounts_add(mounts, prefix ? prefix : path, err);
 
 	if (rc == 0)
 		rc = mounts_add(mounts, base ? base : real, err);
+	if (rc == 0 && libraries)
+		rc = mounts_add(mounts, libraries, err);
+	free(libraries);
 	free(base);
 	free(real);
 	free(prefix);
 	return rc;
 }
 
-static int add_interpreter(struct mounts *mounts, const char *script, struct err *err)
+int mounts_add_program(struct mounts *mounts, const char *name, const char *user, struct err *err)
 {
-	char *name = interpreter_of(script), *path = name ? path_which(name, NULL) : NULL;
+	char *path = name ? behind_shim(path_which(name, NULL)) : NULL;
 	char *usual = name ? path_which(name, SANDBOX_PATH) : NULL;
 	char *real = path ? path_real(path) : NULL, *usual_real = usual ? path_real(usual) : NULL;
 	int rc = 0;
 
 	if (name && !path && !usual)
 		rc = err_set(err, ERR_MISSING, "%s needs the interpreter '%s', which is not there",
-			     path_shown(script), name);
+			     path_shown(user), name);
 	else if (path)
 		rc = add_in_place(mounts,
 				  text_same(real, usual_real) && *name != '/' ? usual : path, err);
@@ -176,6 +222,14 @@ static int add_interpreter(struct mounts *mounts, const char *script, struct err
 	free(real);
 	free(usual);
 	free(path);
+	return rc;
+}
+
+int mounts_add_interpreter(struct mounts *mounts, const char *script, struct err *err)
+{
+	char *name = interpreter_of(script);
+	int rc = mounts_add_program(mounts, name, script, err);
+
 	free(name);
 	return rc;
 }
@@ -188,13 +242,14 @@ int mounts_add_file(struct mounts *mounts, const char *path, struct strvec *argv
 	char *package = script || access(real, X_OK) != 0 || text_ends(real, "js")
 				? mounts_node_package(real)
 				: NULL;
+	char *libraries = conda_libraries(real);
 	struct strvec seen = STRVEC_INIT;
 	int rc;
 
 	if (package) {
 		rc = add_package(mounts, package, &seen, err);
 		strvec_push(argv, real);
-	} else if (prefix || is_shown(mounts, path) || !mounts->movable ||
+	} else if (prefix || libraries || is_shown(mounts, path) || !mounts->movable ||
 		   (sandbox_is_system(path) && !path_within(path, mounts->study->dir))) {
 		rc = add_in_place(mounts, path, err);
 		strvec_push(argv, path);
@@ -205,8 +260,9 @@ int mounts_add_file(struct mounts *mounts, const char *path, struct strvec *argv
 		rc = add_at(mounts, real, argv->v[argv->n - 1], err);
 	}
 	if (rc == 0)
-		rc = add_interpreter(mounts, real, err);
+		rc = mounts_add_interpreter(mounts, real, err);
 	strvec_release(&seen);
+	free(libraries);
 	free(package);
 	free(prefix);
 	free(script);
@@ -216,7 +272,8 @@ int mounts_add_file(struct mounts *mounts, const char *path, struct strvec *argv
 
 char *mounts_locate(const char *word, const char *dir, bool first)
 {
-	char *path = first && !strchr(word, '/') ? path_which(word, NULL) : NULL, *parent, *real;
+	char *path = first && !strchr(word, '/') ? behind_shim(path_which(word, NULL)) : NULL,
+	     *parent, *real;
 
 	if (!path)
 		path = path_join(dir, word);

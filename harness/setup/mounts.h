@@ -29,6 +29,11 @@ int mounts_add(struct mounts *mounts, const char *path, struct err *err);
  * and that package's dependencies, or its Python environment. Appends its path in the sandbox. */
 int mounts_add_file(struct mounts *mounts, const char *path, struct strvec *argv, struct err *err);
 
+/* Adds a program that `user` starts by name, or the one that a script's first line names, and puts
+ * it on the sandbox's PATH. */
+int mounts_add_program(struct mounts *mounts, const char *name, const char *user, struct err *err);
+int mounts_add_interpreter(struct mounts *mounts, const char *script, struct err *err);
+
 /* The host's file that a word of a command names, or NULL; the caller frees it. A relative path
  * starts from `dir`, and the `first` word is sought on the PATH too. */
 char *mounts_locate(const char *word, const char *dir, bool first);

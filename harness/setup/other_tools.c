@@ -19,6 +19,18 @@ static void add_paths(const struct texts *texts, struct strvec *paths)
 	}
 }
 
+static void add_kit(const struct setup *setup, struct strvec *paths)
+{
+	add_paths(&setup->skills, paths);
+	for (size_t i = 0; i < setup->plugin_count; i++)
+		if (setup->plugins[i].dir)
+			strvec_push(paths, setup->plugins[i].dir);
+	if (setup->instructions)
+		add_paths(
+			&(struct texts){ LIST(setup->instructions->text), 1, setup->instructions },
+			paths);
+}
+
 /* Of the files that a command names, only those among the system's could be seen unasked. */
 static void add_server_data(const struct mcp_server *server, struct strvec *paths)
 {
@@ -80,13 +92,13 @@ void other_tools_withhold(const struct setup *own, struct mounts *mounts)
 
 	strvec_push_all(&asked, mounts->asked.v);
 	add_system_interpreters(&asked);
-	add_paths(&own->skills, &asked);
+	add_kit(own, &asked);
 	for (size_t i = 0; i < own->server_count; i++)
 		program_files(&own->servers[i].command, NULL, &asked);
 
 	for (const struct setup *setup = study->setups; setup < study->setups + study->setup_count;
 	     setup++) {
-		add_paths(&setup->skills, &found);
+		add_kit(setup, &found);
 		for (size_t i = 0; i < setup->server_count; i++)
 			add_server_data(&setup->servers[i], &found);
 		withhold_each(&found, &asked, &mounts->withheld);

@@ -139,25 +139,21 @@ bool prepare_is_done(const struct prepared_setup *prepared)
 	return done;
 }
 
-static int run_command(const struct setup *setup, const struct strvec *argv, struct err *err)
+int prepare_run(const char *const *argv, const struct yaml *node, struct err *err)
 {
-	const struct proc_spec spec = { .argv = argv->v,
-					.dir = setup->node->dir,
-					.merge_err = true };
+	const struct proc_spec spec = { .argv = argv, .dir = node->dir, .merge_err = true };
 	struct proc_result result;
-	int rc;
+	int rc = proc_run(&spec, &result, err);
 
-	log_note("Preparing the set-up '%s' with %s, which may take minutes", setup->name,
-		 argv->v[0]);
-	rc = proc_run(&spec, &result, err);
 	buf_trim(&result.out);
 	if (result.out.len > OUTPUT_SHOWN)
 		buf_drop(&result.out, result.out.len - OUTPUT_SHOWN);
 	if (rc == 0 && result.status)
-		rc = err_set(err, ERR_MISSING, "'prepare' exited with %d:\n%s", result.status,
+		rc = err_set(err, ERR_MISSING, "'%s' exited with %d:\n%s",
+			     text_same(node->name, "prepare") ? node->name : argv[0], result.status,
 			     result.out.data);
 	proc_result_release(&result);
-	return rc < 0 ? yaml_blame(setup->prepare.node, err) : 0;
+	return rc < 0 ? yaml_blame(node, err) : 0;
 }
 
 /* The commands of the set-ups that this one extends come first. */
@@ -173,8 +169,11 @@ static int run_chain(const struct prepared_setup *prepared, const struct setup *
 		rc = setup_expand(prepared, setup->prepare.node, setup->prepare.v[i], &word, err);
 		strvec_take(&argv, buf_detach(&word));
 	}
-	if (rc == 0 && argv.n)
-		rc = run_command(setup, &argv, err);
+	if (rc == 0 && argv.n) {
+		log_note("Preparing the set-up '%s' with %s, which may take minutes", setup->name,
+			 argv.v[0]);
+		rc = prepare_run(argv.v, setup->prepare.node, err);
+	}
 	strvec_release(&argv);
 	return rc;
 }
@@ -214,7 +213,7 @@ static void add_version(const char *path, struct strvec *versions)
 	cJSON_Delete(manifest);
 }
 
-static void list_versions(const char *dir, struct strvec *versions)
+void prepare_list_versions(const char *dir, struct strvec *versions)
 {
 	static const char *const places[] = {
 		"node_modules/*/package.json",       "node_modules/@*/*/package.json",
@@ -259,7 +258,7 @@ static const char *summarise(struct prepared_setup *prepared)
 	struct strvec versions = STRVEC_INIT;
 	struct buf text = BUF_INIT;
 
-	list_versions(prepared->tools_dir, &versions);
+	prepare_list_versions(prepared->tools_dir, &versions);
 	for (size_t i = 0; i < versions.n; i++) {
 		if (is_asked_for(prepared->setup, versions.v[i])) {
 			buf_separate(&text, ", ");

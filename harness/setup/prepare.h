@@ -21,4 +21,10 @@ int prepare_tools(struct prepared_setup *prepared, struct err *err);
  * from a folder of the user's. */
 bool prepare_is_told_by_versions(const struct prepared_setup *prepared);
 
+/* Runs one command, in the folder of the file that has `node`. */
+int prepare_run(const char *const *argv, const struct yaml *node, struct err *err);
+
+/* Adds "NAME VERSION" for each Node or Python package in a folder. */
+void prepare_list_versions(const char *dir, struct strvec *versions);
+
 #endif

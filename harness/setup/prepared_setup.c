@@ -11,6 +11,7 @@
 #include "harness/relay/relay.h"
 #include "harness/setup/fingerprint.h"
 #include "harness/setup/guard.h"
+#include "harness/setup/packages.h"
 #include "harness/setup/prepare.h"
 
 struct prepared_setup *setup_new(const struct study *study, const struct setup *setup,
@@ -48,9 +49,11 @@ void setup_free(struct prepared_setup *prepared)
 		pattern_free(prepared->watch[i]);
 	for (size_t i = 0; prepared->servers && i < prepared->setup->server_count; i++) {
 		cJSON_Delete(prepared->servers[i].config);
+		cJSON_Delete(prepared->servers[i].listed);
 		access_release(&prepared->servers[i].access);
 	}
 	access_release(&prepared->access);
+	kit_release(&prepared->kit);
 	guard_free(prepared->guard);
 	secrets_release(&prepared->secrets);
 	strvec_release(&prepared->env);
@@ -60,49 +63,14 @@ void setup_free(struct prepared_setup *prepared)
 	free(prepared);
 }
 
-static int find_skill(struct prepared_setup *prepared, const char *text, struct skill *skill,
-		      struct err *err)
-{
-	const struct yaml *node = prepared->setup->skills.node;
-	struct buf word = BUF_INIT;
-	int rc = setup_expand(prepared, node, text, &word, err);
-	char *path = arena_take(&prepared->arena, path_join(node->dir, word.data));
-	struct err unreadable;
-
-	buf_release(&word);
-	while (path[1] && text_ends(path, "/"))
-		path[strlen(path) - 1] = '\0';
-	skill->name = path_base(path);
-	skill->path = arena_take(&prepared->arena, path_real(path));
-	if (rc < 0)
-		return -1;
-	if (!fs_is_file(arena_format(&prepared->arena, "%s/SKILL.md", path))) {
-		err_set(err, ERR_MISSING, "the skill %s is no folder with a SKILL.md",
-			path_shown(path));
-		return yaml_blame(node, err);
-	}
-	for (const struct skill *other = prepared->skills; other < skill; other++)
-		if (strcmp(other->name, skill->name) == 0)
-			return yaml_fail(node, err, "two skills are named '%s'", skill->name);
-	/* What a skill says of itself is only reported, so a file that is not text is no fault. */
-	skill_file_about(skill->path, &prepared->arena, &skill->about, &unreadable);
-	return guard_copy(prepared->guard, skill->path, NULL, err) < 0 ? yaml_blame(node, err) : 0;
-}
-
 int setup_describe(struct prepared_setup *prepared, struct err *err)
 {
-	const struct texts *skills = &prepared->setup->skills;
-
 	if (prepared->fingerprint.inputs)
 		return 0;
 	if (!prepared->guard)
 		prepared->guard = guard_new(prepared->study, prepared->tools_dir);
-	if (prepare_tools(prepared, err) < 0)
+	if (prepare_tools(prepared, err) < 0 || packages_fetch(prepared, err) < 0 ||
+	    kit_find(prepared, err) < 0)
 		return -1;
-	prepared->skills = arena_alloc(&prepared->arena, skills->n, sizeof(*prepared->skills));
-	for (prepared->skill_count = 0; prepared->skill_count < skills->n; prepared->skill_count++)
-		if (find_skill(prepared, skills->v[prepared->skill_count],
-			       &prepared->skills[prepared->skill_count], err) < 0)
-			return -1;
 	return fingerprint_take(prepared, err);
 }

@@ -12,14 +12,9 @@
 #include "core/sandbox/sandbox.h"
 #include "core/study/study.h"
 #include "harness/setup/fingerprint.h"
+#include "harness/setup/kit.h"
 #include "harness/setup/mounts.h"
 #include "harness/setup/secrets.h"
-#include "harness/setup/skill_file.h"
-
-struct skill {
-	const char *name, *path;
-	struct skill_about about;
-};
 
 /* What one sandbox may see and reach. */
 struct access {
@@ -31,6 +26,10 @@ struct prepared_server {
 	cJSON *config; /* {command, args, env} or {url, headers}, which the agent never sees */
 	struct access access;
 	const char *own_name, *own_version; /* as it gave them to a probe; NULL if there was none */
+	cJSON *listed;     /* the names of its tools, as a probe found them; or NULL */
+	bool told_dropped; /* the user has heard that the agent lacks some of those */
+	bool has_worked;   /* some call of it has, in a counted run */
+	const char *hint;  /* what to add if it cannot find a module, or NULL */
 };
 
 struct prepared_setup {
@@ -46,8 +45,8 @@ struct prepared_setup {
 	const char *tools_dir;     /* {tools}, or NULL if nothing is prepared */
 	const char *tool_versions; /* the versions found there */
 	struct guard *guard;
-	struct skill *skills;
-	size_t skill_count;
+	struct kit kit;
+	struct package *packages; /* one for each server; see packages.h */
 	struct setup_fingerprint fingerprint;
 
 	/* From setup_resolve, with variables expanded and paths as the agent sees them. */
@@ -74,14 +73,15 @@ int setup_resolve(struct prepared_setup *prepared, struct err *err);
 /* True if the tool belongs to one of the set-up's MCP servers. */
 bool setup_serves(const struct prepared_setup *prepared, const char *tool);
 
-/* True for a call of a tool under test: a server's, or one that `watch` names. */
+/* True if skills and plugins are all that it has beyond the baseline, so to load one is to use its
+ * tool. */
+bool setup_adds_only_kit(const struct prepared_setup *prepared);
+
+/* True for a call of a tool under test: a server's, one that `watch` names, or such a skill. */
 bool setup_watches(const struct prepared_setup *prepared, const char *tool, const char *arguments);
 
 /* True if `model` is the set-up's model, or what its alias stands for. */
 bool setup_is_model(const struct prepared_setup *prepared, const char *model);
-
-/* True if a word of the agent's command holds `slot`. */
-bool setup_mentions(const struct prepared_setup *prepared, const char *slot);
 
 /* Appends `text` with its ${NAME} and {tools} filled in; an error names the node's line. */
 int setup_expand(const struct prepared_setup *prepared, const struct yaml *node, const char *text,

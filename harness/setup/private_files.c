@@ -158,6 +158,8 @@ static void add_question(struct private_files *files, const struct study *study,
 		add_key(files, generated);
 	if (question->table)
 		add(files, question->table, SECRET_KEY);
+	for (const char *const *path = question->key_files; path && *path; path++)
+		add(files, *path, SECRET_KEY);
 	if (question->scaffold)
 		add(files, question->scaffold, SECRET_SOLUTION);
 	free(generated);

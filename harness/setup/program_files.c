@@ -137,3 +137,53 @@ void program_files(const struct texts *command, const char *tools_dir, struct st
 	strvec_release(&words);
 	free(first);
 }
+
+void program_movable_parts(const char *const *argv, struct strvec *paths)
+{
+	for (; *argv; argv++) {
+		char *package = mounts_node_package(*argv), *prefix = mounts_python_prefix(*argv);
+		bool skip = **argv != '/' || prefix || is_interpreter(*argv) ||
+			    !(fs_is_file(*argv) || text_starts(*argv, "/run/")) ||
+			    (!package && sandbox_is_system(*argv));
+
+		for (const char **path = paths->v; *path; path++)
+			skip |= path_within(*argv, *path);
+		if (!skip)
+			strvec_push(paths, package ? package : *argv);
+		free(prefix);
+		free(package);
+	}
+}
+
+/* pip records where each editable install lies. */
+char *program_module_hint(const char *program)
+{
+	char *prefix = mounts_python_prefix(program);
+	struct strvec records = STRVEC_INIT;
+	struct buf folders = BUF_INIT;
+	char *text = xformat("%s/lib/python3*/site-packages/*.dist-info/direct_url.json",
+			     prefix ? prefix : "");
+
+	if (prefix)
+		add_matches(text, &records);
+	free(text);
+	for (const char **path = records.v; *path; path++) {
+		cJSON *record = json_load(*path);
+		const char *url = json_text_or(record, "url", "");
+
+		if (json_true(json_get(record, "dir_info"), "editable") &&
+		    text_starts(url, "file://")) {
+			buf_separate(&folders, ", ");
+			yaml_quote(&folders, url + strlen("file://"));
+		}
+		cJSON_Delete(record);
+	}
+	text = folders.len
+		       ? xformat("It is installed as editable, so add `read: [%s]` to the server",
+				 folders.data)
+		       : xstrdup("Add the folder of its code to the server, as `read: [FOLDER]`");
+	buf_release(&folders);
+	strvec_release(&records);
+	free(prefix);
+	return text;
+}

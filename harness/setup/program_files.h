@@ -20,4 +20,11 @@ bool program_is_generic(const char *path);
  * belongs to. */
 void program_files(const struct texts *command, const char *tools_dir, struct strvec *paths);
 
+/* Adds the files that a server's command names, each as its Node package if it is in one, unless
+ * `paths` holds them already. The system's programs and Python environments cannot be moved. */
+void program_movable_parts(const char *const *argv, struct strvec *paths);
+
+/* What to add to a server that cannot find a module. The caller frees it. */
+char *program_module_hint(const char *program);
+
 #endif

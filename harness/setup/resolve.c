@@ -10,7 +10,10 @@
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
 #include "harness/relay/relay.h"
+#include "harness/setup/hooks.h"
 #include "harness/setup/other_tools.h"
+#include "harness/setup/packages.h"
+#include "harness/setup/program_files.h"
 #include "harness/setup/setup_box.h"
 
 static const char *expand(struct prepared_setup *prepared, const struct yaml *node,
@@ -89,10 +92,10 @@ static void close_access(const struct prepared_setup *prepared, struct access *a
 }
 
 /* Expands a command, mounts the files that it names, and appends it as the sandbox sees it. */
-static int add_command(struct prepared_setup *prepared, const struct texts *command,
+static int add_command(struct prepared_setup *prepared, const struct texts *command, size_t from,
 		       struct mounts *mounts, struct strvec *argv, struct err *err)
 {
-	for (size_t i = 0; i < command->n; i++) {
+	for (size_t i = from; i < command->n; i++) {
 		const char *word = expand_secretly(prepared, command->node, command->v[i], err),
 			   *file;
 		int rc = 0;
@@ -145,19 +148,61 @@ static int add_http_server(struct prepared_setup *prepared, const struct mcp_ser
 	return add_pairs(prepared, server->headers, json_add_object(ready->config, "headers"), err);
 }
 
+/* The program is one that was fetched, one of a plugin's, or one of the machine's. */
+static int add_server_command(struct prepared_setup *prepared, const struct mcp_server *server,
+			      struct mounts *mounts, struct strvec *argv, struct err *err)
+{
+	const struct package *package = &prepared->packages[server - prepared->setup->servers];
+	const char *first = server->command.v[0];
+	size_t from = package->first_argument;
+	int rc = 0;
+
+	if (package->dir) {
+		rc = mounts_add(mounts, package->dir, err);
+		if (rc == 0 &&
+		    fs_exists(arena_format(&prepared->arena, "%s/pyvenv.cfg", package->dir)))
+			rc = mounts_add_program(
+				mounts,
+				arena_format(&prepared->arena, "%s/bin/python", package->dir),
+				first, err);
+		if (rc == 0)
+			rc = mounts_add_file(mounts, package->program, argv, err);
+	} else if (server->plugin && text_starts(first, "{plugin_root}")) {
+		rc = mounts_add_interpreter(mounts,
+					    arena_format(&prepared->arena, "%s%s",
+							 server->plugin->dir,
+							 strchr(first, '}') + 1),
+					    err);
+		strvec_push(argv, server->command.v[from++]);
+	}
+	return rc < 0 ? yaml_blame(server->node, err)
+		      : add_command(prepared, &server->command, from, mounts, argv, err);
+}
+
 static int add_stdio_server(struct prepared_setup *prepared, const struct mcp_server *server,
 			    struct prepared_server *ready, struct err *err)
 {
 	struct mounts *mounts = &ready->access.mounts;
-	struct strvec argv = STRVEC_INIT;
-	int rc = -1;
+	struct strvec argv = STRVEC_INIT, own = STRVEC_INIT;
+	size_t shared = mounts->asked.n;
+	int rc = add_read(prepared, &server->read, mounts, err);
 
-	if (add_read(prepared, &server->read, mounts, err) == 0 &&
-	    add_command(prepared, &server->command, mounts, &argv, err) == 0) {
+	strvec_push_all(&own, mounts->asked.v + shared);
+	if (rc == 0)
+		rc = add_server_command(prepared, server, mounts, &argv, err);
+	if (rc == 0) {
 		json_add_text(ready->config, "command", argv.v[0]);
 		json_add_list(ready->config, "args", argv.v + 1);
 		rc = add_pairs(prepared, server->env, json_add_object(ready->config, "env"), err);
+		ready->hint = arena_take(&prepared->arena, program_module_hint(argv.v[0]));
 	}
+	if (rc == 0 && server->writable) {
+		program_movable_parts(argv.v, &own);
+		if (server->plugin)
+			strvec_push(&own, "{plugin_root}");
+		json_add_list(ready->config, "copy", own.v);
+	}
+	strvec_release(&own);
 	strvec_release(&argv);
 	return rc;
 }
@@ -182,7 +227,7 @@ static int add_program(struct prepared_setup *prepared, struct err *err)
 	const char *file;
 
 	if (prepared->agent.command.n || !kind->program)
-		return add_command(prepared, &prepared->agent.command, mounts, &prepared->argv,
+		return add_command(prepared, &prepared->agent.command, 0, mounts, &prepared->argv,
 				   err);
 	file = arena_take(&prepared->arena, path_which(kind->program, NULL));
 	if (!file)
@@ -207,8 +252,9 @@ static int add_agent(struct prepared_setup *prepared, struct err *err)
 		prepared->endpoint = expand_secretly(prepared, agent->node, agent->base_url, err);
 		rc = prepared->endpoint ? 0 : -1;
 	}
-	if (rc < 0 || (prepared->kind->check && prepared->kind->check(prepared, err) < 0) ||
-	    add_program(prepared, err) < 0)
+	if (rc < 0 || agent_check_kit(prepared, err) < 0 ||
+	    (prepared->kind->check && prepared->kind->check(prepared, err) < 0) ||
+	    add_program(prepared, err) < 0 || hooks_mount(prepared, err) < 0)
 		return -1;
 	if (prepared->endpoint &&
 	    relay_policy_allow_model(policy(&prepared->access), prepared->endpoint, err) < 0)
@@ -258,7 +304,7 @@ int setup_resolve(struct prepared_setup *prepared, struct err *err)
 		BUG("a set-up that failed is used again");
 	prepared->servers =
 		arena_alloc(&prepared->arena, setup->server_count, sizeof(*prepared->servers));
-	if (setup_describe(prepared, err) < 0 ||
+	if (setup_describe(prepared, err) < 0 || kit_stage(prepared, err) < 0 ||
 	    open_access(prepared, &prepared->access, err) < 0 || add_agent(prepared, err) < 0)
 		return -1;
 	for (size_t i = 0; i < setup->server_count; i++)

@@ -76,7 +76,7 @@ void secrets_add_variables(struct secrets *secrets, const char *text, const stru
 {
 	struct strvec names = STRVEC_INIT;
 
-	expand_names(text, &names);
+	expand_names(text, false, &names);
 	for (const char **name = names.v; *name; name++) {
 		const char *value = getenv(*name);
 

@@ -7,6 +7,7 @@
 
 #include "core/os/fs.h"
 #include "core/os/os.h"
+#include "core/study/slots.h"
 #include "core/util/rng.h"
 #include "core/util/text.h"
 #include "harness/mcp/bridge.h"
@@ -210,6 +211,27 @@ static int start_relay(const struct access *access, const int *listeners, size_t
 	return *relay ? 0 : -1;
 }
 
+/* Fills the slots that stand for Claude Code's variables. */
+static int place_server(struct setup_box *box, size_t index, cJSON *config, struct err *err)
+{
+	const struct prepared_setup *prepared = box->prepared;
+	const struct plugin *plugin = prepared->setup->servers[index].plugin;
+	struct sandbox *sandbox = box->servers[index].sandbox;
+	const char *home = sandbox_dir(sandbox, SANDBOX_HOME), *root = "";
+
+	if (plugin) {
+		root = sandbox_copy(sandbox, SANDBOX_HOME, "plugin",
+				    prepared->kit.plugins[plugin - prepared->setup->plugins].copy,
+				    false, err);
+		json_add_text(json_member(config, "env"), "CLAUDE_PLUGIN_ROOT", root);
+		json_add_text(json_member(config, "env"), "CLAUDE_PLUGIN_DATA", home);
+	}
+	if (root)
+		expand_json(config, LIST("plugin_root", root, "plugin_data", home, "project_dir",
+					 sandbox_dir(sandbox, SANDBOX_TASK)));
+	return root ? 0 : -1;
+}
+
 /* `listener` is the server's port in the agent's sandbox. */
 static int start_server(struct setup_box *box, size_t index, int listener, struct err *err)
 {
@@ -221,7 +243,9 @@ static int start_server(struct setup_box *box, size_t index, int listener, struc
 	const char *path;
 
 	json_add_text(config, "token", server->token);
-	path = put_json(server->sandbox, ".config/server.json", config, err);
+	path = place_server(box, index, config, err) < 0
+		       ? NULL
+		       : put_json(server->sandbox, ".config/server.json", config, err);
 	cJSON_Delete(config);
 	if (!path || start(&prepared->access, server->sandbox,
 			   (struct proc_spec){ .argv = LIST(sandbox_share_self(server->sandbox),
@@ -277,6 +301,7 @@ int setup_box_run(struct setup_box *box, const struct proc_spec *spec, struct pr
 /* A secret is masked before the text is cut, or half of it could stay. */
 static void add_trouble(struct setup_box *box, struct server_box *server, cJSON *report)
 {
+	const char *hint = box->prepared->servers[server - box->servers].hint;
 	double status = json_number(report, "status");
 	struct buf said = BUF_INIT, trouble = BUF_INIT;
 
@@ -292,6 +317,8 @@ static void add_trouble(struct setup_box *box, struct server_box *server, cJSON 
 		buf_separate(&trouble, "; ");
 		buf_addf(&trouble, "its last words: %s", said.data);
 	}
+	if (hint && (strstr(said.data, "No module named") || strstr(said.data, "MODULE_NOT_FOUND")))
+		buf_addf(&trouble, ". %s", hint);
 	if (trouble.len)
 		json_add_text(report, "trouble", trouble.data);
 	buf_release(&trouble);

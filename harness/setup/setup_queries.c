@@ -33,11 +33,29 @@ bool setup_serves(const struct prepared_setup *prepared, const char *tool)
 	return false;
 }
 
+bool setup_adds_only_kit(const struct prepared_setup *prepared)
+{
+	const struct setup *setup = prepared->setup, *baseline = prepared->study->setups;
+	size_t own_servers = 0;
+
+	for (size_t i = 0; i < setup->server_count; i++) {
+		bool shared = false;
+
+		for (size_t j = 0; setup != baseline && j < baseline->server_count; j++)
+			shared |= text_same(baseline->servers[j].name, setup->servers[i].name);
+		own_servers += !shared && !setup->servers[i].plugin;
+	}
+	return !own_servers && !setup->watch.n;
+}
+
 bool setup_watches(const struct prepared_setup *prepared, const char *tool, const char *arguments)
 {
 	/* A shell can reach a server too, by the same stand-in as the CLI. */
 	bool watched =
 		setup_serves(prepared, tool) ||
+		(prepared->setup->server_count && strstr(tool, "McpResource")) ||
+		(arguments && setup_adds_only_kit(prepared) &&
+		 kit_is_called(&prepared->kit, tool, arguments)) ||
 		(prepared->setup->server_count && arguments && strstr(arguments, "mcp-connect") &&
 		 strstr(arguments, SERVER_ADDRESS_SUFFIX));
 	struct err ignored;
@@ -64,12 +82,4 @@ bool setup_is_model(const struct prepared_setup *prepared, const char *model)
 	/* A date or a [size] may follow, but not another version. */
 	return strncmp(model, asked, len) == 0 &&
 	       (!model[len] || model[len] == '[' || text_starts(model + len, "-20"));
-}
-
-bool setup_mentions(const struct prepared_setup *prepared, const char *slot)
-{
-	for (size_t i = 0; i < prepared->argv.n; i++)
-		if (strstr(prepared->argv.v[i], slot))
-			return true;
-	return false;
 }

@@ -1,17 +1,19 @@
-/* skill_file.h: a skill's SKILL.md, which describes it in YAML between two lines of dashes. */
+/* skill_file.h: what a skill's SKILL.md says of it. */
 #ifndef HARNESS_SETUP_SKILL_FILE_H
 #define HARNESS_SETUP_SKILL_FILE_H
 
-#include "core/util/buf.h"
-#include "core/util/yaml.h"
+#include "core/util/arena.h"
+#include <stdbool.h>
 
-/* Each is NULL if the file does not say. */
 struct skill_about {
-	const char *name, *version, *description;
+	const char *name, *version, *description; /* each is NULL if the file does not say */
+	const char *body;
+	bool is_manual;  /* only a prompt that starts with /NAME loads it */
+	bool is_command; /* such a prompt may */
+	bool forks;      /* it runs in a subagent */
 };
 
-int skill_file_read(const char *folder, struct buf *out, struct err *err);
-int skill_file_about(const char *folder, struct arena *arena, struct skill_about *about,
-		     struct err *err);
+/* A file that cannot be read says nothing. */
+struct skill_about skill_file_about(const char *folder, struct arena *arena);
 
 #endif

@@ -42,3 +42,15 @@ SELECT (SELECT count(*) FROM runs) - (SELECT count(*) FROM endings);
 
 -- name: calls
 SELECT tool, is_error, result FROM tool_calls WHERE run = :run ORDER BY seq;
+
+-- A set-up's counted runs that called one server. There is no row unless :run is among them.
+-- name: server_calls
+SELECT count(*) AS count, group_concat(run, :between) AS runs, sum(worked) AS worked,
+	max(iif(run = :run, said, '')) AS said
+FROM (
+	SELECT run, max(NOT coalesce(is_error, 1)) AS worked, coalesce(max(result), 'nothing') AS said
+	FROM tool_calls
+	WHERE EXISTS (SELECT 1 FROM steps WHERE run = :run AND kind = 'call' AND tool GLOB :tools)
+		AND tool GLOB :tools AND run IN (SELECT id FROM counted_runs WHERE setup = :setup)
+	GROUP BY run)
+HAVING count(*);

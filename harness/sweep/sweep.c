@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/os/signals.h"
+#include "core/study/slots.h"
 #include "core/util/clock.h"
 #include "core/util/json.h"
 #include "core/util/log.h"
@@ -299,6 +300,31 @@ static int set_stale_aside(struct sweep *sweep, struct err *err)
 	return db_end(db, rc, err);
 }
 
+/* One warning is enough. The prompts of tables and suites are data, and often code. */
+static void warn_of_variables(const struct sweep *sweep)
+{
+	struct strvec names = STRVEC_INIT;
+
+	for (const struct job *job = sweep->jobs; !names.n && job < sweep->jobs + sweep->job_count;
+	     job++) {
+		const struct setup *setup = job->prepared->setup;
+		const char *texts[] = {
+			job->question->table
+				? NULL
+				: study_prompt_text(sweep->workspace->study, job->question, setup),
+			job->question->prompt_add, setup->prompt_add, setup->system_prompt_add
+		};
+
+		for (size_t i = 0; i < COUNT(texts); i++)
+			expand_names(texts[i] ? texts[i] : "", false, &names);
+	}
+	if (names.n)
+		log_warn("a prompt holds ${%s}, which is sent as it stands: variables are not "
+			 "filled in there",
+			 names.v[0]);
+	strvec_release(&names);
+}
+
 int sweep_prepare(struct sweep *sweep, struct err *err)
 {
 	struct workspace *workspace = sweep->workspace;
@@ -315,6 +341,7 @@ int sweep_prepare(struct sweep *sweep, struct err *err)
 			return -1;
 	if (note_public_seeds(sweep, err) < 0)
 		return -1;
+	warn_of_variables(sweep);
 	workspace_unlock(workspace);
 	if (check_setups(sweep, err) < 0 || signals_check(err) < 0)
 		return -1;

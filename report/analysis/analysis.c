@@ -158,60 +158,6 @@ static int read_flags(struct analysis *analysis, struct db *db, struct err *err)
 	return rows_end(&rows, err);
 }
 
-static int by_calls(const void *a, const void *b)
-{
-	const struct tool_count *x = a, *y = b;
-
-	if (x->calls == y->calls)
-		return strcmp(x->tool, y->tool);
-	return x->calls < y->calls ? 1 : -1;
-}
-
-/* The rows come in order of tool, so a set-up's entry for one is always its last. */
-static void count_calls(struct arena *arena, struct setup_result *result, const struct rows *rows)
-{
-	const char *name = rows_text(rows, "tool");
-	struct tool_count *tool;
-
-	if (!result->tool_count || !text_same(result->tools[result->tool_count - 1].tool, name))
-		PUSH(result->tools, result->tool_count)->tool = arena_strdup(arena, name);
-	tool = &result->tools[result->tool_count - 1];
-	tool->runs++;
-	tool->calls += (size_t)rows_int(rows, "calls");
-	if (rows_int(rows, "watched"))
-		tool->watched = true;
-}
-
-/* Also moves them into the arena. */
-static void sort_tools(struct arena *arena, struct setup_result *result)
-{
-	struct tool_count *grown = result->tools;
-
-	result->tools = arena_alloc(arena, result->tool_count, sizeof(*grown));
-	for (size_t i = 0; i < result->tool_count; i++)
-		result->tools[i] = grown[i];
-	qsort(result->tools, result->tool_count, sizeof(*grown), by_calls);
-	free(grown);
-}
-
-static int read_calls(struct analysis *analysis, struct db *db, struct err *err)
-{
-	struct rows rows = db_query(db, "analysis/calls", NULL);
-
-	while (rows_next(&rows)) {
-		const struct scored_run *scored = analysis_scored(analysis, rows_int(&rows, "run"));
-
-		if (scored)
-			count_calls(&analysis->arena,
-				    &analysis->splits[scored->run->heldout].setups[scored->setup],
-				    &rows);
-	}
-	for (size_t i = 0; i < COUNT(analysis->splits); i++)
-		for (size_t j = 0; j < analysis->study->setup_count; j++)
-			sort_tools(&analysis->arena, &analysis->splits[i].setups[j]);
-	return rows_end(&rows, err);
-}
-
 static int fill(struct analysis *analysis, struct db *db, struct err *err)
 {
 	if (store_runs(db, &analysis->runs, err) < 0 || marks_load(db, &analysis->marks, err) < 0 ||
@@ -224,7 +170,7 @@ static int fill(struct analysis *analysis, struct db *db, struct err *err)
 		analysis_compare(analysis, &analysis->splits[i]);
 		analysis_judge(&analysis->study->rules, &analysis->splits[i]);
 	}
-	if (analysis_shapes(analysis, db, err) < 0 || read_calls(analysis, db, err) < 0 ||
+	if (analysis_shapes(analysis, db, err) < 0 || analysis_tool_use(analysis, db, err) < 0 ||
 	    analysis_unscored(analysis, db, err) < 0)
 		return -1;
 	return analysis_caveats(analysis, db, err);

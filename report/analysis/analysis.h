@@ -80,8 +80,8 @@ struct calibration {
 
 struct tool_count {
 	const char *tool;
-	size_t calls, runs;
-	bool watched; /* a tool under test */
+	size_t calls, errors, runs;
+	size_t watched_calls, watched_errors; /* those that are use of the tool under test */
 };
 
 /* A fact that is in no grade, over the runs whose key has it. */
@@ -116,6 +116,11 @@ struct setup_result {
 	struct calibration calibration;
 	struct tool_count *tools; /* most called first */
 	size_t tool_count;
+	size_t tool_calls, tool_errors; /* of the tools under test */
+	size_t used_skill;              /* runs that loaded one */
+	/* The mean tokens of a run's first request, and how many more those are than the
+	 * baseline's. */
+	double opening_tokens, presence_tokens;
 	struct unscored *unscored; /* by id */
 	size_t unscored_count;
 };
@@ -161,6 +166,7 @@ struct conditions {
 
 /* What the runs of one question under one set-up were given. Imported runs have none. */
 struct asked {
+	const char *settings; /* as question_settings gives them, or NULL */
 	const struct scored_run *first;
 	const char *prompt, *target; /* the second is a digest */
 	const char *submit;          /* or NULL */

@@ -128,6 +128,42 @@ static void add_pooled(struct analysis *analysis, size_t setup)
 	add_if_several(analysis, "versions", setup, "versions of the agent", &versions);
 }
 
+static void add_failing(struct analysis *analysis, const struct split_result *split, size_t setup)
+{
+	const struct setup_result *result = &split->setups[setup];
+	struct buf list = BUF_INIT;
+
+	for (size_t i = 0; i < result->tool_count; i++) {
+		const struct tool_count *tool = &result->tools[i];
+
+		if (tool->watched_errors && 2 * tool->watched_errors >= tool->watched_calls)
+			buf_addf(&list, "%s%s, %zu of %zu", list.len ? "; " : "", tool->tool,
+				 tool->watched_errors, tool->watched_calls);
+	}
+	if (list.len)
+		add(analysis, "tool_failing",
+		    "Under %s, half or more of the calls of a tool under test failed in the %s "
+		    "runs (%s), so "
+		    "they may show a broken tool and not a useless one.",
+		    result->setup->name, split->heldout ? "held-out" : "development", list.data);
+	buf_release(&list);
+}
+
+static void add_own_models(struct analysis *analysis, size_t setup)
+{
+	bool allowed = false;
+
+	for (size_t i = 0; i < analysis->condition_count; i++)
+		allowed |= analysis->conditions[i].setup == setup &&
+			   json_true(analysis->conditions[i].json, "may_change_model");
+	if (allowed)
+		add(analysis, "may_change_model",
+		    "Under %s, skills and subagents could choose their own model and effort, so a "
+		    "difference may "
+		    "come from those.",
+		    analysis->study->setups[setup].name);
+}
+
 static int add_history(struct analysis *analysis, struct db *db, struct err *err)
 {
 	struct rows rows = db_query(db, "caveats/of_history", NULL);
@@ -247,8 +283,12 @@ int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err)
 		return -1;
 	add_changes(analysis);
 	add_stale_readings(analysis);
-	for (size_t i = 0; i < analysis->study->setup_count; i++)
+	for (size_t i = 0; i < analysis->study->setup_count; i++) {
 		add_pooled(analysis, i);
+		add_own_models(analysis, i);
+		for (size_t j = 0; j < COUNT(analysis->splits); j++)
+			add_failing(analysis, &analysis->splits[j], i);
+	}
 	add_rules(analysis);
 	for (size_t i = 0; i < COUNT(analysis->splits); i++)
 		add_split(analysis, &analysis->splits[i]);

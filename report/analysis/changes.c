@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/os/fs.h"
+#include "core/study/tool_files.h"
 #include "core/targets/targets.h"
 #include "core/util/credential.h"
 #include "core/util/hash.h"
@@ -107,16 +108,60 @@ static bool same_servers(const struct setup *setup, const cJSON *recorded)
 	return (size_t)cJSON_GetArraySize(recorded) == setup->server_count;
 }
 
-static bool same_skills(const struct texts *skills, const cJSON *recorded)
+static bool same_folder(const struct study *study, const char *dir, bool is_plugin,
+			const char *recorded)
+{
+	struct tool_files files = { study, dir, is_plugin, STRVEC_INIT };
+	struct err unreadable;
+	struct hash digest;
+	bool same = recorded && (tool_files_list(&files, &digest, &unreadable) < 0 ||
+				 text_same(digest.hex, recorded));
+
+	strvec_release(&files.names);
+	return same;
+}
+
+static bool same_skills(struct analysis *analysis, const struct texts *skills,
+			const cJSON *recorded)
 {
 	const cJSON *skill;
 	size_t at = 0;
 
-	cJSON_ArrayForEach (skill, recorded)
-		if (at == skills->n || !skill->valuestring ||
-		    !has_digest(skills->node->dir, skills->v[at++], skill->valuestring))
+	cJSON_ArrayForEach (skill, recorded) {
+		const char *path =
+			at < skills->n ? arena_take(&analysis->arena,
+						    path_join(skills->node->dir, skills->v[at++]))
+				       : NULL;
+
+		if (!path ||
+		    !same_folder(analysis->file, arena_take(&analysis->arena, path_real(path)),
+				 false, skill->valuestring))
 			return false;
+	}
 	return at == skills->n;
+}
+
+static bool same_plugins(const struct study *study, const struct setup *setup,
+			 const cJSON *recorded)
+{
+	for (const struct plugin *p = setup->plugins; p < setup->plugins + setup->plugin_count; p++)
+		if (p->dir && !same_folder(study, p->dir, true, json_text(recorded, p->name)))
+			return false;
+	return (size_t)cJSON_GetArraySize(recorded) == setup->plugin_count;
+}
+
+static bool same_instructions(const struct yaml *name, const char *recorded)
+{
+	struct strvec paths = STRVEC_INIT;
+	struct buf text = BUF_INIT;
+	struct err unreadable;
+	bool same = !name == !recorded &&
+		    (!name || instructions_read(name, &text, &paths, &unreadable) < 0 ||
+		     text_same(hash_text(text.data).hex, recorded));
+
+	buf_release(&text);
+	strvec_release(&paths);
+	return same;
 }
 
 static bool same_reach(const struct reach *reach, const cJSON *recorded)
@@ -134,8 +179,13 @@ static void compare_setup(struct analysis *analysis, const struct setup *setup, 
 	} parts[] = {
 		{ "agent", same_agent(&setup->agent, json_get(was, "agent")) },
 		{ "limits", same_limits(&setup->limits, json_get(was, "limits")) },
-		{ "servers", same_servers(setup, json_get(was, "mcp")) },
-		{ "skills", same_skills(&setup->skills, json_get(was, "skills")) },
+		{ "servers", !setup_is_whole(setup) || same_servers(setup, json_get(was, "mcp")) },
+		{ "skills", same_skills(analysis, &setup->skills, json_get(was, "skills")) },
+		{ "plugins", same_plugins(analysis->file, setup, json_get(was, "plugins")) },
+		{ "instructions",
+		  same_instructions(setup->instructions, json_text(was, "instructions")) },
+		{ "system prompt",
+		  text_same(setup->system_prompt_add, json_text(was, "system_prompt_add")) },
 		{ "build", text_same(setup->build, json_text(was, "build")) },
 		{ "sandbox",
 		  same_reach(&setup->reach, json_get(was, "sandbox")) &&
@@ -152,15 +202,22 @@ static bool same_prompt(const struct analysis *analysis, const struct question *
 			const struct asked *asked)
 {
 	const struct setup *setup = &analysis->study->setups[asked->first->setup];
-	struct buf prompt = BUF_INIT;
+	struct buf prompt = BUF_INIT, settings = BUF_INIT;
+	cJSON *own;
 	bool same;
 
 	if (!setup->node)
 		return true;
+	own = question_settings(question);
+	if (own)
+		json_print(&settings, own);
 	study_prompt(analysis->file, question, setup, "{target}", &prompt);
 	same = text_same(prompt.data, asked->prompt) &&
 	       text_same(question->submit, asked->submit) &&
-	       question->repair_rounds == asked->repair_rounds;
+	       question->repair_rounds == asked->repair_rounds &&
+	       text_same(own ? settings.data : NULL, asked->settings);
+	cJSON_Delete(own);
+	buf_release(&settings);
 	buf_release(&prompt);
 	return same;
 }

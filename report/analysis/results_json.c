@@ -102,7 +102,8 @@ static void add_breakdowns(cJSON *object, const struct split_result *split,
 		json_add_text(row, "tool", result->tools[i].tool);
 		json_add_count(row, "calls", result->tools[i].calls);
 		json_add_count(row, "runs", result->tools[i].runs);
-		json_add_bool(row, "watched", result->tools[i].watched);
+		json_add_count(row, "errors", result->tools[i].errors);
+		json_add_bool(row, "watched", result->tools[i].watched_calls);
 	}
 }
 
@@ -139,6 +140,11 @@ static void add_setup(cJSON *object, const struct split_result *split,
 	for (int kind = 0; kind < TOKENS_COUNT; kind++)
 		add_summary(tokens, LIST("input", "output", "cache_read", "cache_write")[kind],
 			    &result->all.tokens[kind]);
+	json_add_number(object, "opening_tokens", result->opening_tokens);
+	json_add_number(object, "presence_tokens", result->presence_tokens);
+	json_add_count(object, "tool_calls", result->tool_calls);
+	json_add_count(object, "tool_errors", result->tool_errors);
+	json_add_count(object, "used_skill", result->used_skill);
 	pass = json_add_array(object, "pass_k");
 	for (size_t i = 0; i < result->pass_count; i++)
 		json_add_number(pass, NULL, result->pass[i]);

@@ -156,6 +156,40 @@ static void print_effort(const struct study *study, const struct split_result *s
 	table_print(table);
 }
 
+static void print_tools(const struct study *study, const struct split_result *split)
+{
+	struct table *table = NULL;
+
+	for (const struct setup_result *s = split->setups; s < split->setups + study->setup_count;
+	     s++) {
+		if (!s->tool_calls && !s->used_skill && !(fabs(s->presence_tokens) >= 1))
+			continue;
+		if (!table)
+			table = start_table("Tools under test (presence: tokens that each request "
+					    "holds beyond the baseline's)",
+					    LIST("set-up", "tool", ">calls", ">errors",
+						 ">loaded a skill", ">presence"));
+		table_cell(table, "%s", s->setup->name);
+		table_cell(table, "all");
+		cell_count(table, s->tool_calls);
+		cell_count(table, s->tool_errors);
+		cell_of(table, s->used_skill, s->all.n);
+		table_number(table, s->presence_tokens, 0);
+		for (size_t i = 0; i < s->tool_count; i++) {
+			if (!s->tools[i].watched_calls)
+				continue;
+			table_cell(table, "%s", "");
+			table_cell(table, "%s", s->tools[i].tool);
+			cell_count(table, s->tools[i].watched_calls);
+			cell_count(table, s->tools[i].watched_errors);
+			table_cell(table, "%s", "");
+			table_cell(table, "%s", "");
+		}
+	}
+	if (table)
+		table_print(table);
+}
+
 static void print_unscored(const struct study *study, const struct split_result *split)
 {
 	struct table *table = NULL;
@@ -256,6 +290,7 @@ static void print_split(const struct analysis *analysis, const struct split_resu
 		say("Doubtful marks: %zu. `reastudy review` shows them first.",
 		    split->all.doubtful);
 	print_effort(study, split);
+	print_tools(study, split);
 	print_unscored(study, split);
 	print_tiers(study, split);
 	if (split->pair_count)

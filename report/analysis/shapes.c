@@ -49,6 +49,7 @@ int analysis_shapes(struct analysis *analysis, struct db *db, struct err *err)
 			.target = arena_strdup(arena, rows_text(&rows, "target")),
 			.submit = arena_strdup(arena, rows_text(&rows, "submit")),
 			.repair_rounds = rows_int(&rows, "repair_rounds"),
+			.settings = arena_strdup(arena, rows_text(&rows, "settings")),
 			.conditions = place,
 		};
 	}

@@ -22,6 +22,7 @@ void analysis_judge(const struct rules *rules, struct split_result *split);
 
 /* unscored.c: each set-up's facts that are in no grade. */
 int analysis_unscored(struct analysis *analysis, struct db *db, struct err *err);
+int analysis_tool_use(struct analysis *analysis, struct db *db, struct err *err);
 
 /* changes.c: for a caveat, a phrase for each thing that is no longer as it was run. */
 void analysis_changes(struct analysis *analysis, struct strvec *changes);

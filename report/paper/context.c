@@ -61,6 +61,7 @@ static void add_run_ids(cJSON *context, const struct scored_run *scored)
 			      : mark->facts && !mark->summary && mark->grade != GRADE_FAILED },
 		{ "by_field", mark->kinds & KIND_BIT(ENTRY_FIELD) },
 		{ "by_file", mark->kinds & KIND_BIT(ENTRY_FILE) },
+		{ "by_regex", mark->kinds & KIND_BIT(ENTRY_REGEX) },
 		{ "by_run", mark->kinds & KIND_BIT(ENTRY_RUN) },
 		{ "by_call", mark->kinds & KIND_BIT(ENTRY_CALL) },
 		{ "by_judge", mark->kinds & KIND_BIT(ENTRY_JUDGE) },
@@ -81,7 +82,7 @@ static const char *const run_lists[] = {
 	"scored",   "dev",          "heldout",     "unsandboxed",     "read",     "judged",
 	"given",    "with_unknown", "overclaimed", "with_confidence", "regraded", "submitted",
 	"directed", "undirected",   "focus",       "contradicted",    "by_prose", "by_field",
-	"by_file",  "by_run",       "by_call",     "by_judge",        "weighted",
+	"by_file",  "by_regex",     "by_run",      "by_call",         "by_judge", "weighted",
 };
 
 static void add_disagreement(cJSON *list, const struct scored_run *scored)
@@ -295,6 +296,11 @@ static void add_questions(cJSON *context, const struct analysis *analysis)
 			json_add_text(row, "submit", asked->submit);
 			json_add_number(row, "repair_rounds", (double)asked->repair_rounds);
 			json_add_number(row, "key_version", asked->first->mark->key_version);
+			if (asked->settings)
+				json_add(row, "settings",
+					 json_parse(asked->settings, strlen(asked->settings)));
+			else
+				json_add_text(row, "settings", NULL);
 			json_add_array(row, "targets");
 		}
 		snprintf(digest, sizeof(digest), "%s",

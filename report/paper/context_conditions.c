@@ -64,7 +64,8 @@ static void gather(struct condition_list *list, const char *place, const cJSON *
 
 		if (cJSON_IsObject(item) && !in_contents)
 			gather(list, what, item, setup);
-		else if (in_contents ? json_text(item, "digest") || strstr(what, "${")
+		else if (in_contents ? json_text(item, "digest") || strstr(what, "${") ||
+					       text_ends(what, ".package")
 				     : !is_idle(what, object))
 			add_value(&value, item);
 		if (value.len)
@@ -120,7 +121,10 @@ static struct hash server_digest(const cJSON *shape, const cJSON *server)
 	buf_adds(&text, json_text_or(shape, "prepared", ""));
 	cJSON_ArrayForEach (place, json_get(shape, "contents"))
 		if (text_starts(place->string, owner) || text_same(place->string, "tools"))
-			buf_adds(&text, json_text_or(place, "digest", ""));
+			buf_adds(&text, json_text_or(place, "digest",
+						     text_ends(place->string, ".package")
+							     ? json_text_or(place, "is", "")
+							     : ""));
 	hash = hash_text(text.data);
 	buf_release(&text);
 	free(owner);
@@ -131,8 +135,9 @@ static struct hash server_digest(const cJSON *shape, const cJSON *server)
 static void add_identities(cJSON *tool, const cJSON *identities)
 {
 	cJSON *names = json_add_array(tool, "calls_itself");
-	char *name = xformat("%s%s", json_is(tool, "kind", "skill") ? "skill " : "",
-			     json_text(tool, "name"));
+	char *name = json_is(tool, "kind", "MCP server")
+			     ? xstrdup(json_text(tool, "name"))
+			     : xformat("%s %s", json_text(tool, "kind"), json_text(tool, "name"));
 	const cJSON *row;
 
 	cJSON_ArrayForEach (row, identities)
@@ -186,6 +191,9 @@ int context_add_conditions(cJSON *context, struct db *db, const struct analysis 
 					 server_digest(shape, item).hex);
 			cJSON_ArrayForEach (item, json_get(shape, "skills"))
 				add_tool(tools, name, "skill", item->string,
+					 item->valuestring ? item->valuestring : "");
+			cJSON_ArrayForEach (item, json_get(shape, "plugins"))
+				add_tool(tools, name, "plugin", item->string,
 					 item->valuestring ? item->valuestring : "");
 			cJSON_Delete(shape);
 		}

@@ -85,7 +85,8 @@ static const char *prompting(const cJSON *setup, const cJSON *directed, const st
 static void add_tool(cJSON *setup, const char *told, const struct seen *seen)
 {
 	bool has_tool = json_get(setup, "servers")->child || json_get(setup, "watch")->child ||
-			seen->used_tool || seen->with_servers;
+			json_get(setup, "skill_names")->child ||
+			json_get(setup, "plugins")->child || seen->used_tool || seen->with_servers;
 
 	json_add_bool(setup, "has_tool", has_tool);
 	json_add_text(setup, "prompting", told);
@@ -96,7 +97,8 @@ static void add_tool(cJSON *setup, const char *told, const struct seen *seen)
 static void add_given(cJSON *object, const struct analysis *analysis, size_t setup)
 {
 	struct strvec servers = STRVEC_INIT, skills = STRVEC_INIT, watch = STRVEC_INIT;
-	const char *build = NULL;
+	struct strvec plugins = STRVEC_INIT;
+	const cJSON *last = NULL;
 	const cJSON *item;
 
 	for (size_t i = 0; i < analysis->condition_count; i++) {
@@ -110,13 +112,18 @@ static void add_given(cJSON *object, const struct analysis *analysis, size_t set
 			see_text(&skills, item->string);
 		cJSON_ArrayForEach (item, json_get(shape, "watch"))
 			see_text(&watch, item->valuestring);
-		build = json_text(shape, "build");
+		cJSON_ArrayForEach (item, json_get(shape, "plugins"))
+			see_text(&plugins, item->string);
+		last = shape;
 	}
 	json_add_count(object, "skills", skills.n);
 	add_seen(object, "skill_names", &skills);
 	add_seen(object, "servers", &servers);
 	add_seen(object, "watch", &watch);
-	json_add_text(object, "build", build);
+	add_seen(object, "plugins", &plugins);
+	for (const char *const *name = LIST("build", "instructions", "system_prompt_add"); *name;
+	     name++)
+		json_add_text(object, *name, json_text(last, *name));
 }
 
 static void add_runs(cJSON *object, const struct analysis *analysis, size_t setup,

@@ -36,7 +36,8 @@ static void put(struct publisher *p, const char *name, const void *bytes, size_t
 static bool may_be_private(const char *field)
 {
 	const char *const *parts = LIST(".command", ".prepare", "url", ".read", ".file", ".skills",
-					".env", ".headers", ".probe", ".scaffold", ".run");
+					".env", ".headers", ".probe", ".scaffold", ".run", ".args",
+					".plugins", ".instructions", ".fixtures");
 
 	while (*parts && !strstr(field, *parts))
 		parts++;
@@ -55,8 +56,9 @@ static const char *rewrite(void *publisher, const char *field, const struct yaml
 	if (!may_be_private(field))
 		return scalar->text;
 	if (list_has(LIST("questions.file", "questions.files", "questions.scaffold",
-			  "setups.skills"),
-		     field))
+			  "setups.skills", "setups.plugins", "setups.instructions"),
+		     field) ||
+	    text_starts(field, "questions.files_at.") || text_starts(field, "questions.fixtures."))
 		buf_adds(&text, scalar->text);
 	else
 		credential_mask(&text, name, scalar->text);

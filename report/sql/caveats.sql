@@ -21,6 +21,17 @@ SELECT 1, id, 'cli_version',
 FROM journal WHERE kind = 'cli_version'
 
 UNION ALL
+SELECT 1, min(run), iif(kind = 'tools_dropped', kind, 'tool_failing'),
+	'Under ' || setup || ', ' || CASE kind
+		WHEN 'tools_dropped' THEN 'the model was not offered some of a server''s tools'
+		WHEN 'hook_failed' THEN 'a hook failed'
+		ELSE 'a server ended early' END
+	|| ' in ' || count(DISTINCT run) || iif(count(DISTINCT run) = 1, ' run', ' runs')
+	|| iif(kind = 'tools_dropped', ' (' || f.detail || ').', ', such as run ' || min(run) || '.')
+FROM flags f JOIN counted_runs r ON r.id = run
+WHERE kind IN ('tools_dropped', 'hook_failed', 'server_died') GROUP BY setup, kind
+
+UNION ALL
 SELECT 2, j.id, 'refrozen',
 	'The study was frozen anew on ' || date(j.at, 'unixepoch') || ', after ' || count(*)
 	|| iif(count(*) = 1, ' held-out run', ' held-out runs') || ' that did not count.'

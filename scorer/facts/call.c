@@ -7,7 +7,7 @@
 #include "core/util/text.h"
 #include "scorer/facts/facts.h"
 
-static bool is_named(const struct wanted_calls *wanted, const char *tool)
+static bool is_named(const struct call_filter *wanted, const char *tool)
 {
 	for (size_t i = 0; tool && i < wanted->tools.n; i++)
 		if (fnmatch(wanted->tools.v[i], tool, 0) == 0)
@@ -26,7 +26,7 @@ static int find_in_strings(struct pattern *pattern, const cJSON *value, struct e
 }
 
 /* The pattern is tried on the JSON, and on each string in it, where quotes are not escaped. */
-static int has_arguments(const struct wanted_calls *wanted, const char *arguments, struct err *err)
+static int has_arguments(const struct call_filter *wanted, const char *arguments, struct err *err)
 {
 	cJSON *json;
 	int found;
@@ -34,7 +34,7 @@ static int has_arguments(const struct wanted_calls *wanted, const char *argument
 	if (!wanted->test || !arguments)
 		return !wanted->test;
 	found = pattern_find(wanted->test, arguments, strlen(arguments), 0, NULL, err);
-	if (found)
+	if (found || wanted->json_only)
 		return found;
 	json = json_parse(arguments, strlen(arguments));
 	found = find_in_strings(wanted->test, json, err);
@@ -42,34 +42,48 @@ static int has_arguments(const struct wanted_calls *wanted, const char *argument
 	return found;
 }
 
+/* A pattern that is too slow for a call makes the finding doubtful. */
+static bool is_taken(const struct call_filter *filter, const struct rows *call,
+		     struct finding *finding)
+{
+	struct err too_slow;
+	int found = is_named(filter, rows_text(call, "tool"))
+			    ? has_arguments(filter, rows_text(call, "arguments"), &too_slow)
+			    : 0;
+
+	finding->doubtful |= found < 0;
+	return found > 0;
+}
+
 static int decide(struct marking *marking, const struct entry *entry, struct finding *finding,
 		  struct err *err)
 {
 	const struct answer *answer = marking->answer;
 	const struct wanted_calls *wanted = &entry->calls;
+	const char *disorder = wanted->later.tools.n ? ", and none of the later call" : "";
+	bool later_seen = false;
 	long long failed = 0;
-	struct err too_slow;
 	struct rows rows;
 
 	if (!answer->db)
 		return finding_waits(finding, NOTE_NO_RUN);
 	rows = db_query(answer->db, "marks/calls", ARGS(DB_INT("run", answer->run)));
 	while (rows_next(&rows)) {
-		int found =
-			is_named(wanted, rows_text(&rows, "tool"))
-				? has_arguments(wanted, rows_text(&rows, "arguments"), &too_slow)
-				: 0;
-
-		finding->doubtful |= found < 0;
-		finding->calls += found > 0;
-		failed += found > 0 && rows_int(&rows, "is_error");
+		if (!later_seen && is_taken(&wanted->later, &rows, finding)) {
+			later_seen = true;
+			disorder = finding->calls ? "" : ", but none before the later call";
+		}
+		if (is_taken(&wanted->these, &rows, finding)) {
+			finding->calls++;
+			failed += rows_int(&rows, "is_error") != 0;
+		}
 	}
-	finding->wants_calls = wanted->min > 0;
-	if (finding->calls - (wanted->attempts ? 0 : failed) >= wanted->min &&
-	    (wanted->max < 0 || finding->calls <= wanted->max))
+	finding->wants_calls = entry->bounds.min > 0;
+	if (finding->calls - (wanted->attempts ? 0 : failed) >= entry->bounds.min &&
+	    (entry->bounds.max < 0 || finding->calls <= entry->bounds.max) && !*disorder)
 		finding->decision = DECISION_FOUND;
-	finding->note = arena_format(marking->arena, "%lld such call%s", finding->calls,
-				     text_plural((size_t)finding->calls));
+	finding->note = arena_format(marking->arena, "%lld such call%s%s", finding->calls,
+				     text_plural((size_t)finding->calls), disorder);
 	if (failed)
 		finding->note = arena_format(marking->arena, "%s, of which %lld failed",
 					     finding->note, failed);

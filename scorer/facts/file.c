@@ -6,9 +6,7 @@
 
 #define QUOTE_COLUMNS 200
 
-/* With no `given`, a path that was not changed is not known. */
-static const struct tree_entry *folder_find(const struct folder *folder, const char *path,
-					    bool *known)
+const struct tree_entry *folder_find(const struct folder *folder, const char *path, bool *known)
 {
 	const struct tree *layers[] = { &folder->own.tree, &folder->scaffold, folder->given };
 

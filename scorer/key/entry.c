@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "core/task/tree.h"
+#include "core/util/js_pattern.h"
+#include "core/util/mem.h"
 #include "core/util/text.h"
 #include "scorer/facts/value.h"
 
@@ -116,15 +118,10 @@ static int read_field(struct reader *reader)
 	return 0;
 }
 
-static int read_file(struct reader *reader)
+static int check_path(struct reader *reader)
 {
 	struct entry *entry = reader->entry;
 
-	allow(reader, (struct field){ "file", FIELD_TEXT, &entry->path, true });
-	for (const char *const *name = RULE_FIELDS; *name; name++)
-		entry->has_rule |= yaml_get(entry->node, *name) != NULL;
-	if (read_fields(reader) < 0)
-		return -1;
 	for (const char *const *start = LIST("/task/", "./"); *start; start++)
 		if (text_starts(entry->path, *start))
 			entry->path += strlen(*start);
@@ -136,6 +133,16 @@ static int read_file(struct reader *reader)
 			yaml_get(entry->node, "file"), reader->err,
 			"'file' must be a path inside the task folder, such as out/report.md");
 	return 0;
+}
+
+static int read_file(struct reader *reader)
+{
+	struct entry *entry = reader->entry;
+
+	allow(reader, (struct field){ "file", FIELD_TEXT, &entry->path, true });
+	for (const char *const *name = RULE_FIELDS; *name; name++)
+		entry->has_rule |= yaml_get(entry->node, *name) != NULL;
+	return read_fields(reader) < 0 ? -1 : check_path(reader);
 }
 
 static int read_run(struct reader *reader)
@@ -178,32 +185,114 @@ static int read_tools(struct reader *reader, struct texts *tools)
 	return tools->n ? 0 : yaml_fail(tools->node, reader->err, "'call' needs a tool's name");
 }
 
-static int read_call(struct reader *reader)
+static void allow_bounds(struct reader *reader)
 {
-	struct wanted_calls *calls = &reader->entry->calls;
+	struct bounds *bounds = &reader->entry->bounds;
+
+	*bounds = (struct bounds){ -1, -1 };
+	allow(reader, (struct field){ "min", FIELD_INTEGER, &bounds->min, false, 0, 1e9 });
+	allow(reader, (struct field){ "max", FIELD_INTEGER, &bounds->max, false, 0, 1e9 });
+}
+
+static int check_bounds(struct reader *reader)
+{
+	struct bounds *bounds = &reader->entry->bounds;
 	const struct yaml *node = reader->entry->node;
 
-	calls->min = calls->max = -1;
-	allow(reader, (struct field){ "call", FIELD_TEXTS, &calls->tools, true });
-	allow(reader, (struct field){ "with", FIELD_TEXT, &calls->with });
-	allow(reader, (struct field){ "min", FIELD_INTEGER, &calls->min, false, 0, 1e9 });
-	allow(reader, (struct field){ "max", FIELD_INTEGER, &calls->max, false, 0, 1e9 });
+	if (bounds->min < 0)
+		bounds->min = bounds->max == 0 ? 0 : 1;
+	if (bounds->max >= 0 && bounds->max < bounds->min)
+		return yaml_fail(node, reader->err, "'max' is less than 'min'");
+	if (bounds->max < 0 && !bounds->min)
+		return yaml_fail(node, reader->err,
+				 "with 'min: 0' and no 'max', this always holds");
+	return 0;
+}
+
+static struct pattern *compile_js(struct reader *reader, const struct yaml *node, const char *flags)
+{
+	struct pattern *pattern = js_pattern_new(node->text, flags, reader->err);
+
+	if (pattern) {
+		*PUSH(reader->book->patterns, reader->book->pattern_count) = pattern;
+	} else {
+		reader->err->code = ERR_INPUT;
+		yaml_blame(node, reader->err);
+	}
+	return pattern;
+}
+
+/* Reads `node` by the fields that are allowed so far, and by those of a filter. */
+static int read_filter(struct reader *reader, const struct yaml *node, struct call_filter *filter)
+{
+	const char *arguments = NULL;
+
+	allow(reader, (struct field){ "call", FIELD_TEXTS, &filter->tools, true });
+	allow(reader, (struct field){ "with", FIELD_TEXT, &filter->with });
+	allow(reader, (struct field){ "arguments", FIELD_TEXT, &arguments });
+	if (yaml_fields(reader->book->arena, node, "an entry with 'call'", reader->fields,
+			reader->err) < 0 ||
+	    read_tools(reader, &filter->tools) < 0)
+		return -1;
+	if (filter->with && arguments)
+		return yaml_fail(node, reader->err, "give 'with' or 'arguments', not both");
+	filter->json_only = arguments != NULL;
+	if (arguments)
+		filter->test = compile_js(reader, yaml_get(node, "arguments"), NULL);
+	else if (filter->with)
+		filter->test = rulebook_compile(reader->book, filter->with, 0,
+						yaml_get(node, "with"), reader->err);
+	return (arguments || filter->with) && !filter->test ? -1 : 0;
+}
+
+static int read_call(struct reader *reader)
+{
+	struct reader inner = { reader->book, reader->entry, .err = reader->err };
+	struct wanted_calls *calls = &reader->entry->calls;
+	const struct yaml *node = reader->entry->node, *before = NULL;
+
+	allow_bounds(reader);
 	allow(reader, (struct field){ "attempts", FIELD_BOOL, &calls->attempts });
-	if (read_fields(reader) < 0 || read_tools(reader, &calls->tools) < 0)
+	allow(reader, (struct field){ "before", FIELD_MAP, &before });
+	if (read_filter(reader, node, &calls->these) < 0 ||
+	    (before && read_filter(&inner, before, &calls->later) < 0))
 		return -1;
 	if (!yaml_get(node, "attempts"))
 		calls->attempts = !reader->scored;
-	if (calls->min < 0)
-		calls->min = calls->max == 0 ? 0 : 1;
-	if (calls->max >= 0 && calls->max < calls->min)
-		return yaml_fail(node, reader->err, "'max' is less than 'min'");
-	if (calls->max < 0 && !calls->min)
-		return yaml_fail(node, reader->err,
-				 "with 'min: 0' and no 'max', this always holds");
-	if (calls->with)
-		calls->test = rulebook_compile(reader->book, calls->with, 0, yaml_get(node, "with"),
-					       reader->err);
-	return calls->with && !calls->test ? -1 : 0;
+	return check_bounds(reader);
+}
+
+/* Reads the entry, with `in` or `file`. `views` names the first few of enum view. */
+static int read_with_view(struct reader *reader, const char *const *views)
+{
+	struct entry *entry = reader->entry;
+	const char *name = NULL;
+
+	allow(reader, (struct field){ "in", FIELD_CHOICE, &name, .choices = views });
+	allow(reader, (struct field){ "file", FIELD_TEXT, &entry->path });
+	if (read_fields(reader) < 0)
+		return -1;
+	if (name && entry->path)
+		return yaml_fail(entry->node, reader->err, "give 'in' or 'file', not both");
+	while (name && !text_same(name, views[entry->view]))
+		entry->view++;
+	if (entry->path)
+		entry->view = VIEW_FILE;
+	return entry->path ? check_path(reader) : 0;
+}
+
+static int read_regex(struct reader *reader)
+{
+	struct entry *entry = reader->entry;
+	const char *source, *flags = NULL;
+
+	allow(reader, (struct field){ "regex", FIELD_TEXT, &source, true });
+	allow(reader, (struct field){ "flags", FIELD_TEXT, &flags });
+	allow_bounds(reader);
+	if (read_with_view(reader, LIST("reply", "trace", "file_list")) < 0)
+		return -1;
+	entry->regex = compile_js(reader, yaml_get(entry->node, "regex"), flags);
+	return entry->regex ? check_bounds(reader) : -1;
 }
 
 static int read_judged(struct reader *reader)
@@ -211,7 +300,7 @@ static int read_judged(struct reader *reader)
 	const char *by;
 
 	allow(reader, (struct field){ "by", FIELD_CHOICE, &by, .choices = LIST("judge") });
-	if (read_fields(reader) < 0)
+	if (read_with_view(reader, LIST("reply", "trace", "file_list", "work")) < 0)
 		return -1;
 	if (!reader->entry->says || !reader->scored)
 		return yaml_fail(
@@ -228,9 +317,9 @@ static int read_by_kind(struct reader *reader)
 		enum entry_kind kind;
 		int (*read)(struct reader *);
 	} kinds[] = {
-		{ "by", ENTRY_JUDGE, read_judged }, { "field", ENTRY_FIELD, read_field },
-		{ "file", ENTRY_FILE, read_file },  { "run", ENTRY_RUN, read_run },
-		{ "call", ENTRY_CALL, read_call },
+		{ "by", ENTRY_JUDGE, read_judged },   { "regex", ENTRY_REGEX, read_regex },
+		{ "field", ENTRY_FIELD, read_field }, { "file", ENTRY_FILE, read_file },
+		{ "run", ENTRY_RUN, read_run },       { "call", ENTRY_CALL, read_call },
 	};
 	struct entry *entry = reader->entry;
 

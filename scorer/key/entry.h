@@ -18,13 +18,32 @@ struct expected {
 	bool keeps_case;
 };
 
-/* Which calls count, and how many there must be. */
-struct wanted_calls {
+/* Which calls count. */
+struct call_filter {
 	struct texts tools;   /* names, in which * stands for anything */
 	const char *with;     /* or NULL */
-	struct pattern *test; /* of `with` */
-	long long min, max;   /* -1 for no maximum */
-	bool attempts;        /* a call that failed counts towards `min` too */
+	struct pattern *test; /* of `with`, or of `arguments` */
+	bool json_only;       /* it is not tried on each string too */
+};
+
+/* How many there must be. */
+struct bounds {
+	long long min, max; /* -1 for no maximum */
+};
+
+struct wanted_calls {
+	struct call_filter these;
+	struct call_filter later; /* if it has tools: the first of these must come after */
+	bool attempts;            /* a call that failed counts towards the minimum too */
+};
+
+/* Which text of a run an entry is about. */
+enum view {
+	VIEW_REPLY,
+	VIEW_TRACE,
+	VIEW_FILE_LIST, /* the paths of the files that it made */
+	VIEW_WORK,      /* its calls, and the files that it changed */
+	VIEW_FILE,      /* the one at entry->path */
 };
 
 struct entry {
@@ -46,6 +65,9 @@ struct entry {
 	double seconds;                             /* likewise */
 	struct wanted_calls calls;                  /* ENTRY_CALL */
 	const struct submission_category *category; /* ENTRY_CATEGORY */
+	struct bounds bounds;                       /* ENTRY_CALL and ENTRY_REGEX */
+	struct pattern *regex;                      /* ENTRY_REGEX */
+	enum view view;                             /* ENTRY_REGEX and ENTRY_JUDGE */
 };
 
 int entry_read(struct rulebook *book, const struct yaml *node, enum role role, struct entry *entry,

@@ -48,7 +48,7 @@ static bool has_skill(const struct setup *setup, const char *with)
 		if (named)
 			return true;
 	}
-	return false;
+	return setup->plugin_count > 0;
 }
 
 /* Whether a set-up's `watch` takes such a call for use of its tool. */
@@ -95,9 +95,9 @@ static bool can_call(const struct study *study, const struct setup *setup, const
 	return is_offered(&setup->agent, tool) || has_server(setup, tool);
 }
 
-static int check_call(const struct study *study, const struct entry *entry, struct err *err)
+static int check_call(const struct study *study, const struct entry *entry,
+		      const struct call_filter *calls, struct err *err)
 {
-	const struct wanted_calls *calls = &entry->calls;
 	const struct setup *able = NULL, *unable = NULL;
 
 	for (const struct setup *s = study->setups; s < study->setups + study->setup_count; s++) {
@@ -139,8 +139,9 @@ int key_is_fair(const struct key *key, const struct study *study, struct err *er
 	     entry++)
 		if (entry->kind == ENTRY_CALL &&
 		    (check_calls_are_seen(study, entry, err) < 0 ||
-		     (entry->role == ROLE_FACT && entry->weight > 0 && entry->calls.min &&
-		      check_call(study, entry, err) < 0)))
+		     (entry->role == ROLE_FACT && entry->weight > 0 && entry->bounds.min &&
+		      (check_call(study, entry, &entry->calls.these, err) < 0 ||
+		       check_call(study, entry, &entry->calls.later, err) < 0))))
 			return -1;
 	return 0;
 }

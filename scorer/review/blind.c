@@ -25,6 +25,9 @@ static void add_setup(struct strvec *names, const struct setup *setup)
 		add_name(names, setup->servers[i].name);
 	for (size_t i = 0; i < setup->skills.n; i++)
 		add_name(names, path_base(setup->skills.v[i]));
+	for (size_t i = 0; i < setup->plugin_count; i++)
+		if (setup->plugins[i].name)
+			add_name(names, setup->plugins[i].name);
 }
 
 /* A reply may call mcp__SERVER__open_binary just open_binary; but "echo" is a word like any. */

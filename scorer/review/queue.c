@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/util/text.h"
+#include "scorer/facts/facts.h"
 #include "scorer/review/blind.h"
 #include "scorer/review/carry.h"
 #include "scorer/store/internal.h"
@@ -234,11 +235,18 @@ int queue_begin(struct queue *queue, const struct item *item, struct reading *re
 	const struct key *key = queue_key(
 		queue, item->run, due ? due : marks_reported(item->marks)->key_fingerprint, err);
 	const struct opinion *last = last_reading(queue, item);
+	struct buf text = BUF_INIT;
+	int rc;
 
 	if (!key)
 		return -1;
 	queue_blank(queue, item->run, key, reading);
 	if (last && carry_verdicts(queue->db, last->id, reading, &queue->marks.arena, err) < 0)
 		return -1;
-	return blind_reply(queue->names, key, item->run->end.answer, reply, err);
+	buf_adds(&text, item->run->end.answer);
+	rc = material_add(queue->db, item->run->id, key, &text, err);
+	if (rc == 0)
+		rc = blind_reply(queue->names, key, text.data, reply, err);
+	buf_release(&text);
+	return rc;
 }

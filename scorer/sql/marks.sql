@@ -60,7 +60,16 @@ SELECT json_extract(shape, '$.target') AS target, json_extract(shape, '$.build')
 FROM runs JOIN shapes USING (fingerprint) WHERE id = :run;
 
 -- name: calls
-SELECT tool, arguments, is_error FROM tool_calls WHERE run = :run;
+SELECT tool, arguments, is_error FROM tool_calls WHERE run = :run ORDER BY seq;
+
+-- As the agent wrote it. A step that was cut is no use, and the answer then stands in.
+-- name: last_text
+SELECT iif(length(CAST(text AS BLOB)) < 262144, text, NULL) AS text FROM steps
+WHERE run = :run AND kind = 'text' AND parent IS NULL ORDER BY seq DESC LIMIT 1;
+
+-- name: trace
+SELECT line FROM messages
+WHERE run = :run AND stream = 'stdout' AND line NOT LIKE '{"type":"stream_event"%' ORDER BY seq;
 
 -- The targets of a question's runs of which an edited key has marked no run yet.
 -- name: targets_in_doubt

@@ -11,7 +11,7 @@ SELECT r.id, r.run, r.kind, r.reader, r.grade, r.note, r.whole, r.facts, r.facts
 	(SELECT count(*) FROM verdicts WHERE reading = r.id AND found IS NULL) AS voided,
 	r.whole * (SELECT count(*) FROM verdicts
 		WHERE reading = r.id AND role = 'contradiction' AND found) AS contradictions,
-	(SELECT sum(f.weight * iif(f.kind IN ('file', 'run', 'call'), f.found, v.found)) / sum(f.weight)
+	(SELECT sum(f.weight * iif(f.kind IN ('file', 'run', 'call', 'regex'), f.found, v.found)) / sum(f.weight)
 		FROM marks m JOIN findings f ON f.mark = m.id AND f.role = 'fact'
 		LEFT JOIN verdicts v ON v.reading = r.id AND v.role = f.role AND v.entry = f.entry
 		WHERE m.id = r.mark AND m.share IS NOT NULL) AS share

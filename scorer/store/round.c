@@ -130,7 +130,7 @@ int round_mark_run(const struct round *round, struct stored_run run, unsigned ki
 	answer.folder = &folder;
 	if (!run.reply)
 		return mark_failed(key, &answer, arena, mark, err);
-	if (key->has_kind[ENTRY_FILE] || key->has_kind[ENTRY_RUN])
+	if (key->has_kind[ENTRY_FILE] || key->has_kind[ENTRY_RUN] || key->has_kind[ENTRY_REGEX])
 		rc = read_folder(round, &answer, arena, &folder, err);
 	else if (key->has_kind[ENTRY_CATEGORY])
 		rc = read_submission(round, &answer, &file, err);

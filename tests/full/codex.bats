@@ -25,6 +25,15 @@ setup() {
 	has "$(<"$REQUESTS")" 'notes/SKILL.md)'
 }
 
+@test "instructions and an addition to the system prompt reach the model" {
+	start_model <<<"steps: [{say: '{system} {prompt}'}]"
+	echo 'Rule one.' >rules.md
+	study "$CODEX" 'name: told, instructions: rules.md, system_prompt_add: Be terse.'
+	exits 0 sweep
+	has "$(last_run .answer)" 'Rule one.'
+	has "$(last_run .answer)" 'Be terse.'
+}
+
 @test "faults get their outcomes" {
 	check_outcomes "$CODEX"
 }

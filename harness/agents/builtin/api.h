@@ -9,6 +9,8 @@
  *   credential_fd  a descriptor that holds the key, if one is needed
  *   shell          true to offer Bash
  *   skills         {NAME: FOLDER}
+ *   prompt_skill   the skill that the prompt starts with, as /NAME
+ *   system_prompt, instructions   texts to add to the system prompt
  *   mcpServers     as in probe.h */
 #ifndef HARNESS_AGENTS_BUILTIN_API_H
 #define HARNESS_AGENTS_BUILTIN_API_H

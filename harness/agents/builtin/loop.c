@@ -163,12 +163,12 @@ static void run_calls(struct loop *loop)
 	tell_message("user", message);
 }
 
-static void converse(struct loop *loop)
+static void converse(struct loop *loop, const char *text)
 {
 	cJSON *prompt = json_add_object(json_add_array(add_message(loop, "user"), "content"), NULL);
 
 	json_add_text(prompt, "type", "text");
-	json_add_text(prompt, "text", json_text(loop->config, "prompt"));
+	json_add_text(prompt, "text", text);
 	tell_start(loop);
 	for (;;) {
 		cJSON *reply = service_ask(&loop->conversation, loop->key.data, &loop->halt);
@@ -198,22 +198,25 @@ static int read_key(struct loop *loop, struct err *err)
 int api_run(const cJSON *config, struct err *err)
 {
 	struct loop loop = { .config = config, .key = BUF_INIT, .tokens = { NAN, NAN, NAN, NAN } };
+	struct buf prompt = BUF_INIT;
 	int rc = -1;
 
 	for (const char *const *name = LIST("url", "model", "prompt"); *name; name++)
 		if (!json_text(config, *name))
 			return err_set(err, ERR_INPUT, "the agent's settings lack '%s'", *name);
 	signals_catch();
-	if (read_key(&loop, err) == 0 && toolbox_open(&loop.toolbox, config, err) == 0) {
+	if (read_key(&loop, err) == 0 && toolbox_open(&loop.toolbox, config, err) == 0 &&
+	    toolbox_prompt(&loop.toolbox, &prompt, err) == 0) {
 		loop.conversation =
 			(struct conversation){ config, loop.toolbox.system.data, loop.toolbox.tools,
 					       mem_need(cJSON_CreateArray()) };
-		converse(&loop);
+		converse(&loop, prompt.data);
 		rc = 0;
 	}
 	cJSON_Delete(loop.conversation.messages);
 	cJSON_Delete(loop.reply);
 	toolbox_close(&loop.toolbox);
+	buf_release(&prompt);
 	buf_release(&loop.key);
 	return rc;
 }

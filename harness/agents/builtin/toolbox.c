@@ -1,6 +1,5 @@
 #include "harness/agents/builtin/toolbox.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #include "core/os/fs.h"
 #include "core/os/proc.h"
 #include "core/util/embed.h"
+#include "core/util/hash.h"
 #include "core/util/text.h"
 #include "core/util/yaml.h"
 #include "harness/agents/builtin/wire.h"
@@ -18,6 +18,8 @@
 #define SHELL_SECONDS 120
 #define LONGEST_CALL 600
 #define START_SECONDS 120
+#define LONGEST_NAME 64
+#define RESOURCE_TOOLS LIST("ListMcpResourcesTool", "ReadMcpResourceTool")
 #define SHELL_SHOWN ((size_t)30000)
 #define TOOL_SHOWN ((size_t)100000)
 
@@ -26,33 +28,101 @@ struct server {
 	struct mcp *mcp;
 };
 
-static int list_skill(struct buf *system, const cJSON *skill, struct err *err)
+/* Where a call of a server's tool goes. */
+struct route {
+	char *public_name, *own_name;
+	struct mcp *mcp;
+};
+
+static void list_skills(struct toolbox *box, const struct yaml *words)
 {
 	struct arena arena = ARENA_INIT;
-	struct skill_about about;
-	int rc = skill_file_about(skill->valuestring, &arena, &about, err);
+	const cJSON *skill;
+	size_t count = 0;
 
-	buf_addf(system, "\n- %s: %s", skill->string, about.description ? about.description : "");
+	cJSON_ArrayForEach (skill, json_get(box->config, "skills")) {
+		struct skill_about about =
+			skill_file_about(skill->valuestring ? skill->valuestring : "", &arena);
+
+		if (about.is_manual || !skill->string)
+			continue;
+		if (!count++) {
+			json_add(box->tools, NULL, yaml_to_json(yaml_get(words, "Skill")));
+			buf_addf(&box->system, "\n\n%s", yaml_text(words, "skills"));
+		}
+		buf_addf(&box->system, "\n- %s: %s", skill->string,
+			 about.description ? about.description : "");
+	}
 	arena_release(&arena);
-	return rc;
 }
 
-/* The name that the model sees. The APIs allow only letters, digits, _ and -. */
-static char *public_name(const struct server *server, const cJSON *tool)
+static const struct route *find_route(const struct toolbox *box, const char *name)
 {
-	char *name = xformat("mcp__%s__%s", server->name, json_text(tool, "name"));
-
-	for (char *c = name; *c; c++)
-		if (!isalnum((unsigned char)*c) && *c != '-')
-			*c = '_';
-	return name;
+	for (size_t i = 0; i < box->route_count; i++)
+		if (text_same(box->routes[i].public_name, name))
+			return &box->routes[i];
+	return NULL;
 }
 
-static int add_server(struct toolbox *box, const cJSON *config, struct err *err)
+/* A name that is too long for a service, or is taken, ends in a hash instead. */
+static char *public_name(const struct toolbox *box, const char *server, const char *tool)
+{
+	char *name = mcp_tool_name(server, tool), *other;
+
+	if (strlen(name) <= LONGEST_NAME && !find_route(box, name))
+		return name;
+	other = xformat("%.*s_%.8s", LONGEST_NAME - 9, name, hash_text(tool).hex);
+	free(name);
+	return other;
+}
+
+/* The services refuse a schema that starts with a choice, and Claude Code leaves such a tool out.
+ */
+static void add_tool(struct toolbox *box, const struct server *server, const cJSON *tool)
+{
+	const cJSON *schema = json_get(tool, "inputSchema");
+	const char *own = json_text(tool, "name");
+	cJSON *entry;
+	char *name;
+
+	if (json_get(schema, "anyOf") || json_get(schema, "oneOf") || json_get(schema, "allOf"))
+		return;
+	name = public_name(box, server->name, own);
+	*PUSH(box->routes, box->route_count) = (struct route){ name, xstrdup(own), server->mcp };
+	entry = json_add_object(box->tools, NULL);
+	json_add_text(entry, "name", name);
+	json_add_text(entry, "description", json_text_or(tool, "description", ""));
+	if (cJSON_IsObject(schema))
+		json_add(entry, "input_schema", cJSON_Duplicate(schema, true));
+	else
+		json_add_text(json_add_object(entry, "input_schema"), "type", "object");
+}
+
+static void drop_routes(struct toolbox *box)
+{
+	while (cJSON_GetArraySize(box->tools) > box->own_tools)
+		cJSON_DeleteItemFromArray(box->tools, box->own_tools);
+	while (box->route_count) {
+		free(box->routes[--box->route_count].public_name);
+		free(box->routes[box->route_count].own_name);
+	}
+}
+
+static void list_tools(struct toolbox *box)
+{
+	const cJSON *tool;
+
+	drop_routes(box);
+	for (const struct server *s = box->servers; s < box->servers + box->server_count; s++)
+		cJSON_ArrayForEach (tool, mcp_tools(s->mcp))
+			add_tool(box, s, tool);
+}
+
+static int add_server(struct toolbox *box, const cJSON *config, bool *only_resources,
+		      struct err *err)
 {
 	struct server *server = PUSH(box->servers, box->server_count);
 	const char *instructions;
-	const cJSON *tool;
 
 	*server = (struct server){ config->string, mcp_open(config, START_SECONDS, err) };
 	if (!server->mcp)
@@ -60,39 +130,32 @@ static int add_server(struct toolbox *box, const cJSON *config, struct err *err)
 	instructions = json_text(mcp_greeting(server->mcp), "instructions");
 	if (instructions)
 		buf_addf(&box->system, "\n\n# %s\n\n%s", server->name, instructions);
-	cJSON_ArrayForEach (tool, mcp_tools(server->mcp)) {
-		const cJSON *schema = json_get(tool, "inputSchema");
-		cJSON *entry = json_add_object(box->tools, NULL);
-		char *name = public_name(server, tool);
-
-		json_add_text(entry, "name", name);
-		json_add_text(entry, "description", json_text_or(tool, "description", ""));
-		if (cJSON_IsObject(schema))
-			json_add(entry, "input_schema", cJSON_CreateObjectReference(schema->child));
-		else
-			json_add_text(json_add_object(entry, "input_schema"), "type", "object");
-		free(name);
+	if (!mcp_tools(server->mcp)->child && mcp_has(server->mcp, "resources")) {
+		buf_addf(&box->system, "\n\nThe MCP server %s has resources.", server->name);
+		*only_resources = true;
 	}
 	return 0;
 }
 
 static int fill(struct toolbox *box, const struct yaml *words, struct err *err)
 {
-	const cJSON *skills = json_get(box->config, "skills"), *item;
+	bool only_resources = false;
+	const cJSON *item;
 
-	buf_adds(&box->system, yaml_get(words, "system")->text);
+	buf_adds(&box->system, yaml_text(words, "system"));
 	if (json_true(box->config, "shell"))
 		json_add(box->tools, NULL, yaml_to_json(yaml_get(words, "Bash")));
-	if (cJSON_GetArraySize(skills)) {
-		json_add(box->tools, NULL, yaml_to_json(yaml_get(words, "Skill")));
-		buf_addf(&box->system, "\n\n%s", yaml_get(words, "skills")->text);
-	}
-	cJSON_ArrayForEach (item, skills)
-		if (item->string && cJSON_IsString(item) && list_skill(&box->system, item, err) < 0)
-			return -1;
+	list_skills(box, words);
 	cJSON_ArrayForEach (item, json_get(box->config, "mcpServers"))
-		if (item->string && add_server(box, item, err) < 0)
+		if (item->string && add_server(box, item, &only_resources, err) < 0)
 			return -1;
+	for (const char *const *name = LIST("system_prompt", "instructions"); *name; name++)
+		if (*json_text_or(box->config, *name, ""))
+			buf_addf(&box->system, "\n\n%s", json_text(box->config, *name));
+	for (const char *const *name = RESOURCE_TOOLS; only_resources && *name; name++)
+		json_add(box->tools, NULL, yaml_to_json(yaml_get(words, *name)));
+	box->own_tools = cJSON_GetArraySize(box->tools);
+	list_tools(box);
 	return 0;
 }
 
@@ -113,6 +176,8 @@ int toolbox_open(struct toolbox *box, const cJSON *config, struct err *err)
 
 void toolbox_close(struct toolbox *box)
 {
+	drop_routes(box);
+	free(box->routes);
 	cJSON_Delete(box->tools);
 	for (size_t i = 0; i < box->server_count; i++)
 		mcp_close(box->servers[i].mcp);
@@ -166,35 +231,59 @@ static int call_shell(const cJSON *input, struct buf *result, struct err *err)
 	return rc;
 }
 
-static int call_skill(const struct toolbox *box, const cJSON *input, struct buf *result,
+static int load_skill(const struct toolbox *box, const char *name, struct buf *result,
 		      struct err *err)
 {
-	const char *name = json_text_or(input, "skill", "");
 	const char *folder = json_text(json_get(box->config, "skills"), name);
+	struct buf text = BUF_INIT;
+	char *path;
+	int rc;
 
 	if (!folder)
 		return err_set(err, ERR_INPUT, "There is no skill named '%.100s'.", name);
-	buf_addf(result, "The skill's files are in %s.\n\n", folder);
-	return skill_file_read(folder, result, err) < 0 ? -1 : 1;
+	path = path_join(folder, "SKILL.md");
+	rc = fs_read_text(path, YAML_MAX_BYTES, &text, err);
+	buf_addf(result, "The skill's files are in %s.\n\n%s", folder, text.data);
+	buf_release(&text);
+	free(path);
+	return rc < 0 ? -1 : 1;
 }
 
-static int call_server(const struct toolbox *box, const char *wanted, const cJSON *input,
+int toolbox_prompt(const struct toolbox *box, struct buf *prompt, struct err *err)
+{
+	const char *skill = json_text(box->config, "prompt_skill"),
+		   *text = json_text(box->config, "prompt");
+
+	if (skill && load_skill(box, skill, prompt, err) < 0)
+		return -1;
+	buf_addf(prompt, "%s%s", skill ? "\n\nARGUMENTS:" : "",
+		 text + (skill ? strcspn(text, " \t\n") : 0));
+	return 0;
+}
+
+static int call_resources(const struct toolbox *box, const cJSON *input, struct buf *result,
+			  struct err *err)
+{
+	for (const struct server *s = box->servers; s < box->servers + box->server_count; s++)
+		if (json_is(input, "server", s->name))
+			return mcp_resources(s->mcp, json_text(input, "uri"), LONGEST_CALL, result,
+					     err);
+	return err_set(err, ERR_INPUT, "There is no such server.");
+}
+
+/* A call may change which tools its server has. */
+static int call_server(struct toolbox *box, const char *wanted, const cJSON *input,
 		       struct buf *result, struct err *err)
 {
-	for (const struct server *s = box->servers; s < box->servers + box->server_count; s++) {
-		const cJSON *tool;
+	const struct route *route = find_route(box, wanted);
+	int rc;
 
-		cJSON_ArrayForEach (tool, mcp_tools(s->mcp)) {
-			char *name = public_name(s, tool);
-			bool found = text_same(name, wanted);
-
-			free(name);
-			if (found)
-				return mcp_call(s->mcp, json_text(tool, "name"), input,
-						LONGEST_CALL, result, err);
-		}
-	}
-	return err_set(err, ERR_INPUT, "There is no tool named '%.100s'.", wanted);
+	if (!route)
+		return err_set(err, ERR_INPUT, "There is no tool named '%.100s'.", wanted);
+	rc = mcp_call(route->mcp, route->own_name, input, LONGEST_CALL, result, err);
+	if (rc >= 0 && mcp_refresh(route->mcp))
+		list_tools(box);
+	return rc;
 }
 
 bool toolbox_call(struct toolbox *box, const char *tool, const cJSON *input, struct buf *result)
@@ -207,7 +296,9 @@ bool toolbox_call(struct toolbox *box, const char *tool, const cJSON *input, str
 	else if (text_same(tool, "Bash") && json_true(box->config, "shell"))
 		rc = call_shell(input, result, &err);
 	else if (text_same(tool, "Skill"))
-		rc = call_skill(box, input, result, &err);
+		rc = load_skill(box, json_text_or(input, "skill", ""), result, &err);
+	else if (list_has(RESOURCE_TOOLS, tool))
+		rc = call_resources(box, input, result, &err);
 	else
 		rc = call_server(box, tool, input, result, &err);
 	if (rc < 0)

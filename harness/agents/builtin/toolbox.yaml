@@ -1,4 +1,4 @@
-# All that the api agent tells its model. A change here needs a new API_AGENT_VERSION.
+# All that the api agent tells its model. A change to what it has told one needs a new API_AGENT_VERSION.
 system: >-
   You are working on your own, and nobody can answer questions. Use the tools if they help.
   Your first reply without a tool call is your final answer.
@@ -22,3 +22,21 @@ Skill:
     properties:
       skill: {type: string, description: The skill's name.}
     required: [skill]
+# For a server that has resources and no tools.
+ListMcpResourcesTool:
+  name: ListMcpResourcesTool
+  description: Lists the resources of an MCP server.
+  input_schema:
+    type: object
+    properties:
+      server: {type: string}
+    required: [server]
+ReadMcpResourceTool:
+  name: ReadMcpResourceTool
+  description: Returns a resource of an MCP server.
+  input_schema:
+    type: object
+    properties:
+      server: {type: string}
+      uri: {type: string}
+    required: [server, uri]

@@ -69,7 +69,7 @@ static int try_untouched(struct key_checker *checker, const struct task *task, s
 		passes &= !is_tried(f) || is_met(f);
 		asks_more |= !is_tried(f) && f->weight > 0 && f->role == ROLE_FACT &&
 			     !(f->kind == ENTRY_CALL &&
-			       !checker->key->entries[f - mark.findings].calls.min);
+			       !checker->key->entries[f - mark.findings].bounds.min);
 	}
 	if (passes && (checker->key->reference.n || !asks_more))
 		key_check_report(
