@@ -230,9 +230,13 @@ static const char *take_symbol(struct rewriter *r)
 
 static int add_atom(struct rewriter *r)
 {
+	bool is_place =
+		strchr("^$", *r->at) || text_starts(r->at, "\\b") || text_starts(r->at, "\\B");
 	const char *symbol = take_symbol(r);
 	uint32_t code;
 
+	if (is_place && quantifier_at(r->at))
+		return is_bad(r, "there is nothing to repeat");
 	if (symbol)
 		buf_adds(&r->out, symbol);
 	if (symbol || add_reference(r))
