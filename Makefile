@@ -11,10 +11,12 @@ PACKAGES := sqlite3 libcjson libpcre2-8 libcurl yaml-0.1 md4c md4c-html libcrypt
 
 SYSTEM := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 OTHER_SYSTEM := $(filter-out $(SYSTEM),linux macos)
+PKG_CONFIG ?= pkg-config
 ifeq ($(SYSTEM),macos)
-# Homebrew keeps these out of the default search path.
-export PKG_CONFIG_PATH := $(PKG_CONFIG_PATH)$(shell for keg in sqlite curl openssl@3; do \
-	printf ':%s/opt/%s/lib/pkgconfig' "$$(brew --prefix)" $$keg; done)
+# Homebrew keeps these out of the default search path. Before Make 4.4, $(shell) gets no export.
+BREW := $(shell brew --prefix)
+KEGS := $(BREW)/opt/sqlite/lib/pkgconfig:$(BREW)/opt/curl/lib/pkgconfig:$(BREW)/opt/openssl@3/lib/pkgconfig
+PKG_CONFIG := PKG_CONFIG_PATH='$(PKG_CONFIG_PATH):$(KEGS)' $(PKG_CONFIG)
 SYSTEM_LIBS := -liconv
 endif
 
@@ -23,10 +25,10 @@ CFLAGS ?= $(if $(SANITIZE),-O1,-O2) -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
+PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I. -include core/util/banned.h
 COMPILE = $(CC) $(LANGUAGE) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) $(CFLAGS) -pthread
-LIBS = $(LDFLAGS) $(shell pkg-config --libs $(PACKAGES)) $(SYSTEM_LIBS) -lm
+LIBS = $(LDFLAGS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(SYSTEM_LIBS) -lm
 
 in_layers = $(sort $(foreach layer,$(LAYERS),$(wildcard $(layer)/$1 $(layer)/*/$1 $(layer)/*/*/$1)))
 ALL_SOURCES := $(call in_layers,*.c)
@@ -64,7 +66,7 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c core/util/embed.h
 	$(COMPILE) -c -o $@ $<
 
 libraries:
-	@pkg-config --exists --print-errors $(PACKAGES) || \
+	@$(PKG_CONFIG) --exists --print-errors $(PACKAGES) || \
 		{ echo 'Libraries are missing; `make deps` installs them.' >&2; exit 3; }
 
 clean:

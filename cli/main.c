@@ -1,9 +1,12 @@
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/parse.h"
+#include "core/os/os.h"
+#include "core/util/mem.h"
 #include "core/util/text.h"
 
 #define WANTED_FDS 8192
@@ -29,6 +32,20 @@ static void allow_more_fds(void)
 	if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < WANTED_FDS) {
 		limit.rlim_cur = limit.rlim_max < WANTED_FDS ? limit.rlim_max : WANTED_FDS;
 		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+/* Other processes can read the environment that this one started with, and so its credentials: on
+ * macOS even from a sandbox. HOME stays, since a sandbox's processes are found by it. */
+static void hide_environment(void)
+{
+	for (char **setting = environ; *setting; setting++) {
+		char *original = *setting;
+
+		if (text_starts(original, "HOME="))
+			continue;
+		*setting = xstrdup(original);
+		memset(original, 0, strlen(original));
 	}
 }
 
@@ -92,6 +109,7 @@ int main(int argc, char **argv)
 		return ERR_INPUT;
 	fill_standard_fds();
 	allow_more_fds();
+	hide_environment();
 	rc = cli_parse(&cli, argv, &err);
 	if (rc == 0 && cli.json && !cli_flag(&cli, "help"))
 		log_mute_results();

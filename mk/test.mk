@@ -26,7 +26,7 @@ check: $(PROGRAM) $(UNIT_PROGRAMS)
 
 $(BUILD)/unit/%: tests/unit/%.c $(LIBRARY)
 	@mkdir -p $(@D)
-	$(COMPILE) $(shell pkg-config --cflags cmocka) -MMD -MP -o $@ $< $(LIBRARY) $(LIBS) \
-		$(shell pkg-config --libs cmocka)
+	$(COMPILE) $(shell $(PKG_CONFIG) --cflags cmocka) -MMD -MP -o $@ $< $(LIBRARY) $(LIBS) \
+		$(shell $(PKG_CONFIG) --libs cmocka)
 
 -include $(UNIT_PROGRAMS:=.d)

@@ -16,7 +16,7 @@ OPENAI='kind: api, api: openai, model: m'
 
 @test "with chat completions, each set-up gets its own tools" {
 	check_setups "$OPENAI, effort: low, max_tokens: 99"
-	same "$(jq -sc 'last.request | [.max_completion_tokens, .reasoning_effort, .messages[:4][].role,
+	same "$(jq -sc 'last.request | [.max_tokens, .reasoning_effort, .messages[:4][].role,
 		.messages[2].tool_calls[0].id == .messages[3].tool_call_id]' "$REQUESTS")" \
 		'[99,"low","system","user","assistant","tool",true]'
 }

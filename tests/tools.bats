@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016,SC2034,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154
 # Tools as they ship: each gets a fair run, and no credit that is not its own.
 load helpers
 load servers
@@ -83,7 +83,7 @@ write_plugin() {
 
 @test "instructions, with what they import, and an addition to the system prompt reach only their set-up" {
 	local agent
-	put rules/CLAUDE.md 'Rule one. See @more/two.md.'
+	put rules/CLAUDE.md 'Rule one. See @more/two.md'
 	put rules/more/two.md 'Rule two.'
 	start_model <<<"steps: [{say: '{system} {prompt}'}]"
 	for agent in "$CLAUDE" "$API" 'kind: command, command: [sh, -c, "cat $0; echo $1", "{instructions}", "{system_prompt_add}"]'; do
@@ -259,4 +259,47 @@ write_plugin() {
 	study "$API" 'name: t, mcp: {s: {command: [env/bin/python, -m, mine]}}'
 	exits 3 sweep --start-over
 	has "$stderr" "add \`read: [\"$PWD/source\"]\` to the server"
+}
+
+@test "a plugin's credentials and its earlier trials reach no agent, pack or published folder" {
+	write_plugin
+	put kit/.env 'PASSWORD=in-the-dotenv'
+	put kit/.env.example 'PASSWORD=fill-this-in'
+	put kit/skills/notes-workspace/iteration-1/grading.json '{"text": "in-the-grading"}'
+	put kit/.mcp.json '{"db": {"_docs": "A comment.", "command": "${CLAUDE_PLUGIN_ROOT}/server", "env": {"DB_KEY": "first0key1234567"}}}'
+	start_model <<<'steps: [{shell: "grep -rh -e PASSWORD -e in-the -e DB_KEY ~/plugins"}, {say: "{result}"}]'
+	mkdir kit/study && cd kit/study
+	study "$CLAUDE" 'name: plain' 'name: kit, plugins: [../]'
+	exits 0 sweep
+	same "$(answer kit)" PASSWORD=fill-this-in
+	touch ../.DS_Store
+	edit ../.mcp.json s/first0/other0/
+	exits 0 sweep --json
+	same "$(json .data.started)" 0
+	exits 0 pack ../../away --dev-only
+	exits 0 publish ../../public
+	same "$(grep -rl in-the-[dg] ../../away ../../public)" ''
+}
+
+@test "runs from before a script could be run are not pooled with later ones" {
+	skill tally
+	put tally/count.sh 'echo 7'
+	start_model <<<'steps: [{say: Done.}]'
+	study "$API" 'name: tool, skills: [tally]'
+	exits 0 sweep
+	chmod +x tally/count.sh
+	exits 6 sweep --repeats 2
+	has "$stderr" 'skills.tally.executable files from 0'
+}
+
+@test "an instruction file imports what Claude Code would" {
+	local name
+	for name in 'with space' bold part comma code; do
+		put "md/$name.md" "Loaded $name"
+	done
+	put md/CLAUDE.md '@with\\ space.md, no: @with\\ space.md\n\n**@bold.md** @part.md#a\nSee @comma.md, and\n\n    @code.md'
+	start_model <<<'steps: [{say: "{system}"}]'
+	study "$API" 'name: notes, instructions: md/CLAUDE.md'
+	exits 0 sweep
+	same "$(answer notes | sed -n 's/^Loaded //p' | xargs)" 'with space bold part'
 }

@@ -11,7 +11,7 @@ static int run(struct cli *cli, struct err *err)
 
 	if (fs_read(path, YAML_MAX_BYTES, &text, err) < 0)
 		goto out;
-	request = json_parse(text.data, text.len);
+	request = json_parse_exact(text.data, text.len);
 	verdict = probe_run(request, err);
 	if (!verdict) {
 		err_wrap(err, "%s", path);

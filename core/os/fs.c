@@ -73,7 +73,20 @@ void fs_close(int *fd)
 	*fd = -1;
 }
 
-int fs_write_mode(const char *path, const void *data, size_t len, mode_t mode, struct err *err)
+static int pour(int from, int to)
+{
+	char piece[65536];
+	ssize_t got;
+
+	while ((got = read(from, piece, sizeof(piece))) != 0)
+		if (got < 0 ? errno != EINTR : fs_write_fd(to, piece, (size_t)got) < 0)
+			return -1;
+	return 0;
+}
+
+/* The file gets `data`, and then what `source` holds, unless that is -1. */
+static int replace(const char *path, const void *data, size_t len, int source, mode_t mode,
+		   struct err *err)
 {
 	char *dir = path_dir(path), *draft = xformat("%s/.draft-%ld", dir, (long)getpid());
 	int fd = -1, rc = fs_mkdir(dir, err);
@@ -81,7 +94,8 @@ int fs_write_mode(const char *path, const void *data, size_t len, mode_t mode, s
 	if (rc == 0) {
 		unlink(draft);
 		fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-		if (fd < 0 || fs_write_fd(fd, data, len) < 0 || fsync(fd) < 0 ||
+		if (fd < 0 || fs_write_fd(fd, data, len) < 0 ||
+		    (source >= 0 && pour(source, fd) < 0) || fsync(fd) < 0 ||
 		    rename(draft, path) < 0) {
 			rc = err_sys(err, "cannot write %s", path_shown(path));
 			unlink(draft);
@@ -91,6 +105,11 @@ int fs_write_mode(const char *path, const void *data, size_t len, mode_t mode, s
 	free(draft);
 	free(dir);
 	return rc;
+}
+
+int fs_write_mode(const char *path, const void *data, size_t len, mode_t mode, struct err *err)
+{
+	return replace(path, data, len, -1, mode, err);
 }
 
 int fs_write(const char *path, const void *data, size_t len, struct err *err)
@@ -115,13 +134,11 @@ int fs_mkdir(const char *path, struct err *err)
 
 static int copy_file(const char *from, const char *to, struct err *err)
 {
-	struct buf bytes = BUF_INIT;
-	int rc = fs_read(from, (size_t)-1, &bytes, err);
+	int source = open(from, O_RDONLY | O_CLOEXEC);
+	int rc = source < 0 ? err_sys(err, "cannot read %s", path_shown(from))
+			    : replace(to, "", 0, source, access(from, X_OK) ? 0666 : 0777, err);
 
-	if (rc == 0)
-		rc = fs_write_mode(to, bytes.data, bytes.len, access(from, X_OK) ? 0666 : 0777,
-				   err);
-	buf_release(&bytes);
+	fs_close(&source);
 	return rc;
 }
 

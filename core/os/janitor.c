@@ -121,8 +121,7 @@ void janitor_forget_group(pid_t group)
 
 char *scratch_new(struct err *err)
 {
-	const char *tmp = getenv("TMPDIR");
-	char *parent = path_real(tmp && *tmp ? tmp : "/tmp"), *path, name[17];
+	char *parent = path_real(os_temporary_dir()), *path, name[17];
 
 	rng_token(name, sizeof(name));
 	path = path_join(parent, name);

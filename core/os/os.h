@@ -6,8 +6,13 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+extern char **environ; /* NOLINT(readability-redundant-declaration): only some libcs declare it */
+
 /* The real path of the running program, which the caller frees. */
 char *os_self(void);
+
+/* The folder for temporary ones. Borrowed. */
+const char *os_temporary_dir(void);
 
 /* Closes every descriptor from `first` up. Safe between fork and exec. */
 void os_close_from(int first);

@@ -88,3 +88,10 @@ void os_be_expendable(void)
 		close(fd);
 	}
 }
+
+const char *os_temporary_dir(void)
+{
+	const char *dir = getenv("TMPDIR");
+
+	return dir && *dir ? dir : "/tmp";
+}

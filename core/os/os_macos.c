@@ -77,3 +77,11 @@ double os_memory_mib(const char *root, pid_t pid, bool exact)
 void os_be_expendable(void)
 {
 }
+
+/* The system's own choice is so long that a socket below it would pass the limit of 104 bytes. */
+const char *os_temporary_dir(void)
+{
+	const char *dir = getenv("TMPDIR");
+
+	return dir && *dir && !strstr(dir, "/var/folders/") ? dir : "/private/tmp";
+}

@@ -79,6 +79,10 @@ bool unconfined_launched(struct sandbox *box);
 /* Appends the box's profile for sandbox-exec. It is built on every system, so that it is tested. */
 void sandbox_profile(const struct sandbox *box, struct buf *out);
 
+/* Lets a box run the developer's tools and `ps`, which a profile would otherwise break: shares
+ * their folders, and adds what they need to its environment. Built on every system likewise. */
+void seatbelt_add_tools(struct sandbox *box, struct strvec *env);
+
 /* Runs `true` in an empty box. If that fails, `why` gains what was said. */
 int sandbox_try(struct buf *why, struct err *err);
 

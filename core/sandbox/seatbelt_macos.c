@@ -11,13 +11,19 @@ bool sandbox_is_system(const char *path)
 static int start(struct sandbox *box, const struct proc_spec *spec, struct proc *proc,
 		 struct err *err)
 {
+	struct proc_spec whole = *spec;
+	struct strvec env = STRVEC_INIT;
 	struct buf profile = BUF_INIT;
 	int rc;
 
+	strvec_push_all(&env, spec->env);
+	seatbelt_add_tools(box, &env);
+	whole.env = env.v;
 	sandbox_profile(box, &profile);
-	rc = unconfined_start(box, LIST("/usr/bin/sandbox-exec", "-p", profile.data), spec, proc,
+	rc = unconfined_start(box, LIST("/usr/bin/sandbox-exec", "-p", profile.data), &whole, proc,
 			      err);
 	buf_release(&profile);
+	strvec_release(&env);
 	return rc;
 }
 

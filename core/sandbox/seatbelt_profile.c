@@ -31,10 +31,13 @@ void sandbox_profile(const struct sandbox *box, struct buf *out)
 		add_rule(out,
 			 "deny file-read-data file-read-xattr file-map-executable process-exec",
 			 *path);
-	for (int place = 0; place < SANDBOX_PLACES; place++)
+	for (int place = 0; place < SANDBOX_PLACES; place++) {
 		add_rule(out,
 			 "allow file-read-data file-read-xattr file-map-executable file-write*",
 			 box->dirs[place]);
+		add_rule(out, "allow network-bind network-inbound network-outbound",
+			 box->dirs[place]);
+	}
 	for (size_t i = 0; i < box->port_count; i++)
 		buf_addf(out, "(allow network-outbound (remote tcp \"localhost:%d\"))\n",
 			 box->ports[i]);

@@ -15,6 +15,8 @@
 
 #define BUSY_MS 30000
 
+#define SNAPSHOT_TRIES 5
+
 struct prepared {
 	char *name;
 	sqlite3_stmt *statement;
@@ -73,6 +75,45 @@ static struct db *open_read_only(const char *path, struct err *err)
 	buf_release(&uri);
 	free(real);
 	free(log);
+	return db;
+}
+
+/* Commits only add to the log, so the two agree unless the main file changed meanwhile. */
+static int copy_with_log(const char *path, const char *copy, struct err *err)
+{
+	char *log = xformat("%s-wal", path), *log_copy = xformat("%s-wal", copy);
+	int rc = -1;
+
+	for (int tries = 0; rc < 0 && tries < SNAPSHOT_TRIES; tries++) {
+		uint64_t stamp = fs_stamp(path);
+
+		fs_remove(log_copy);
+		rc = fs_copy(path, copy, err) < 0 ||
+				     (fs_exists(log) && fs_copy(log, log_copy, err) < 0)
+			     ? -1
+			     : 0;
+		if (rc == 0 && fs_stamp(path) != stamp)
+			rc = err_set(err, ERR_REFUSED, "%s changes too fast to be read",
+				     path_shown(path));
+	}
+	free(log_copy);
+	free(log);
+	return rc;
+}
+
+struct db *db_open_snapshot(const char *path, struct err *err)
+{
+	char *scratch = scratch_new(err),
+	     *copy = scratch ? path_join(scratch, "copy.sqlite") : NULL;
+	struct db *db = copy && copy_with_log(path, copy, err) == 0
+				? open_as(path, copy, SQLITE_OPEN_READWRITE, err)
+				: NULL;
+
+	if (db)
+		db->scratch = scratch;
+	else
+		scratch_free(scratch);
+	free(copy);
 	return db;
 }
 

@@ -50,6 +50,9 @@ struct db *db_open(const char *path, bool create, struct err *err);
 /* Opens a temporary copy of a file that need not be writable, and leaves the file as it is. */
 struct db *db_open_copy(const char *path, struct err *err);
 
+/* The same, without opening the original as a database. This process must not have it open. */
+struct db *db_open_snapshot(const char *path, struct err *err);
+
 void db_close(struct db *db); /* NULL is harmless; an open transaction is rolled back */
 
 const char *db_path(const struct db *db); /* as it was opened */

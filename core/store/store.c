@@ -121,6 +121,8 @@ static struct db *open_file(const char *path, enum store_mode mode, struct err *
 {
 	if (mode == STORE_WRITE || !fs_exists(path))
 		return db_open(mode == STORE_WRITE ? path : ":memory:", mode == STORE_WRITE, err);
+	if (mode == STORE_FOREIGN)
+		return db_open_snapshot(path, err);
 	if (mode == STORE_COPY || (mode == STORE_READ && !is_writable(path)))
 		return db_open_copy(path, err);
 	if (is_writable(path))

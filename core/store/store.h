@@ -17,7 +17,10 @@ enum store_mode {
 	STORE_READ,
 	/* The same, but always on a copy, which is removed when it is closed. */
 	STORE_COPY,
-	/* The same, but never on a copy, since what is added cannot be derived again. */
+	/* Reads a store that another machine may be writing. SQLite's locks and its log's index do
+	 * not reach across machines, so the files are copied as they are. */
+	STORE_FOREIGN,
+	/* As STORE_READ, but never on a copy, since what is added cannot be derived again. */
 	STORE_ADD,
 	/* Makes the store if need be, and is its only writer of runs: a second is ERR_REFUSED. */
 	STORE_WRITE,

@@ -22,7 +22,8 @@ static int read_manifest(struct arena *arena, struct plugin *plugin, struct err 
 			yaml_load(arena, arena_take(arena, path_join(dir, PLUGIN_MANIFEST)), err);
 		return plugin->manifest ? 0 : -1;
 	}
-	for (const char *const *part = LIST("skills", "commands", "agents", "hooks", ".mcp.json");
+	for (const char *const *part =
+		     LIST("skills", "commands", "agents", "hooks", PLUGIN_SERVERS);
 	     *part; part++)
 		is_plugin |= holds(arena, dir, *part);
 	if (is_plugin)

@@ -4,6 +4,7 @@
 
 #include "core/study/setup.h"
 
+#define PLUGIN_SERVERS ".mcp.json"
 #define PLUGIN_MANIFEST ".claude-plugin/plugin.json"
 
 /* `path` names the folder. One that is not on this machine is no fault until it is to be run. */

@@ -91,10 +91,6 @@ static int check_server(struct arena *arena, const struct mcp_server *server, co
 	if (type && text_same(type, "stdio") != !server->url)
 		return yaml_fail(node, err, "a server of type %s needs '%s'", type,
 				 server->url ? "command" : "url");
-	if (text_same(type, "sse"))
-		return yaml_fail(node, err,
-				 "a server of type sse cannot be run; give the URL of its "
-				 "streamable HTTP, which often ends in /mcp, and 'type: http'");
 	if (server->url ? server->env || server->read.node || server->writable
 			: server->headers != NULL)
 		return yaml_fail(
@@ -112,6 +108,21 @@ static int check_server(struct arena *arena, const struct mcp_server *server, co
 	if (study_check_argv(&server->command, err) < 0 || study_check_env(server->env, err) < 0)
 		return -1;
 	return study_check_url(yaml_get(node, "url"), err);
+}
+
+/* Comments, and what other clients keep there for their own use. */
+static const char *const *idle_fields(struct arena *arena, const struct yaml *node)
+{
+	const char **idle = arena_alloc(arena, node->count + 1, sizeof(*idle));
+	size_t count = 0;
+
+	for (const struct yaml *field = node->items; field < node->items + node->count; field++)
+		if (strspn(field->name, "_$/") ||
+		    list_has(LIST("disabled", "autoApprove", "alwaysAllow", "alwaysLoad",
+				  "description", "timeout", "trust", "transportType"),
+			     field->name))
+			idle[count++] = field->name;
+	return idle;
 }
 
 static int read_server(struct arena *arena, const struct yaml *node, struct mcp_server *server,
@@ -133,20 +144,20 @@ static int read_server(struct arena *arena, const struct yaml *node, struct mcp_
 		{ "probe", FIELD_LIST, &server->probe },
 		{ 0 },
 	};
-	/* What other clients keep there for their own use. */
-	const char *const *idle = LIST("disabled", "autoApprove", "alwaysAllow", "alwaysLoad",
-				       "description", "timeout", "trust", "transportType");
 	struct yaml bare = *node;
 
 	bare.count = 0;
 	make_slots(arena, node);
-	server->node = node->type == YAML_MAP ? yaml_overlay(arena, &bare, node, idle) : node;
+	server->node = node->type == YAML_MAP
+			       ? yaml_overlay(arena, &bare, node, idle_fields(arena, node))
+			       : node;
 	if (yaml_fields(arena, server->node, "an MCP server", fields, err) < 0)
 		return -1;
 	if (args.v && !server->command.node)
 		return yaml_fail(args.node, err, "'args' goes with 'command'");
 	if (args.v)
 		server->command = joined(arena, &server->command, &args);
+	server->is_sse = text_same(type, "sse");
 	return check_server(arena, server, type, err);
 }
 

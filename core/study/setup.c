@@ -26,6 +26,7 @@ static const struct {
 	{ "effort", LIST("claude", "codex", "api") },
 	{ "tools", LIST("claude", "api") },
 	{ "tool_search", LIST("claude", "codex") },
+	{ "provider", LIST("claude") },
 	{ "output", LIST("command") },
 	{ "control", LIST("command") },
 	{ "api", LIST("api") },
@@ -103,6 +104,12 @@ static int check_agent(const struct agent *agent, struct err *err)
 	if (command ? !agent->command.n : !agent->model)
 		return yaml_fail(node, err, "an agent of kind %s needs '%s'", agent->kind,
 				 command ? "command" : "model");
+	if (!agent->region != !agent->provider ||
+	    !agent->project == text_same(agent->provider, "vertex"))
+		return yaml_fail(
+			node, err,
+			"'provider: bedrock' goes with 'region', and 'provider: vertex' with "
+			"'region' and 'project'");
 	/* The CLI would only warn, and run at its default. */
 	if (effort && text_same(agent->kind, "claude") &&
 	    !list_has(LIST("low", "medium", "high", "xhigh", "max"), agent->effort))
@@ -130,7 +137,12 @@ int study_read_agent(struct arena *arena, const struct yaml *node, struct agent 
 		{ "env", FIELD_PAIRS, &agent->env },
 		{ "output", FIELD_CHOICE, &agent->output, .choices = LIST("text", "stream-json") },
 		{ "control", FIELD_BOOL, &agent->control },
-		{ "api", FIELD_CHOICE, &agent->api, .choices = LIST("anthropic", "openai") },
+		{ "api", FIELD_CHOICE, &agent->api,
+		  .choices = LIST("anthropic", "openai", "responses") },
+		{ "provider", FIELD_CHOICE, &agent->provider,
+		  .choices = LIST("bedrock", "vertex") },
+		{ "region", FIELD_NAME, &agent->region },
+		{ "project", FIELD_TEXT, &agent->project },
 		{ "key_env", FIELD_NAME, &agent->key_env },
 		{ "max_tokens", FIELD_INTEGER, &agent->max_tokens, false, 1, 1e7 },
 		{ "price", FIELD_MAP, &price },

@@ -25,9 +25,11 @@ struct agent {
 	const struct yaml *env; /* pairs, or NULL */
 	const char *output;     /* command: "text" or "stream-json" */
 	bool control;           /* command: it uses no model */
-	const char *api;        /* api: "anthropic" or "openai" */
-	const char *key_env;    /* the caller's variable that holds the credential, or NULL */
-	long long max_tokens;   /* api: of one reply */
+	const char *api;        /* api: "anthropic", "openai" or "responses" */
+	const char *provider, *region,
+		*project;     /* claude: "bedrock", "vertex" or NULL, and where */
+	const char *key_env;  /* the caller's variable that holds the credential, or NULL */
+	long long max_tokens; /* api: of one reply */
 	struct price price;
 	const struct yaml *node;
 };
@@ -58,6 +60,7 @@ struct mcp_server {
 	bool writable;               /* each run gets a copy of its program and its data */
 	struct texts command;        /* or else */
 	const char *url;
+	bool is_sse;                      /* the URL is of MCP's older transport */
 	struct texts read;                /* what it may read and the agent may not */
 	const struct yaml *env, *headers; /* pairs, or NULL */
 	long long tools;                  /* the count that must be there, or 0 */

@@ -115,8 +115,10 @@ static int read_tool_used(struct reader *reader)
 		return -1;
 	reader->with_only = text_same(tool, "Skill");
 	if (min > max) {
-		json_add_text(reader->fact, "says",
-			      "Its 'min' is above its 'max', so it never holds.");
+		json_add_text(
+			reader->fact, "says",
+			"It never holds, whatever the reply, since its 'min' (1 unless given) "
+			"is above its 'max'.");
 		json_add_text(reader->fact, "regex", "[]");
 		return 0;
 	}

@@ -5,12 +5,10 @@
 
 #include "core/os/fs.h"
 #include "core/study/plugin.h"
-#include "core/study/slots.h"
 #include "core/util/mem.h"
 #include "core/util/text.h"
 
 #define MAX_DEPTH 40
-#define MAX_IMPORTS 100
 
 struct walk {
 	struct tool_files *files;
@@ -33,13 +31,37 @@ static void leave_out_study(struct walk *walk)
 	strvec_pushf(&walk->left_out, "%s/paper", study->dir);
 }
 
-/* Another version of the tool has its own copy of the graders. */
-static bool is_suite(struct walk *walk, const char *dir, const char *path)
+/* Another version of the tool has its own copy of the graders, and the results of a skill's
+ * earlier trials quote them. */
+static bool shows_graders(struct walk *walk, const char *dir, const char *path)
 {
 	const struct tool_files *files = walk->files;
 
-	return (files->is_plugin || *files->study->suites) && text_ends(path, "/evals") &&
+	if (!files->is_plugin && !*files->study->suites)
+		return false;
+	if (text_ends(path, "-workspace"))
+		return fs_exists(arena_format(&walk->arena, "%s/iteration-1", path));
+	return text_ends(path, "/evals") &&
 	       fs_exists(arena_format(&walk->arena, "%s/SKILL.md", dir));
+}
+
+static bool holds_credentials(const char *path)
+{
+	const char *name = path_base(path);
+
+	if (text_starts(name, ".env."))
+		return !list_has(LIST(".example", ".sample", ".template"), strrchr(name, '.'));
+	return list_has(LIST(".envrc", ".netrc", ".npmrc", ".pypirc", "settings.local.json"),
+			name) ||
+	       (text_same(name, ".env") && fs_is_file(path));
+}
+
+static bool is_left_out(struct walk *walk, const char *dir, const char *path)
+{
+	return list_has(walk->left_out.v, path) || shows_graders(walk, dir, path) ||
+	       holds_credentials(path) ||
+	       (walk->files->is_plugin &&
+		list_has(LIST(".git", "__pycache__", ".DS_Store"), path_base(path)));
 }
 
 static int add_folder(struct walk *walk, const char *dir, int depth)
@@ -55,7 +77,7 @@ static int add_folder(struct walk *walk, const char *dir, int depth)
 	for (size_t i = 0; rc == 0 && i < names.n; i++) {
 		const char *path = arena_take(&walk->arena, path_join(dir, names.v[i]));
 
-		if (list_has(walk->left_out.v, path) || is_suite(walk, dir, path))
+		if (is_left_out(walk, dir, path))
 			continue;
 		if (fs_is_dir(path))
 			rc = add_folder(walk, path, depth + 1);
@@ -75,14 +97,27 @@ int tool_files_list(struct tool_files *files, struct hash *digest, struct err *e
 	int rc;
 
 	leave_out_study(&walk);
-	if (files->is_plugin) {
+	if (files->is_plugin)
 		strvec_push(&walk.left_out, plugin_suite_dir(&walk.arena, files->dir));
-		strvec_pushf(&walk.left_out, "%s/.git", files->dir);
-	}
 	rc = add_folder(&walk, files->dir, 0);
 	strvec_release(&walk.left_out);
 	arena_release(&walk.arena);
-	return rc < 0 ? -1 : hash_files(files->dir, files->names.v, digest, err);
+	return rc < 0 ? -1 : tool_files_digest(files, files->dir, digest, err);
+}
+
+/* A plugin's servers are in the fingerprint field by field, without their secrets. */
+int tool_files_digest(const struct tool_files *files, const char *dir, struct hash *digest,
+		      struct err *err)
+{
+	struct strvec names = STRVEC_INIT;
+	int rc;
+
+	for (const char **name = files->names.v; *name; name++)
+		if (!files->is_plugin || !text_same(*name, PLUGIN_SERVERS))
+			strvec_push(&names, *name);
+	rc = hash_files(dir, names.v, digest, err);
+	strvec_release(&names);
+	return rc;
 }
 
 int tool_files_copy(const struct tool_files *files, const char *to, struct err *err)
@@ -97,72 +132,4 @@ int tool_files_copy(const struct tool_files *files, const char *to, struct err *
 		free(source);
 	}
 	return rc;
-}
-
-/* The path after an @ that starts a word, without the full stop or comma that may follow. */
-static char *imported(const char *text, const char *at, const char *dir)
-{
-	size_t len = strcspn(at + 1, " \t\n");
-	char *name, *path;
-
-	if (at > text && !strchr(" \t\n", at[-1]))
-		return NULL;
-	while (len && strchr(".,;:)", at[len]))
-		len--;
-	name = text_starts(at, "@~/") && getenv("HOME")
-		       ? xformat("%s%.*s", getenv("HOME"), (int)len - 1, at + 2)
-		       : xmemdup(at + 1, len);
-	path = path_join(dir, name);
-	free(name);
-	name = fs_is_file(path) ? path_real(path) : NULL;
-	free(path);
-	return name;
-}
-
-/* As in Claude Code, nothing is imported from within backquotes. */
-static void find_imports(const char *text, const char *path, struct strvec *paths)
-{
-	char *dir = path_dir(path);
-	bool in_code = false;
-
-	for (const char *at = text; (at = strpbrk(at, "@`")); at++) {
-		char *import = *at == '@' && !in_code ? imported(text, at, dir) : NULL;
-
-		in_code ^= *at == '`';
-		if (import)
-			strvec_push_new(paths, import);
-		free(import);
-	}
-	free(dir);
-}
-
-static int add_instructions(struct strvec *paths, size_t index, struct buf *text, struct err *err)
-{
-	struct buf part = BUF_INIT;
-	int rc = fs_read_text(paths->v[index], YAML_MAX_BYTES, &part, err);
-
-	if (index)
-		buf_addf(text, "\nContents of %s:\n\n", path_base(paths->v[index]));
-	buf_add(text, part.data, part.len);
-	find_imports(part.data, paths->v[index], paths);
-	buf_release(&part);
-	if (rc == 0 && paths->n > MAX_IMPORTS)
-		return err_set(err, ERR_INPUT, "it imports more than the limit of %d files",
-			       MAX_IMPORTS);
-	return rc;
-}
-
-int instructions_read(const struct yaml *name, struct buf *text, struct strvec *paths,
-		      struct err *err)
-{
-	struct buf word = BUF_INIT;
-	int rc = expand_all(&word, name->text, NULL, err);
-	char *path = path_join(name->dir, word.data);
-
-	strvec_take(paths, path_real(path));
-	for (size_t i = 0; rc == 0 && i < paths->n; i++)
-		rc = add_instructions(paths, i, text, err);
-	free(path);
-	buf_release(&word);
-	return rc < 0 ? yaml_blame(name, err) : 0;
 }

@@ -1,7 +1,8 @@
-/* tool_files.h: the files of a skill, a plugin or an instruction file, as an agent is given them.
+/* tool_files.h: the files of a skill or a plugin, as an agent is given them.
  *
- * A tool's folder often holds what no agent may see: its suite, with the graders, or the study
- * itself. Those parts are in no sandbox, pack or digest. Links are followed. */
+ * A tool's folder often holds what no agent may see: its suite, with the graders, the study
+ * itself, or a file of credentials. Those parts are in no sandbox, pack or digest. Links are
+ * followed. */
 #ifndef CORE_STUDY_TOOL_FILES_H
 #define CORE_STUDY_TOOL_FILES_H
 
@@ -20,11 +21,10 @@ struct tool_files {
 /* Fills in the names, and gives their digest. A link that leads nowhere is ERR_INPUT. */
 int tool_files_list(struct tool_files *files, struct hash *digest, struct err *err);
 
-int tool_files_copy(const struct tool_files *files, const char *to, struct err *err);
-
-/* Fills an empty buffer with a set-up's instruction file, and then those that it imports by @PATH.
- * `paths`, which starts empty, gains all of them. */
-int instructions_read(const struct yaml *name, struct buf *text, struct strvec *paths,
+/* The digest of the listed files as they are in `dir`, which may hold a copy. */
+int tool_files_digest(const struct tool_files *files, const char *dir, struct hash *digest,
 		      struct err *err);
+
+int tool_files_copy(const struct tool_files *files, const char *to, struct err *err);
 
 #endif

@@ -10,6 +10,7 @@
 #include "core/os/fs.h"
 #include "core/os/signals.h"
 #include "core/util/clock.h"
+#include "core/util/mem.h"
 #include "core/util/text.h"
 
 #define CONNECT_SECONDS 30L
@@ -220,30 +221,46 @@ int http_download(const char *url, size_t max_bytes, struct buf *out, struct err
 	return rc;
 }
 
-bool http_next_event(struct buf *stream, struct buf *data)
+static void read_event_field(struct http_event *event, const char *line)
 {
-	const char *line = stream->data, *limit = line + stream->len;
+	const char *names[] = { "data:", "event:", "id:", "retry:" };
+	struct buf *fields[] = { &event->data, &event->name, &event->id, &event->retry_ms };
 
-	buf_set_len(data, 0);
-	for (;;) {
-		const char *end = memchr(line, '\n', (size_t)(limit - line));
-		size_t len;
+	for (size_t i = 0; i < COUNT(names); i++) {
+		const char *value;
 
-		if (!end)
-			return false;
-		len = (size_t)(end - line);
-		if (len && end[-1] == '\r')
-			len--;
-		if (len == 0) {
-			buf_drop(stream, (size_t)(end + 1 - stream->data));
-			return true;
-		}
-		if (text_starts(line, "data:")) {
-			size_t skip = line[5] == ' ' ? 6 : 5;
-
-			buf_separate(data, "\n");
-			buf_add(data, line + skip, len - skip);
-		}
-		line = end + 1;
+		if (!text_starts(line, names[i]))
+			continue;
+		value = line + strlen(names[i]);
+		value += *value == ' ';
+		if (i)
+			buf_set_len(fields[i], 0);
+		buf_separate(fields[i], "\n");
+		buf_add(fields[i], value, strcspn(value, "\r\n"));
 	}
+}
+
+bool http_next_event(struct buf *stream, struct http_event *event)
+{
+	const char *limit = stream->data + stream->len, *last = stream->data, *end;
+
+	while ((end = memchr(last, '\n', (size_t)(limit - last))) && end - last > (*last == '\r'))
+		last = end + 1;
+	if (!end)
+		return false;
+	buf_set_len(&event->data, 0);
+	buf_set_len(&event->name, 0);
+	for (const char *line = stream->data; line < last;
+	     line = (const char *)memchr(line, '\n', (size_t)(last - line)) + 1)
+		read_event_field(event, line);
+	buf_drop(stream, (size_t)(end + 1 - stream->data));
+	return true;
+}
+
+void http_event_release(struct http_event *event)
+{
+	buf_release(&event->data);
+	buf_release(&event->name);
+	buf_release(&event->id);
+	buf_release(&event->retry_ms);
 }

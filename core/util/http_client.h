@@ -43,9 +43,18 @@ double http_retry_after(const struct http_response *response);
 /* Appends what a URL holds, following redirects. Any status but 200 is ERR_MACHINE. */
 int http_download(const char *url, size_t max_bytes, struct buf *out, struct err *err);
 
-/* Removes the first whole server-sent event from `stream` and puts its data in `data`. Returns
- * false, and leaves `stream` alone, while none is whole. */
-bool http_next_event(struct buf *stream, struct buf *data);
+/* A server-sent event. The id and the time to wait before a retry last until they are given anew.
+ */
+struct http_event {
+	struct buf data, name, id, retry_ms;
+};
+
+#define HTTP_EVENT_INIT ((struct http_event){ BUF_INIT, BUF_INIT, BUF_INIT, BUF_INIT })
+
+/* Takes the first whole event from `stream`. Returns false, and changes nothing, while none is
+ * whole. */
+bool http_next_event(struct buf *stream, struct http_event *event);
+void http_event_release(struct http_event *event);
 
 /* Starts libcurl once, for those who use it directly. Safe in any thread. */
 void http_init(void);

@@ -1,6 +1,7 @@
 #include "core/util/json.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,42 @@ cJSON *json_parse(const char *text, size_t len)
 	return value;
 }
 
+/* The next number of a valid text, which cJSON keeps in the same order. */
+static const char *next_number(const char *at)
+{
+	for (; *at != '-' && !isdigit((unsigned char)*at); at++)
+		if (*at == '"')
+			for (at++; *at != '"'; at++)
+				at += *at == '\\';
+	return at;
+}
+
+static const char *keep_numbers(cJSON *value, const char *at)
+{
+	size_t len;
+
+	for (cJSON *item = value->child; item; item = item->next)
+		at = keep_numbers(item, at);
+	if (!cJSON_IsNumber(value))
+		return at;
+	at = next_number(at);
+	len = strspn(at, "0123456789+-.eE");
+	if (len > DBL_DIG || (at[len - 1] == '0' && memchr(at, '.', len))) {
+		value->type = cJSON_Raw;
+		value->valuestring = xmemdup(at, len);
+	}
+	return at + len;
+}
+
+cJSON *json_parse_exact(const char *text, size_t len)
+{
+	cJSON *value = json_parse(text, len);
+
+	if (value)
+		keep_numbers(value, text);
+	return value;
+}
+
 cJSON *json_load(const char *path)
 {
 	struct buf text = BUF_INIT;
@@ -100,7 +137,9 @@ double json_number(const cJSON *object, const char *name)
 {
 	const cJSON *item = json_get(object, name);
 
-	return cJSON_IsNumber(item) && isfinite(item->valuedouble) ? item->valuedouble : NAN;
+	return (cJSON_IsNumber(item) || cJSON_IsRaw(item)) && isfinite(item->valuedouble)
+		       ? item->valuedouble
+		       : NAN;
 }
 
 bool json_true(const cJSON *object, const char *name)

@@ -12,6 +12,10 @@
  * U+FFFD, so that no string is cut short and every string is valid UTF-8. */
 cJSON *json_parse(const char *text, size_t len);
 
+/* The same, for JSON that is passed on: a number that a double would change is printed again as it
+ * was written. Such a number is no cJSON_IsNumber, though json_number reads it. */
+cJSON *json_parse_exact(const char *text, size_t len);
+
 /* The value in a file, or NULL if there is no such file or it is not JSON. */
 cJSON *json_load(const char *path);
 

@@ -257,7 +257,7 @@ cJSON *yaml_to_json(const struct yaml *node)
 	cJSON *value;
 
 	if (node->type == YAML_SCALAR) {
-		value = node->plain ? json_parse(node->text, strlen(node->text)) : NULL;
+		value = node->plain ? json_parse_exact(node->text, strlen(node->text)) : NULL;
 		return value ? value : mem_need(cJSON_CreateString(node->text));
 	}
 	value = mem_need(node->type == YAML_MAP ? cJSON_CreateObject() : cJSON_CreateArray());

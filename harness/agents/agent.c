@@ -38,7 +38,7 @@ void agent_read_line(const struct agent_kind *kind, struct transcript *t, const 
 		transcript_plain(t, "\n", 1);
 		return;
 	}
-	event = json_parse(line, len);
+	event = json_parse_exact(line, len);
 	if (cJSON_IsObject(event))
 		kind->read_event(t, event);
 	cJSON_Delete(event);
@@ -109,6 +109,14 @@ int agent_check_skill_tool(const struct prepared_setup *prepared, struct err *er
 const char *launch_put(struct launch *launch, const char *name, const char *text, struct err *err)
 {
 	return sandbox_put(launch->box, SANDBOX_HOME, name, text, strlen(text), false, err);
+}
+
+int launch_key_file(struct launch *launch, struct err *err)
+{
+	const char *key = launch->prepared->secrets.credential;
+
+	launch->has_key_file = true;
+	return !key || launch_put(launch, AGENT_KEY_FILE, key, err) ? 0 : -1;
 }
 
 const char *launch_mcp_config(struct launch *launch, struct err *err)

@@ -19,6 +19,7 @@ struct launch {
 	const char *system_prompt; /* what both add to it; may be empty */
 	const char *prompt;
 	const char *target; /* as the agent sees it */
+	bool has_key_file;  /* so there is no descriptor */
 	struct buf input;   /* empty; all of standard input */
 	struct strvec argv; /* empty; begin with prepared->argv */
 	struct strvec env;  /* empty; the study's `agent.env` goes on top afterwards */
@@ -27,18 +28,22 @@ struct launch {
 /* prepared->secrets.credential, if there is one, can be read once from this descriptor. */
 #define AGENT_CREDENTIAL_FD "3"
 
+/* For a CLI that takes it only from a command: after launch_key_file, this prints it once. The CLI
+ * asks before its first request, and so before the model can run anything. */
+#define AGENT_KEY_FILE ".config/key"
+#define AGENT_READ_KEY_ONCE "cat \"$HOME/" AGENT_KEY_FILE "\" && rm \"$HOME/" AGENT_KEY_FILE "\""
+
 struct agent_kind {
 	const char *name;
 	const char *program;  /* the CLI to run when the study gives no `command`, or NULL */
 	const char *install;  /* how to get that CLI */
 	const char *endpoint; /* the URL that it uses when the study gives no `base_url`, or NULL */
 	bool takes_plugins;
-	bool takes_commands;    /* a prompt that starts with /NAME loads that skill */
-	bool shows_calls;       /* so when none is open, it is waiting for the model */
-	bool shows_streaming;   /* it prints events while a reply arrives */
-	bool limits_turns;      /* it keeps limits.turns itself, by its own count */
-	bool needs_cost_limit;  /* given a price, it leaves limits.usd to the harness */
-	bool places_credential; /* `configure` hands it over, so there is no descriptor */
+	bool takes_commands;   /* a prompt that starts with /NAME loads that skill */
+	bool shows_calls;      /* so when none is open, it is waiting for the model */
+	bool shows_streaming;  /* it prints events while a reply arrives */
+	bool limits_turns;     /* it keeps limits.turns itself, by its own count */
+	bool needs_cost_limit; /* given a price, it leaves limits.usd to the harness */
 
 	/* Once for a set-up, before any run: refuses what this kind cannot do, and finds its login
 	 * with secrets_find_credential. It may set prepared->endpoint. May be NULL. */
@@ -76,6 +81,8 @@ int agent_check_skill_tool(const struct prepared_setup *prepared, struct err *er
 
 /* Puts the set-up's MCP servers in the box, as JSON for claude's --mcp-config; returns the path. */
 const char *launch_mcp_config(struct launch *launch, struct err *err);
+
+int launch_key_file(struct launch *launch, struct err *err);
 
 /* Puts a text in the box's home, and returns the path. */
 const char *launch_put(struct launch *launch, const char *name, const char *text, struct err *err);

@@ -26,7 +26,7 @@ static int check_tools(const struct prepared_setup *prepared, struct err *err)
 
 static int check(struct prepared_setup *prepared, struct err *err)
 {
-	bool openai = text_same(prepared->agent.api, "openai");
+	bool openai = !text_same(prepared->agent.api, "anthropic");
 
 	if (!prepared->endpoint)
 		prepared->endpoint =

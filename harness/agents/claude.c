@@ -8,14 +8,12 @@
 #include "core/util/mem.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
-#include "harness/relay/relay.h"
+#include "harness/agents/claude_login.h"
 
-#define TOKEN "CLAUDE_CODE_OAUTH_TOKEN"
-#define KEY "ANTHROPIC_API_KEY"
 #define PERMISSION_MODE "bypassPermissions" /* the sandbox is the boundary */
 
 /* The one bundled skill that CLAUDE_CODE_DISABLE_BUNDLED_SKILLS still leaves before the model. */
-#define SETTINGS "{\"enabledPlugins\": {\"cc-plugin-plugin-authoring@builtin\": false}}"
+#define BUNDLED_PLUGIN "cc-plugin-plugin-authoring@builtin"
 
 static const char *const default_tools[] = { "Bash", "Read", "Glob", "Grep", "Skill", NULL };
 
@@ -29,7 +27,8 @@ static const char *const pinned_env[] = {
 	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 	"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
 	"CLAUDE_CODE_DISABLE_BUNDLED_SKILLS=1",
-	"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", /* or a late notification gets a second reply */
+	"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",   /* or a late notification gets a second reply */
+	"CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP=1", /* or an old name gets today's model */
 	"DISABLE_AUTOUPDATER=1",
 	"CLAUDE_CODE_MAX_RETRIES=2", /* longer waits are the harness's, and are not timed */
 	"MCP_TIMEOUT=120000",
@@ -55,37 +54,6 @@ static void list_tools(const struct prepared_setup *prepared, const struct quest
 		strvec_push_new(tools, "ToolSearch");
 }
 
-static bool takes_usual_login(const char *endpoint)
-{
-	return path_within(endpoint, agent_claude.endpoint) || relay_is_loopback_url(endpoint);
-}
-
-static int check(struct prepared_setup *prepared, struct err *err)
-{
-	const struct agent *agent = &prepared->agent;
-	const char *elsewhere = getenv("ANTHROPIC_BASE_URL");
-
-	if (agent_check_skill_tool(prepared, err) < 0)
-		return -1;
-	/* The credential may be for that gateway alone. */
-	if (!agent->base_url && elsewhere && *elsewhere)
-		return err_set(
-			err, ERR_MISSING,
-			"ANTHROPIC_BASE_URL is set, but the study does not use it; unset it, "
-			"or give the agent base_url: \"${ANTHROPIC_BASE_URL}\"");
-	/* The CLI needs a key to start, so another's service gets one that is no secret. */
-	if (!agent->key_env && !takes_usual_login(prepared->endpoint))
-		prepared->secrets.made_up_credential = "none";
-	/* The plan comes first: left to itself, the CLI would silently bill the key. */
-	if (secrets_find_credential(&prepared->secrets,
-				    agent->key_env ? LIST(agent->key_env) : LIST(TOKEN, KEY)))
-		return 0;
-	return err_set(err, ERR_MISSING,
-		       "there is no login for claude. With a Pro or Max plan, run `claude "
-		       "setup-token` and export its token as " TOKEN "; or export a key as %s",
-		       agent->key_env ? agent->key_env : KEY);
-}
-
 /* A plugin comes whole, and a server without tools has nothing else to offer. */
 static bool needs_resources(const struct prepared_setup *prepared)
 {
@@ -109,12 +77,12 @@ static void add_options(struct launch *launch)
 	list_join(&joined, tools.v, ",");
 	/* The only user whose settings it can find is the box's, whose home holds just
 	 * the skills. */
-	strvec_push_all(argv, LIST("-p", "--output-format", "stream-json", "--verbose",
-				   "--include-partial-messages", "--no-session-persistence",
-				   "--model", agent->model, "--effort",
-				   agent->effort ? agent->effort : "medium", "--permission-mode",
-				   PERMISSION_MODE, "--tools", joined.data, "--setting-sources",
-				   "user", "--settings", SETTINGS, "--strict-mcp-config"));
+	strvec_push_all(argv,
+			LIST("-p", "--output-format", "stream-json", "--verbose",
+			     "--include-partial-messages", "--no-session-persistence", "--model",
+			     agent->model, "--effort", agent->effort ? agent->effort : "medium",
+			     "--permission-mode", PERMISSION_MODE, "--tools", joined.data,
+			     "--setting-sources", "user", "--strict-mcp-config"));
 	if (limits->turns) {
 		strvec_push(argv, "--max-turns");
 		strvec_pushf(argv, "%lld", limits->turns);
@@ -163,8 +131,27 @@ static void pin_model(struct launch *launch)
 
 	strvec_set(&launch->env, "CLAUDE_CODE_EFFORT_LEVEL",
 		   agent->effort ? agent->effort : "medium");
-	strvec_set(&launch->env, "CLAUDE_CODE_SUBAGENT_MODEL", agent->model);
+	strvec_set(&launch->env, "CLAUDE_CODE_SUBAGENT_MODEL", "inherit");
 	strvec_set(&launch->env, "CLAUDE_CODE_SUBAGENT_MODEL_FORCE", "1");
+}
+
+static int add_settings(struct launch *launch, struct err *err)
+{
+	cJSON *settings = mem_need(cJSON_CreateObject());
+	int rc = claude_login_configure(launch, settings, err);
+	struct buf text = BUF_INIT;
+
+	json_add_bool(json_add_object(settings, "enabledPlugins"), BUNDLED_PLUGIN, false);
+	json_print(&text, settings);
+	strvec_push_all(&launch->argv, LIST("--settings", text.data));
+	buf_release(&text);
+	cJSON_Delete(settings);
+	return rc;
+}
+
+static int check(struct prepared_setup *prepared, struct err *err)
+{
+	return agent_check_skill_tool(prepared, err) < 0 ? -1 : claude_login_find(prepared, err);
 }
 
 static int configure(struct launch *launch, struct err *err)
@@ -188,14 +175,9 @@ static int configure(struct launch *launch, struct err *err)
 	strvec_push_all(&launch->env, pinned_env);
 	strvec_set(&launch->env, "ENABLE_TOOL_SEARCH",
 		   prepared->agent.tool_search ? "true" : "false");
-	strvec_set(&launch->env,
-		   text_same(prepared->secrets.credential_name, TOKEN)
-			   ? TOKEN "_FILE_DESCRIPTOR"
-			   : "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
-		   AGENT_CREDENTIAL_FD);
-	if (prepared->agent.base_url)
-		strvec_set(&launch->env, "ANTHROPIC_BASE_URL", prepared->endpoint);
-	return 0;
+	/* On macOS it would use /tmp, whatever TMPDIR says. */
+	strvec_set(&launch->env, "CLAUDE_CODE_TMPDIR", sandbox_dir(launch->box, SANDBOX_TMP));
+	return add_settings(launch, err);
 }
 
 /* Compares a list of the init event with `wanted`; it may also hold what is in `allowed`. */

@@ -14,11 +14,6 @@
 
 #define DAY 86400
 
-/* Its launcher passes on no descriptor, and its environment would show in /proc. So the key lies in
- * a file until Codex first asks for it, which is before the model can run anything. */
-#define KEY_FILE ".codex/key"
-#define READ_KEY_ONCE "cat \"$HOME/" KEY_FILE "\" && rm \"$HOME/" KEY_FILE "\""
-
 /* The first row whose words a failure holds gives the outcome; any other is the provider's. */
 static const struct {
 	const char *words;
@@ -96,7 +91,8 @@ static int put_config(struct launch *launch, struct err *err)
 		const char *auth = "model_providers.study.auth";
 
 		set_in(&toml, auth, "command", cJSON_CreateString("/bin/sh"));
-		set_in(&toml, auth, "args", cJSON_CreateStringArray(LIST("-c", READ_KEY_ONCE), 2));
+		set_in(&toml, auth, "args",
+		       cJSON_CreateStringArray(LIST("-c", AGENT_READ_KEY_ONCE), 2));
 		set_in(&toml, auth, "refresh_interval_ms", cJSON_CreateNumber(0));
 		set_in(&toml, auth, "timeout_ms", cJSON_CreateNumber(60000));
 	}
@@ -109,12 +105,12 @@ static int put_config(struct launch *launch, struct err *err)
 
 static int configure(struct launch *launch, struct err *err)
 {
-	const char *key = launch->prepared->secrets.credential;
 	const char *instructions = launch->prepared->kit.instructions;
 
 	if (put_config(launch, err) < 0 || launch_skills(launch, ".agents/skills", err) < 0)
 		return -1;
-	if ((key && !launch_put(launch, KEY_FILE, key, err)) ||
+	/* Its launcher passes on no descriptor, and its environment would show in /proc. */
+	if (launch_key_file(launch, err) < 0 ||
 	    (instructions && !launch_put(launch, ".codex/AGENTS.md", instructions, err)))
 		return -1;
 	strvec_push_all(&launch->argv, launch->prepared->argv.v);
@@ -275,7 +271,6 @@ const struct agent_kind agent_codex = {
 	.install = "npm install -g @openai/codex",
 	.endpoint = "https://api.openai.com/v1",
 	.shows_calls = true,
-	.places_credential = true,
 	.check = check,
 	.configure = configure,
 	.read_event = read_event,

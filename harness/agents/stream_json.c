@@ -7,6 +7,7 @@
 #include "core/util/log.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/agents/model_name.h"
 #include "harness/mcp/mcp.h"
 
 /* The first row that fits a failed result, or an error in place of a reply, gives the outcome. */
@@ -24,6 +25,8 @@ static const struct {
 	{ "error", "authentication_failed", OUTCOME_AUTH_FAILED },
 	{ "error", "billing_error", OUTCOME_AUTH_FAILED },
 	{ "error", "model_not_found", OUTCOME_SETUP_BROKEN },
+	{ "error", "context_cut", OUTCOME_SETUP_BROKEN },
+	{ "error", "tool_use_failed", OUTCOME_NO_ANSWER },
 };
 
 static enum outcome failure_of(const cJSON *event)
@@ -104,7 +107,7 @@ static void check_init(struct transcript *t, const cJSON *init)
 		return;
 	for (size_t i = 0; i < t->prepared->setup->server_count; i++)
 		check_server(t, init, &t->prepared->setup->servers[i], &t->prepared->servers[i]);
-	if (model && t->prepared->agent.model && !setup_is_model(t->prepared, model))
+	if (model && t->prepared->agent.model && !model_name_fits(t->prepared->agent.model, model))
 		transcript_set_outcome(t, OUTCOME_SETUP_BROKEN, "the agent's model is %s, not %s",
 				       model, t->prepared->agent.model);
 }

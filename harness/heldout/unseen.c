@@ -122,7 +122,7 @@ static int search_home(struct search *search)
 
 static int search_file(struct search *search, const char *path, const char *query)
 {
-	struct db *db = store_open(path, STORE_READ, search->err);
+	struct db *db = store_open(path, STORE_FOREIGN, search->err);
 	int rc = db ? search_store(search, db, query) : -1;
 
 	db_close(db);

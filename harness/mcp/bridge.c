@@ -34,7 +34,7 @@ void bridge_report_overhear(struct bridge_report *report, const char *bytes, siz
 	if (json_get(report->fields, "name") || greeting->len > MAX_GREETING_BYTES)
 		return;
 	buf_add(greeting, bytes, len);
-	info = strstr(greeting->data, "\"serverInfo\"");
+	info = strstr(greeting->data, "serverInfo\"");
 	info = info ? strchr(info, '{') : NULL;
 	found = info ? cJSON_ParseWithOpts(info, NULL, false) : NULL;
 	for (const char *const *name = LIST("version", "name"); found && *name; name++)
@@ -52,7 +52,9 @@ static _Noreturn void serve_connection(const cJSON *server, int client)
 	close(BRIDGE_LISTENER_FD);
 	signal(SIGCHLD, SIG_DFL);
 	setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
-	if (json_text(server, "url"))
+	if (json_true(server, "sse"))
+		bridge_over_sse(server, client, &report);
+	else if (json_text(server, "url"))
 		bridge_over_http(server, client, &report);
 	else
 		bridge_over_stdio(server, client, &report);

@@ -38,8 +38,16 @@ int bridge_connect(const cJSON *address, struct err *err);
 /* Copies each path under "copy" to the home, and has the server use the copies. */
 int bridge_make_copies(cJSON *server, struct err *err);
 
-/* The two ways in which bridge_serve serves a connection. */
+/* Reads the token that a connection from bridge_connect starts with. */
+bool bridge_has_token(const cJSON *config, int client);
+
+/* Where `location` leads from `url`, or NULL if that is another server, which must not get this
+ * one's headers. The caller frees it. */
+char *bridge_same_server(const char *url, const char *location);
+
+/* The ways in which bridge_serve serves a connection. */
 void bridge_over_stdio(const cJSON *config, int client, struct bridge_report *report);
+void bridge_over_sse(const cJSON *config, int client, struct bridge_report *report);
 void bridge_over_http(const cJSON *config, int client, struct bridge_report *report);
 
 #endif

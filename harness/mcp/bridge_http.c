@@ -141,8 +141,7 @@ static bool same_part(CURLU *a, CURLU *b, CURLUPart part)
 	return same;
 }
 
-/* Where a redirect leads, or NULL if that is another server, which must not get these headers. */
-static char *redirected(const char *url, const char *location)
+char *bridge_same_server(const char *url, const char *location)
 {
 	CURLU *from = mem_need(curl_url()), *to = mem_need(curl_url());
 	char *whole = NULL, *copy = NULL;
@@ -173,7 +172,7 @@ static void pass_on(const cJSON *config, struct http_request request, struct exc
 
 		request.url = url;
 		if (http_send(&request, &response, &err) == 0 && is_redirect(&response))
-			next = redirected(url, http_header(&response, "Location"));
+			next = bridge_same_server(url, http_header(&response, "Location"));
 		http_response_release(&response);
 		free(url);
 		url = next;

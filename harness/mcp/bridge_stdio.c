@@ -97,7 +97,7 @@ static bool hear_complaints(struct proc *server, struct buf *said, struct bridge
 	return true;
 }
 
-static bool has_token(const cJSON *config, int client)
+bool bridge_has_token(const cJSON *config, int client)
 {
 	const char *token = json_text(config, "token");
 	size_t len = strlen(token);
@@ -138,7 +138,7 @@ void bridge_over_stdio(const cJSON *config, int client, struct bridge_report *re
 	double deadline;
 	struct err err;
 
-	if (!has_token(config, client))
+	if (!bridge_has_token(config, client))
 		return;
 	if (mcp_start_server(config, &server, &err) < 0) {
 		bridge_report_set(report, "said", cJSON_CreateString(err.msg));

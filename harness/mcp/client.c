@@ -10,6 +10,7 @@
 #define CAPABILITIES "{\"roots\":{\"listChanged\":true},\"elicitation\":{\"form\":{},\"url\":{}}}"
 #define METHOD_NOT_FOUND (-32601)
 #define MAX_PAGES 1000
+#define MAX_ROUNDS 10 /* in which a server may ask for more input to one call */
 
 static cJSON *new_message(void)
 {
@@ -38,18 +39,29 @@ static void add_root(cJSON *roots)
 	free(folder);
 }
 
-/* The one root is the working folder, and there is no person to ask. */
+/* The one root is the working folder, and there is no person to ask. NULL for an unknown method. */
+static cJSON *result_for(const cJSON *request)
+{
+	cJSON *result = mem_need(cJSON_CreateObject());
+
+	if (json_is(request, "method", "roots/list")) {
+		add_root(json_add_array(result, "roots"));
+	} else if (json_is(request, "method", "elicitation/create")) {
+		json_add_text(result, "action", "cancel");
+	} else if (!json_is(request, "method", "ping")) {
+		cJSON_Delete(result);
+		return NULL;
+	}
+	return result;
+}
+
 static char *reply_to(const cJSON *request)
 {
-	cJSON *reply = new_message(), *error;
+	cJSON *reply = new_message(), *result = result_for(request), *error;
 
 	json_add(reply, "id", cJSON_Duplicate(json_get(request, "id"), true));
-	if (json_is(request, "method", "ping")) {
-		json_add_object(reply, "result");
-	} else if (json_is(request, "method", "roots/list")) {
-		add_root(json_add_array(json_add_object(reply, "result"), "roots"));
-	} else if (json_is(request, "method", "elicitation/create")) {
-		json_add_text(json_add_object(reply, "result"), "action", "cancel");
+	if (result) {
+		json_add(reply, "result", result);
 	} else {
 		error = json_add_object(reply, "error");
 		json_add_number(error, "code", METHOD_NOT_FOUND);
@@ -60,7 +72,7 @@ static char *reply_to(const cJSON *request)
 
 char *mcp_receive(struct mcp *mcp, const char *text, size_t len)
 {
-	cJSON *message = json_parse(text, len);
+	cJSON *message = json_parse_exact(text, len);
 	char *reply = NULL;
 
 	if (json_get(message, "method")) {
@@ -87,6 +99,9 @@ static int send_message(struct mcp *mcp, const char *method, cJSON *params, stru
 	mcp->response = NULL;
 	mcp->awaiting = params != NULL;
 	json_add_text(message, "method", method);
+	strvec_release(&mcp->routing);
+	if (mcp->is_modern)
+		mcp_modern_describe(mcp, method, params);
 	if (params) {
 		json_add_number(message, "id", ++mcp->last_id);
 		json_add(message, "params", params);
@@ -116,17 +131,58 @@ static cJSON *ask(struct mcp *mcp, const char *method, cJSON *params, struct err
 	return NULL;
 }
 
-static int greet(struct mcp *mcp, struct err *err)
+void mcp_add_client(cJSON *object, const char *info, const char *capabilities)
 {
-	cJSON *params = mem_need(cJSON_CreateObject());
-	cJSON *client = json_add_object(params, "clientInfo");
+	cJSON *client = json_add_object(object, info);
 
 	json_add_text(client, "name", "reastudy");
 	json_add_text(client, "version", "1");
+	json_add(object, capabilities, cJSON_CreateRaw(CAPABILITIES));
+}
+
+/* A server that refuses the handshake may speak only the later protocol. If it does not, its first
+ * refusal says more. */
+static int discover(struct mcp *mcp)
+{
+	struct err ignored;
+	const cJSON *info;
+
+	mcp->is_modern = true;
+	mcp->greeting = ask(mcp, "server/discover", mem_need(cJSON_CreateObject()), &ignored);
+	info = json_get(json_get(mcp->greeting, "_meta"), "io.modelcontextprotocol/serverInfo");
+	if (info)
+		json_add(mcp->greeting, "serverInfo", cJSON_Duplicate(info, true));
+	return mcp->greeting ? 0 : -1;
+}
+
+static int greet(struct mcp *mcp, struct err *err)
+{
+	cJSON *params = mem_need(cJSON_CreateObject());
+
+	mcp_add_client(params, "clientInfo", "capabilities");
 	json_add_text(params, "protocolVersion", PROTOCOL_VERSION);
-	json_add(params, "capabilities", cJSON_CreateRaw(CAPABILITIES));
+	cJSON_Delete(mcp->greeting);
+	mcp->greeting = NULL;
 	mcp->greeting = ask(mcp, "initialize", params, err);
-	return mcp->greeting ? send_message(mcp, "notifications/initialized", NULL, err) : -1;
+	if (!mcp->greeting)
+		return mcp->response || json_text(mcp->config, "url") ? discover(mcp) : -1;
+	if (json_text(mcp->config, "url"))
+		mcp_http_listen(mcp);
+	return send_message(mcp, "notifications/initialized", NULL, err);
+}
+
+/* As send_message, but it borrows `params`. A server that has forgotten the session has not acted
+ * on the request, so that can be sent again in a new one. */
+static int request(struct mcp *mcp, const char *method, const cJSON *params, struct err *err)
+{
+	int rc = send_message(mcp, method, mem_need(cJSON_Duplicate(params, true)), err);
+
+	if (!mcp->session_lost)
+		return rc;
+	mcp_http_end(mcp);
+	return greet(mcp, err) < 0
+		       ? -1
+		       : send_message(mcp, method, mem_need(cJSON_Duplicate(params, true)), err);
 }
 
 static int list_tools(struct mcp *mcp, struct err *err)
@@ -162,8 +218,15 @@ bool mcp_has(const struct mcp *mcp, const char *capability)
 bool mcp_refresh(struct mcp *mcp)
 {
 	cJSON *old = mcp->tools;
+	struct buf news = BUF_INIT;
 	struct err ignored;
 
+	/* Without a session, a server tells of a change only to those who subscribe. */
+	mcp->tools_changed |= mcp->is_modern &&
+			      json_true(json_get(json_get(mcp->greeting, "capabilities"), "tools"),
+					"listChanged");
+	mcp->tools_changed |= proc_read(&mcp->news, &news) > 0;
+	buf_release(&news);
 	if (!mcp->tools_changed)
 		return false;
 	mcp->tools_changed = false;
@@ -200,6 +263,8 @@ struct mcp *mcp_open(const cJSON *config, double seconds, struct err *err)
 		.unsent = BUF_INIT,
 		.received = BUF_INIT,
 		.complaints = BUF_INIT,
+		.routing = STRVEC_INIT,
+		.news = -1,
 	};
 	if ((json_text(config, "url") || mcp_start_server(config, &mcp->proc, err) == 0) &&
 	    greet(mcp, err) == 0 && (!mcp_has(mcp, "tools") || list_tools(mcp, err) == 0))
@@ -217,6 +282,7 @@ void mcp_close(struct mcp *mcp)
 	cJSON_Delete(mcp->greeting);
 	cJSON_Delete(mcp->tools);
 	cJSON_Delete(mcp->response);
+	strvec_release(&mcp->routing);
 	free(mcp);
 }
 
@@ -230,15 +296,22 @@ const cJSON *mcp_greeting(const struct mcp *mcp)
 	return mcp->greeting;
 }
 
+/* As in Claude Code, structured content stands for the text. */
 static void add_result(struct buf *text, const cJSON *result)
 {
 	const cJSON *part, *structured = json_get(result, "structuredContent");
+	bool is_structured =
+		structured && !cJSON_IsNull(structured) && !json_true(result, "isError");
 	size_t start = text->len;
 
+	if (is_structured)
+		json_print(text, structured);
 	cJSON_ArrayForEach (part, json_get(result, "content")) {
 		const char *words =
 			json_text_or(part, "text", json_text(json_get(part, "resource"), "text"));
 
+		if (is_structured && json_is(part, "type", "text"))
+			continue;
 		if (text->len > start)
 			buf_addc(text, '\n');
 		if (words)
@@ -247,29 +320,52 @@ static void add_result(struct buf *text, const cJSON *result)
 			buf_addf(text, "[%s]",
 				 json_text_or(part, "uri", json_text_or(part, "type", "?")));
 	}
-	if (text->len == start && structured)
-		json_print(text, structured);
+}
+
+/* Returns false unless the result asks for input. Then the answers are put in `params`. */
+static bool add_inputs(cJSON *params, const cJSON *result)
+{
+	const cJSON *asked, *state = json_get(result, "requestState");
+
+	if (!json_is(result, "resultType", "input_required"))
+		return false;
+	cJSON_DeleteItemFromObjectCaseSensitive(params, "inputResponses");
+	cJSON_DeleteItemFromObjectCaseSensitive(params, "requestState");
+	cJSON_ArrayForEach (asked, json_get(result, "inputRequests")) {
+		cJSON *answer = asked->string ? result_for(asked) : NULL;
+
+		if (answer)
+			json_add(json_member(params, "inputResponses"), asked->string, answer);
+	}
+	if (state)
+		json_add(params, "requestState", cJSON_Duplicate(state, true));
+	return true;
 }
 
 int mcp_call(struct mcp *mcp, const char *tool, const cJSON *arguments, double seconds,
 	     struct buf *text, struct err *err)
 {
 	cJSON *params = mem_need(cJSON_CreateObject());
-	const cJSON *result;
+	int rc, rounds = 0;
 
 	json_add_text(params, "name", tool);
 	json_add(params, "arguments",
 		 arguments ? cJSON_Duplicate(arguments, true) : cJSON_CreateObject());
 	mcp->deadline = clock_awake() + seconds;
-	if (send_message(mcp, "tools/call", params, err) < 0)
+	do
+		rc = ++rounds > MAX_ROUNDS
+			     ? err_set(err, ERR_MISSING, "it keeps asking for more input")
+			     : request(mcp, "tools/call", params, err);
+	while (rc == 0 && add_inputs(params, json_get(mcp->response, "result")));
+	cJSON_Delete(params);
+	if (rc < 0)
 		return -1;
 	if (refusal_in(mcp->response)) {
 		buf_adds(text, refusal_in(mcp->response));
 		return 0;
 	}
-	result = json_get(mcp->response, "result");
-	add_result(text, result);
-	return !json_true(result, "isError");
+	add_result(text, json_get(mcp->response, "result"));
+	return !json_true(json_get(mcp->response, "result"), "isError");
 }
 
 int mcp_resources(struct mcp *mcp, const char *uri, double seconds, struct buf *text,

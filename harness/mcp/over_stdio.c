@@ -8,13 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/os/os.h"
 #include "core/os/signals.h"
 #include "core/util/clock.h"
 
 #define KEPT_COMPLAINTS 1000
 #define EXIT_SECONDS 2
-
-extern char **environ; /* NOLINT(readability-redundant-declaration): only some libcs declare it */
 
 int mcp_start_server(const cJSON *config, struct proc *proc, struct err *err)
 {

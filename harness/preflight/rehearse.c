@@ -10,6 +10,7 @@
 #include "harness/preflight/check_servers.h"
 #include "harness/run/runner.h"
 #include "harness/scripted_model/scripted_model.h"
+#include "harness/setup/program_files.h"
 
 #define STALL_SECONDS 6
 #define LOOK_AROUND "echo \"$PWD holds:\" $(ls -A); echo 'variables:' $(env | cut -d= -f1 | sort)"
@@ -115,6 +116,24 @@ static void add_probe_call(cJSON *steps, const struct mcp_server *server, const 
 	free(tool);
 }
 
+/* The stand-in is as strict as the service that the agent will meet, if its address tells which. */
+static const char *service_of(const struct agent *agent)
+{
+	static const char *const signs[][2] = {
+		{ "api.openai.com", "openai" },  { "generativelanguage.googleapis.com", "gemini" },
+		{ "api.mistral.ai", "mistral" }, { "api.groq.com", "groq" },
+		{ ":11434", "ollama" },
+	};
+	char *url = word_expanded(agent->base_url ? agent->base_url : signs[0][0], NULL);
+	const char *service = "anthropic";
+
+	for (size_t i = 0; url && text_same(agent->api, "openai") && i < COUNT(signs); i++)
+		if (strstr(url, signs[i][0]))
+			service = signs[i][1];
+	free(url);
+	return service;
+}
+
 static void write_script(const struct prepared_setup *prepared, const struct question *sample,
 			 struct buf *out)
 {
@@ -124,6 +143,7 @@ static void write_script(const struct prepared_setup *prepared, const struct que
 	cJSON *script = cJSON_CreateObject(), *steps = json_add_array(script, "steps");
 	cJSON *shell = json_add_object(steps, NULL);
 
+	json_add_text(script, "service", service_of(&prepared->agent));
 	json_add_text(shell, "shell", LOOK_AROUND);
 	json_add_bool(shell, "optional", true);
 	for (const struct skill *s = kit->skills; s < kit->skills + kit->skill_count; s++)

@@ -174,7 +174,7 @@ static struct db *open_source(const struct workspace *workspace, const char *pat
 	else if (store_has_writer(path))
 		err_set(err, ERR_REFUSED, "a sweep is still writing to it");
 	else
-		return store_open(path, STORE_READ, err);
+		return store_open(path, STORE_FOREIGN, err);
 	return NULL;
 }
 

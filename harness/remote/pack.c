@@ -6,6 +6,7 @@
 
 #include "core/os/fs.h"
 #include "core/os/new_folder.h"
+#include "core/study/instructions.h"
 #include "core/study/tool_files.h"
 #include "core/util/json.h"
 #include "core/util/log.h"

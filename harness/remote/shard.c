@@ -31,7 +31,7 @@ int shard_of_share(struct shard *shard, const struct study *study, const char *s
 	shard->count = (int)count;
 	shard->store_path = xformat("%s/%s.shard-%lld-of-%lld.sqlite", study->runs_dir, study->name,
 				    index, count);
-	shard->home = store_open(study->store_path, STORE_READ, err);
+	shard->home = store_open(study->store_path, STORE_FOREIGN, err);
 	return shard->home ? 0 : -1;
 }
 
@@ -119,7 +119,7 @@ void shard_list(const struct study *study, struct strvec *paths)
 /* Runs arrive whole files at a time, so a shard's last run tells. */
 static int is_merged(const char *path, struct db *home, long long *merged, struct err *err)
 {
-	struct db *db = store_open(path, STORE_READ, err);
+	struct db *db = store_open(path, STORE_FOREIGN, err);
 	struct rows rows;
 	int rc = 0;
 

@@ -1,10 +1,12 @@
 #include "harness/remote/slurm.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/os/fs.h"
+#include "core/os/os.h"
 #include "core/os/signals.h"
 #include "core/util/clock.h"
 #include "core/util/embed.h"
@@ -14,7 +16,8 @@
 
 #define MAX_QUEUE_FAILURES 30
 
-/* Task I has the files I (its cells), I.sqlite, I.log and I.exit; the job's id is in `job`. */
+/* Task I has the files I (its cells), I.sqlite, I.log and I.exit; the job's id is in `job`,
+ * followed by ;CLUSTER if it is on another. */
 struct array {
 	struct sweep *sweep;
 	const char *dir;
@@ -39,17 +42,16 @@ static const char *read_text(struct array *a, const char *path)
 	return arena_take(&a->arena, buf_detach(&text));
 }
 
-static int call(const char *const *argv, const char *input, struct proc_result *result,
+static int call(const char *const *argv, const char *name, struct proc_result *result,
 		struct err *err)
 {
-	const struct proc_spec spec = { argv, .input = input,
-					.input_len = input ? strlen(input) : 0, .seconds = 300 };
+	const struct proc_spec spec = { argv, .seconds = 300 };
 	int rc = proc_run(&spec, result, err);
 
 	buf_trim(&result->out);
 	buf_trim(&result->err);
 	if (rc == 0 && result->status)
-		return err_set(err, ERR_MACHINE, "%s failed: %s", argv[0], result->err.data);
+		return err_set(err, ERR_MACHINE, "%s failed: %s", name, result->err.data);
 	return rc;
 }
 
@@ -114,9 +116,9 @@ static int submit(struct array *a, const char *const *sbatch, struct err *err)
 	strvec_push_all(&argv, sbatch);
 	strvec_push_all(&argv, LIST(script, a->dir));
 	add_command(a, &argv);
-	rc = fs_write(script, text, strlen(text), err) < 0 ? -1 : call(argv.v, NULL, &result, err);
+	rc = fs_write(script, text, strlen(text), err) < 0 ? -1
+							   : call(argv.v, "sbatch", &result, err);
 	if (rc == 0) {
-		buf_set_len(&result.out, strcspn(result.out.data, ";"));
 		log_note("Submitted job %s, with %zu task%s", result.out.data, a->tasks,
 			 text_plural(a->tasks));
 		rc = fs_write(arena_format(&a->arena, "%s/job", a->dir), result.out.data,
@@ -148,41 +150,61 @@ static size_t runs_done(struct array *a)
 	return done;
 }
 
-/* Returns how many of the job's tasks are in the queue. */
-static int queued(const char *job, struct err *err)
+/* The option that leads Slurm's commands to the job's cluster, or NULL. */
+static const char *cluster_option(struct array *a, const char *job)
 {
-	struct proc_result result;
-	int rc = call(LIST("squeue", "--noheader", "--array", "--format=%i", "--jobs", job), NULL,
-		      &result, err);
+	return strchr(job, ';') ? arena_format(&a->arena, "--clusters=%s", strchr(job, ';') + 1)
+				: NULL;
+}
 
+/* Returns how many of the job's tasks are in the queue. The user's own filters must not hide any,
+ * or their folder would be cleared. */
+static int queued(const char *id, const char *cluster, struct err *err)
+{
+	struct strvec argv = STRVEC_INIT;
+	struct proc_result result;
+	int rc;
+
+	strvec_push(&argv, "env");
+	for (char **setting = environ; *setting; setting++)
+		if (text_starts(*setting, "SQUEUE_"))
+			strvec_pushf(&argv, "-u%.*s", (int)strcspn(*setting, "="), *setting);
+	strvec_push_all(&argv, LIST("squeue", "--noheader", "--array", "--all", "--format=%i",
+				    "--jobs", id, cluster));
+	rc = call(argv.v, "squeue", &result, err);
 	if (rc < 0 && strstr(result.err.data, "Invalid job id"))
 		rc = 0; /* long gone */
 	for (size_t i = 0; rc >= 0 && i < result.out.len; i++)
-		if (i == 0 || result.out.data[i] == '\n')
+		if ((i == 0 || result.out.data[i - 1] == '\n') &&
+		    isdigit((unsigned char)result.out.data[i]))
 			rc++;
 	proc_result_release(&result);
+	strvec_release(&argv);
 	return rc;
 }
 
 static int await(struct array *a, const char *job, struct err *err)
 {
+	const char *id = arena_memdup(&a->arena, job, strcspn(job, ";")),
+		   *cluster = cluster_option(a, job);
 	size_t shown = 0, failures = 0;
 
 	for (int round = 0;; round++) {
-		int left = queued(job, err);
+		int left = queued(id, cluster, err);
 		size_t done = runs_done(a);
 
 		if (left == 0)
 			return 0;
 		failures = left < 0 ? failures + 1 : 0;
 		if (signals_interrupts())
-			return err_set(err, ERR_INTERRUPTED,
-				       "interrupted; job %s goes on, unless you run `scancel %s`",
-				       job, job);
+			return err_set(
+				err, ERR_INTERRUPTED,
+				"interrupted; job %s goes on, unless you run `scancel %s%s%s`", id,
+				cluster ? cluster : "", cluster ? " " : "", id);
 		if (left < 0 && (failures == MAX_QUEUE_FAILURES || err->code != ERR_MACHINE))
 			return -1;
 		if (left > 0 && done != shown)
-			log_note("Job %s: %zu runs done, %d task%s in the queue", job, done, left,
+			log_note("Job %s: %zu runs done, %d task%s in the queue", id, done, left,
 				 text_plural((size_t)left));
 		shown = done;
 		clock_sleep(fmin(0.5 + round * 0.1, 15));
@@ -209,7 +231,9 @@ static int collect(struct array *a, struct err *err)
 
 	for (a->tasks = 0; fs_exists(task_file(a, a->tasks + 1, "")); a->tasks++)
 		continue;
-	if (*job && await(a, job, err) < 0)
+	/* A write to the folder makes a network file system forget which files it found missing. */
+	if (*job && (await(a, job, err) < 0 ||
+		     fs_write(arena_format(&a->arena, "%s/ended", a->dir), "", 0, err) < 0))
 		return -1;
 	for (size_t task = 1; task <= a->tasks; task++) {
 		const char *store = task_file(a, task, ".sqlite");

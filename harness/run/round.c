@@ -35,7 +35,7 @@ static int start_process(struct round *round, struct launch *launch, struct err 
 	if (repair_put_file(&round->state->repair, launch->box, err) < 0 ||
 	    prepared->kind->configure(launch, err) < 0)
 		return -1;
-	if (secret && !prepared->kind->places_credential) {
+	if (secret && !launch->has_key_file) {
 		credential = proc_bytes_fd(secret, strlen(secret), err);
 		if (credential < 0)
 			return -1;

@@ -7,6 +7,7 @@
 #include "core/util/rng.h"
 #include "core/util/text.h"
 #include "harness/agents/agent.h"
+#include "harness/agents/model_name.h"
 #include "harness/scripted_model/scripted_model.h"
 
 /* A step is a convenience; the message that it came from is kept whole. */
@@ -65,8 +66,7 @@ static void check_model(struct transcript *t, const char *model)
 {
 	if (!t->model.len)
 		buf_adds(&t->model, model);
-	/* A provider may add a date to the name, and the CLI a [size]. */
-	else if (!text_starts(model, t->model.data) && !text_starts(t->model.data, model))
+	else if (!text_starts(model, t->model.data) && !model_name_fits(t->model.data, model))
 		transcript_flag(t, "model_changed", "%s replied in place of %s", model,
 				t->model.data);
 }

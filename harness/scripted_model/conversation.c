@@ -9,6 +9,7 @@ void conversation_read(struct conversation *conversation, const struct api_forma
 {
 	*conversation = (struct conversation){
 		.api = api,
+		.request = request,
 		.model = json_text_or(request, "model", "scripted"),
 		.stream = json_true(request, "stream"),
 		.system = BUF_INIT,
@@ -121,7 +122,9 @@ cJSON *conversation_openai_error(const struct failure *failure, struct strvec *h
 	(void)headers;
 	json_add_text(error, "message", failure->message);
 	json_add_text(error, "code",
-		      text_same(failure->kind, "too_long") ? "context_length_exceeded" : NULL);
+		      text_same(failure->kind, "too_long")              ? "context_length_exceeded"
+		      : text_same(failure->kind, "rate_limit_exceeded") ? failure->kind
+									: NULL);
 	if (used_up)
 		json_add_number(error, "resets_at", failure->resets_at);
 	return body;

@@ -10,8 +10,13 @@
 /* In the id of a call that only loads a deferred tool, and so is no step of the script. */
 #define CONVERSATION_SEARCH_MARK "_search"
 
+struct script;
+
 struct conversation {
 	const struct api_format *api;
+	const struct script *script;
+	const cJSON *request;
+	bool on_bedrock; /* which has a stream of its own form */
 	const char *model;
 	bool stream;
 	struct buf system, prompt; /* all that the system and the user said */

@@ -2,6 +2,7 @@
 #include "core/util/clock.h"
 #include "core/util/text.h"
 #include "harness/scripted_model/conversation.h"
+#include "harness/scripted_model/services.h"
 
 static void read_request(struct conversation *conversation, const cJSON *request)
 {
@@ -70,9 +71,9 @@ static cJSON *whole(const struct conversation *conversation, const struct model_
 {
 	cJSON *choice, *body = envelope(reply, "chat.completion", &choice);
 
-	(void)conversation;
 	add_message(json_add_object(choice, "message"), reply);
 	add_ending(body, choice, reply);
+	service_dress(conversation->script, conversation->request, body);
 	return body;
 }
 

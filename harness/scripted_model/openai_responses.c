@@ -117,9 +117,21 @@ static void fill_code(cJSON *item, const cJSON *call, const char *name)
 	buf_release(&code);
 }
 
-static void fill_function(cJSON *item, const cJSON *call, char *name)
+/* A tool that was offered outside any namespace goes by its whole name. */
+static bool is_flat(const struct conversation *conversation, const char *name)
 {
-	char *gap = text_starts(name, MCP_PREFIX) ? strstr(name + strlen(MCP_PREFIX), "__") : NULL;
+	const cJSON *tool;
+
+	cJSON_ArrayForEach (tool, json_get(conversation->request, "tools"))
+		if (json_is(tool, "name", name))
+			return true;
+	return false;
+}
+
+static void fill_function(cJSON *item, const cJSON *call, char *name, bool flat)
+{
+	char *gap = !flat && text_starts(name, MCP_PREFIX) ? strstr(name + strlen(MCP_PREFIX), "__")
+							   : NULL;
 
 	json_add_text(item, "type", "function_call");
 	json_add_text(item, "name", gap ? gap + 2 : name);
@@ -134,8 +146,9 @@ static void add_call(const struct conversation *conversation, cJSON *output, con
 {
 	cJSON *item = json_add_object(output, NULL);
 	char *name = xstrdup(json_text_or(call, "name", ""));
+	bool flat = is_flat(conversation, name);
 
-	for (char *dash = name; (dash = strchr(dash, '-'));)
+	for (char *dash = name; !flat && (dash = strchr(dash, '-'));)
 		*dash = '_';
 	json_add_text(item, "call_id", json_text(call, "id"));
 	if (!*name)
@@ -143,7 +156,7 @@ static void add_call(const struct conversation *conversation, cJSON *output, con
 	else if (conversation->code_mode)
 		fill_code(item, call, name);
 	else
-		fill_function(item, call, name);
+		fill_function(item, call, name, flat);
 	free(name);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/util/clock.h"
 #include "core/util/text.h"
+#include "harness/scripted_model/clouds.h"
 
 #define FOR_EVER 1e6
 #define RESET_SECONDS 3600
@@ -48,10 +49,13 @@ static void answer_reply(struct response *response, const struct conversation *c
 		add_extra_usage(&response->headers);
 	if (conversation->stream) {
 		response->status = 200;
-		strvec_push(&response->headers, "Content-Type: text/event-stream");
+		strvec_pushf(&response->headers, "Content-Type: %s",
+			     conversation->on_bedrock ? "application/vnd.amazon.eventstream"
+						      : "text/event-stream");
 		conversation->api->stream(conversation, &reply, &events);
 		for (size_t i = 0; i < events.n && !(response->broken && i == 2); i++)
-			buf_adds(&response->body, events.v[i]);
+			(conversation->on_bedrock ? cloud_add_bedrock_event
+						  : buf_adds)(&response->body, events.v[i]);
 	} else {
 		response_json(response, 200, conversation->api->whole(conversation, &reply));
 		if (response->broken)

@@ -175,6 +175,10 @@ int script_load(struct script *script, const char *path, const char *text, struc
 		{ "steps", FIELD_LIST, &steps },
 		{ "rules", FIELD_LIST, &rules },
 		{ "credential", FIELD_TEXT, &script->credential },
+		{ "service", FIELD_CHOICE, &script->service,
+		  .choices = LIST("anthropic", "gateway", "openai", "gemini", "mistral", "groq",
+				  "vllm", "ollama") },
+		{ "context", FIELD_INTEGER, &script->context, false, 1, 1e9 },
 		{ "format", FIELD_FORMAT },
 		{ 0 },
 	};

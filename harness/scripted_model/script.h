@@ -51,6 +51,8 @@ struct script_rule {
 /* Start from a zeroed one. */
 struct script {
 	const char *credential; /* the only one that is accepted, or NULL for any */
+	const char *service;    /* whose habits it has, or NULL; see services.h */
+	long long context;      /* in tokens, or 0 for no limit */
 	struct script_rule *rules;
 	size_t rule_count;
 	struct arena arena;

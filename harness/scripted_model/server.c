@@ -15,7 +15,9 @@
 #include "core/os/proc.h"
 #include "core/util/clock.h"
 #include "core/util/text.h"
+#include "harness/scripted_model/clouds.h"
 #include "harness/scripted_model/response.h"
+#include "harness/scripted_model/services.h"
 
 #define MAX_REQUEST (64 * MIB)
 
@@ -36,6 +38,7 @@ struct exchange {
 	struct MHD_Connection *connection;
 	struct buf request;
 	bool too_big;
+	const char *cloud; /* "bedrock", "vertex" or NULL */
 	struct response answer;
 };
 
@@ -59,7 +62,10 @@ static bool is_admitted(const struct exchange *exchange)
 	const char *bearer =
 		MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, "Authorization");
 
-	return !wanted || text_same(key, wanted) ||
+	bool takes_key =
+		!exchange->cloud && !text_same(exchange->server->script.service, "gateway");
+
+	return !wanted || (takes_key && text_same(key, wanted)) ||
 	       (bearer && text_starts(bearer, "Bearer ") && text_same(bearer + 7, wanted));
 }
 
@@ -91,10 +97,16 @@ static void play(struct exchange *exchange, const struct api_format *api, cJSON 
 	struct choice choice = { 0 };
 	struct err err = { 0 };
 	struct conversation conversation;
+	struct failure refusal;
 
 	conversation_read(&conversation, api, request);
+	conversation.script = &server->script;
+	conversation.on_bedrock = text_same(exchange->cloud, "bedrock");
 	if (!is_admitted(exchange))
 		response_error(&exchange->answer, api, 401, "The credential is not valid.");
+	else if (service_refuses(&server->script, &conversation, request, &refusal))
+		response_json(&exchange->answer, refusal.status,
+			      api->fail(&refusal, &exchange->answer.headers));
 	else if (play_choose(&server->script, &conversation, &choice, &err) < 0)
 		response_error(&exchange->answer, api, 400, err.msg);
 	else
@@ -110,7 +122,7 @@ static const struct api_format *dialect_at(const char *path)
 							 &openai_responses_api, &openai_chat_api };
 
 	for (size_t i = 0; i < COUNT(apis); i++)
-		if (text_ends(path, apis[i]->path))
+		if (text_ends(path, apis[i]->path) && !strstr(path, "/v1/v1/"))
 			return apis[i];
 	return NULL;
 }
@@ -118,9 +130,12 @@ static const struct api_format *dialect_at(const char *path)
 static void route(struct exchange *exchange, const char *method, const char *path)
 {
 	const struct api_format *api = dialect_at(path);
-	cJSON *request = json_parse(exchange->request.data, exchange->request.len);
+	cJSON *request = json_parse_exact(exchange->request.data, exchange->request.len);
 	struct response *answer = &exchange->answer;
 
+	exchange->cloud = cloud_read_path(path, request);
+	if (exchange->cloud)
+		api = &anthropic_messages_api;
 	if (text_ends(path, "/messages/count_tokens")) {
 		cJSON *count = mem_need(cJSON_CreateObject());
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/os/fs.h"
 #include "core/study/slots.h"
@@ -206,6 +207,27 @@ static void add_server(struct taker *t, const struct mcp_server *server,
 	add_pairs(t, arena_format(t->arena, "%s.headers", owner), server->headers);
 }
 
+/* Their digests hold only names and bytes. */
+static void add_executables(struct taker *t, const char *kind, const struct kit_folder *folders,
+			    size_t count)
+{
+	for (const struct kit_folder *f = folders; f < folders + count; f++) {
+		struct buf names = BUF_INIT;
+		size_t found = 0;
+
+		for (const char **name = f->files.names.v; *name; name++)
+			if (access(arena_take(t->arena, path_join(f->files.dir, *name)), X_OK) ==
+			    0) {
+				buf_addf(&names, "%s\n", *name);
+				found++;
+			}
+		add_text(t, arena_format(t->arena, "%s.%s.executable files", kind, f->name),
+			 arena_format(t->arena, "%zu (#%.*s)", found, CHECKSUM_DIGITS,
+				      hash_text(names.data).hex));
+		buf_release(&names);
+	}
+}
+
 int contents_take(struct prepared_setup *prepared, cJSON *contents, struct err *err)
 {
 	struct taker t = { prepared, contents, STRVEC_INIT, STRVEC_INIT, &prepared->arena, err };
@@ -222,6 +244,8 @@ int contents_take(struct prepared_setup *prepared, cJSON *contents, struct err *
 	add_pairs(&t, "agent.env", agent->env);
 	for (size_t i = 0; i < prepared->setup->server_count; i++)
 		add_server(&t, &prepared->setup->servers[i], &prepared->packages[i]);
+	add_executables(&t, "skills", prepared->kit.skill_folders, prepared->kit.folder_count);
+	add_executables(&t, "plugins", prepared->kit.plugins, prepared->kit.plugin_count);
 	strvec_release(&t.read_paths);
 	strvec_release(&t.read_places);
 	return t.rc;

@@ -165,6 +165,8 @@ static int add_agent(struct prepared_setup *prepared, cJSON *object, struct err 
 	json_add_bool(object, "control", agent->control);
 	json_add_text(object, "api", agent->api);
 	json_add_number(object, "max_tokens", (double)agent->max_tokens);
+	if (agent->provider)
+		json_add_text(object, "provider", agent->provider);
 	if (agent->price.given) {
 		const struct price *p = &agent->price;
 		const double prices[] = { p->input, p->output, p->cache_read, p->cache_write };

@@ -5,6 +5,8 @@
 
 #include "core/os/fs.h"
 #include "core/os/janitor.h"
+#include "core/study/instructions.h"
+#include "core/study/plugin.h"
 #include "core/util/front_matter.h"
 #include "core/util/mem.h"
 #include "core/util/text.h"
@@ -131,11 +133,16 @@ static int stage(struct prepared_setup *prepared, struct kit_folder *folder, str
 	folder->copy = arena_format(&prepared->arena, "%s/%s/%s", prepared->kit.scratch,
 				    files->is_plugin ? "plugins" : "skills", folder->name);
 	if (tool_files_copy(files, folder->copy, err) < 0 ||
-	    hash_files(folder->copy, files->names.v, &digest, err) < 0)
+	    tool_files_digest(files, folder->copy, &digest, err) < 0)
 		return -1;
 	if (!text_same(digest.hex, folder->digest.hex))
 		return err_set(err, ERR_REFUSED, "%s was changed while it was read",
 			       path_shown(files->dir));
+	/* The harness starts the servers, and their secrets are not for the agent. */
+	if (files->is_plugin && list_has(files->names.v, PLUGIN_SERVERS) &&
+	    fs_write(arena_take(&prepared->arena, path_join(folder->copy, PLUGIN_SERVERS)), "{}", 2,
+		     err) < 0)
+		return -1;
 	for (const char **name = files->names.v; *name && !prepared->setup->may_change_model;
 	     name++)
 		if ((files->is_plugin ? text_ends(*name, ".md") : text_same(*name, "SKILL.md")) &&

@@ -80,9 +80,6 @@ bool setup_adds_only_kit(const struct prepared_setup *prepared);
 /* True for a call of a tool under test: a server's, one that `watch` names, or such a skill. */
 bool setup_watches(const struct prepared_setup *prepared, const char *tool, const char *arguments);
 
-/* True if `model` is the set-up's model, or what its alias stands for. */
-bool setup_is_model(const struct prepared_setup *prepared, const char *model);
-
 /* Appends `text` with its ${NAME} and {tools} filled in; an error names the node's line. */
 int setup_expand(const struct prepared_setup *prepared, const struct yaml *node, const char *text,
 		 struct buf *out, struct err *err);

@@ -145,6 +145,7 @@ static int add_http_server(struct prepared_setup *prepared, const struct mcp_ser
 	if (relay_policy_allow_url(policy(&ready->access), url, err) < 0)
 		return yaml_blame(server->node, err);
 	json_add_text(ready->config, "url", url);
+	json_add_bool(ready->config, "sse", server->is_sse);
 	return add_pairs(prepared, server->headers, json_add_object(ready->config, "headers"), err);
 }
 

@@ -75,7 +75,7 @@ static int add_stand_in(struct setup_box *box, size_t index, int port, struct er
 	const char *token = box->servers[index].token, *path;
 	char text[200];
 
-	if (server->url) {
+	if (server->url && !server->is_sse) {
 		snprintf(text, sizeof(text), "http://127.0.0.1:%d/%s", port, token);
 		json_add_text(config, "type", "http");
 		json_add_text(config, "url", text);

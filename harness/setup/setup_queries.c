@@ -71,15 +71,3 @@ bool setup_watches(const struct prepared_setup *prepared, const char *tool, cons
 	}
 	return watched;
 }
-
-bool setup_is_model(const struct prepared_setup *prepared, const char *model)
-{
-	const char *asked = prepared->agent.model;
-	size_t len = strcspn(asked, "[");
-
-	if (!strpbrk(asked, "0123456789"))
-		return strstr(model, asked) != NULL;
-	/* A date or a [size] may follow, but not another version. */
-	return strncmp(model, asked, len) == 0 &&
-	       (!model[len] || model[len] == '[' || text_starts(model + len, "-20"));
-}

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/os/fs.h"
+#include "core/study/instructions.h"
 #include "core/study/tool_files.h"
 #include "core/targets/targets.h"
 #include "core/util/credential.h"
@@ -74,6 +75,7 @@ static bool same_agent(const struct agent *agent, const cJSON *recorded)
 {
 	return json_is(recorded, "kind", agent->kind) &&
 	       may_be(agent->model, json_text(recorded, "model")) &&
+	       text_same(agent->provider, json_text(recorded, "provider")) &&
 	       may_be(agent->effort, json_text(recorded, "effort")) &&
 	       may_be(agent->base_url, json_text(recorded, "base_url")) &&
 	       agent->tool_search == json_true(recorded, "tool_search") &&

@@ -86,7 +86,7 @@ static void add_call(struct trajectory *trajectory, const cJSON *row)
 {
 	cJSON *call = json_add_object(member(trajectory->step, "tool_calls", json_add_array), NULL);
 	const char *text = json_text(row, "text"), *id = json_text(row, "call");
-	cJSON *arguments = text ? json_parse(text, strlen(text)) : NULL;
+	cJSON *arguments = text ? json_parse_exact(text, strlen(text)) : NULL;
 	char *made_up = xformat("call-%.0f", json_number(row, "seq"));
 
 	json_add_text(call, "tool_call_id", id ? id : made_up);

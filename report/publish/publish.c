@@ -37,7 +37,7 @@ static bool may_be_private(const char *field)
 {
 	const char *const *parts = LIST(".command", ".prepare", "url", ".read", ".file", ".skills",
 					".env", ".headers", ".probe", ".scaffold", ".run", ".args",
-					".plugins", ".instructions", ".fixtures");
+					".instructions", ".fixtures", ".project");
 
 	while (*parts && !strstr(field, *parts))
 		parts++;
@@ -53,10 +53,18 @@ static const char *rewrite(void *publisher, const char *field, const struct yaml
 	p->before = scalar->text;
 	if (list_has(LIST("extends", "questions.key"), field))
 		return NULL;
+	/* Read from the published folder, its path might lead to something else. */
+	if (text_same(field, "setups.plugins"))
+		return arena_format(
+			&p->arena, "unpublished/%s",
+			path_base(arena_take(
+				&p->arena,
+				path_real(arena_take(&p->arena,
+						     path_join(scalar->dir, scalar->text))))));
 	if (!may_be_private(field))
 		return scalar->text;
 	if (list_has(LIST("questions.file", "questions.files", "questions.scaffold",
-			  "setups.skills", "setups.plugins", "setups.instructions"),
+			  "setups.skills", "setups.instructions"),
 		     field) ||
 	    text_starts(field, "questions.files_at.") || text_starts(field, "questions.fixtures."))
 		buf_adds(&text, scalar->text);

@@ -75,7 +75,9 @@ static int read_from_folder(struct marking *marking, const struct entry *entry, 
 	}
 	if (file && tree_is_file(file) && (file->bytes || file->source))
 		return tree_read(file, text, err) < 0 ? -1 : 1;
-	finding->note = arena_format(marking->arena, "there is no file %s to read", entry->path);
+	finding->doubtful |= file && file->kind == TREE_LINK;
+	finding->note =
+		arena_format(marking->arena, "there is no plain file %s to read", entry->path);
 	return 0;
 }
 

@@ -27,16 +27,18 @@ TEST(test_http__retry_after_is_seconds_or_a_date)
 
 TEST(test_http__an_event_is_given_only_when_whole)
 {
-	struct buf stream = BUF_INIT, data = BUF_INIT;
+	struct http_event event = HTTP_EVENT_INIT;
+	struct buf stream = BUF_INIT;
 
 	buf_adds(&stream, ": note\r\nevent: x\r\ndata: one\r\ndata:two\r\n");
-	assert_false(http_next_event(&stream, &data));
+	assert_false(http_next_event(&stream, &event));
 	buf_adds(&stream, "\r\ndata: next");
-	assert_true(http_next_event(&stream, &data));
-	assert_string_equal(data.data, "one\ntwo");
+	assert_true(http_next_event(&stream, &event));
+	assert_string_equal(event.data.data, "one\ntwo");
+	assert_string_equal(event.name.data, "x");
 	assert_string_equal(stream.data, "data: next");
 	buf_release(&stream);
-	buf_release(&data);
+	http_event_release(&event);
 }
 
 TEST(test_http__a_download_is_whole_and_within_its_limit_or_fails)

@@ -3,7 +3,7 @@
  * It runs inside the sandbox as the hidden command `reastudy api-agent FILE`, and writes claude's
  * stream-json, so it is logged and judged like any other agent. FILE is JSON:
  *
- *   api, url, model, max_tokens, prompt    api is "anthropic" or "openai"
+ *   api, url, model, max_tokens, prompt    api is "anthropic", "openai" or "responses"
  *   effort, turns, usd, request_seconds    each optional
  *   price          US dollars per million, by the names of the Messages API's `usage`
  *   credential_fd  a descriptor that holds the key, if one is needed
@@ -18,7 +18,7 @@
 #include <cjson/cJSON.h>
 
 /* Runs record it. Raise it with any change to what a model is told or can do. */
-#define API_AGENT_VERSION "1"
+#define API_AGENT_VERSION "2"
 
 struct err;
 

@@ -3,12 +3,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/os/fs.h"
 #include "core/os/signals.h"
 #include "core/util/text.h"
 #include "harness/agents/builtin/service.h"
 #include "harness/agents/builtin/toolbox.h"
+
+#define SMALLEST_CONTEXT 2000
 
 static const char *const token_kinds[] = { "input_tokens", "output_tokens",
 					   "cache_read_input_tokens",
@@ -23,6 +26,7 @@ struct loop {
 	size_t turns;
 	double tokens[COUNT(token_kinds)]; /* NAN until the service reports some */
 	double usd;
+	double context, news; /* the tokens of the last request, and the words added to it since */
 	struct halt halt;
 };
 
@@ -87,6 +91,7 @@ static void take_reply(struct loop *loop, cJSON *reply)
 	const char *given = json_text_or(reply, "id", "reply");
 	/* Turns are told apart by id, and some servers give every reply the same one. */
 	char *id = xformat("%s/%zu", given, ++loop->turns);
+	cJSON *message;
 
 	cJSON_DeleteItemFromObjectCaseSensitive(reply, "id");
 	json_add_text(reply, "id", id);
@@ -100,9 +105,12 @@ static void take_reply(struct loop *loop, cJSON *reply)
 		loop->usd +=
 			count * json_number(json_get(loop->config, "price"), token_kinds[i]) / 1e6;
 	}
+	message = add_message(loop, "assistant");
+	json_add(message, "content", cJSON_Duplicate(json_get(reply, "content"), true));
+	if (json_get(reply, "native"))
+		json_add(message, "native",
+			 cJSON_DetachItemFromObjectCaseSensitive(reply, "native"));
 	tell_message("assistant", reply);
-	json_add(add_message(loop, "assistant"), "content",
-		 cJSON_Duplicate(json_get(reply, "content"), true));
 	cJSON_Delete(loop->reply);
 	loop->reply = reply;
 }
@@ -117,13 +125,46 @@ static bool has_calls(const cJSON *reply)
 	return false;
 }
 
+static double count_words(const char *text)
+{
+	double count = 0;
+
+	for (; *(text += strspn(text, " \t\r\n")); text += strcspn(text, " \t\r\n"))
+		count++;
+	return count;
+}
+
+/* Ollama drops old messages without a word once its context is full, or cuts a first request to
+ * exactly that size. A word is at least a token, so a count that grows by less shows the loss. */
+static bool was_cut(struct loop *loop)
+{
+	const cJSON *usage = json_get(loop->reply, "usage");
+	double before = loop->context, news = loop->news;
+	int exponent;
+
+	loop->context = json_number(usage, "input_tokens") +
+			fmax(json_number(usage, "cache_read_input_tokens"), 0);
+	loop->news = 0;
+	if (!json_is(loop->config, "api", "openai") ||
+	    !(fmax(loop->context, before) >= SMALLEST_CONTEXT))
+		return false;
+	return loop->context - before < news ||
+	       (loop->turns == 1 && frexp(loop->context, &exponent) == 0.5);
+}
+
 /* A limit that is not set is NAN, and no comparison with that holds. */
 static bool goes_on(struct loop *loop)
 {
 	const char *stop = json_text(loop->reply, "stop_reason");
 	struct halt *halt = &loop->halt;
 
-	if (text_same(stop, "refusal"))
+	if (was_cut(loop))
+		halt_set(halt, "error", "context_cut",
+			 "the server read only %.0f tokens of a longer request; give it a larger "
+			 "context, "
+			 "for Ollama with OLLAMA_CONTEXT_LENGTH",
+			 loop->context);
+	else if (text_same(stop, "refusal"))
 		halt_set(halt, "stop_reason", "refusal", "the model refused");
 	else if (text_same(stop, "max_tokens"))
 		halt_set(halt, "api_error", "max_output_tokens",
@@ -153,6 +194,7 @@ static void run_calls(struct loop *loop)
 			continue;
 		worked = toolbox_call(&loop->toolbox, json_text_or(call, "name", ""),
 				      json_get(call, "input"), &text);
+		loop->news += count_words(text.data);
 		result = json_add_object(content, NULL);
 		json_add_text(result, "type", "tool_result");
 		json_add_text(result, "tool_use_id", json_text(call, "id"));

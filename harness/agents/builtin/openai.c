@@ -5,17 +5,22 @@
 #include "core/util/text.h"
 #include "harness/agents/builtin/wire.h"
 
-static char *url(const char *base)
+char *wire_openai_url(const char *base, const char *path)
 {
 	const char *host = strstr(base, "//");
 
-	return xformat("%s%s/chat/completions", base, host && strchr(host + 2, '/') ? "" : "/v1");
+	return xformat("%s%s/%s", base, host && strchr(host + 2, '/') ? "" : "/v1", path);
 }
 
-static void headers(const char *key, struct strvec *list)
+static char *url(const char *base)
+{
+	return wire_openai_url(base, "chat/completions");
+}
+
+void wire_openai_headers(const char *key, struct strvec *headers)
 {
 	if (*key)
-		strvec_pushf(list, "Authorization: Bearer %s", key);
+		strvec_pushf(headers, "Authorization: Bearer %s", key);
 }
 
 static cJSON *add_message(cJSON *messages, const char *role, const char *text)
@@ -25,41 +30,6 @@ static cJSON *add_message(cJSON *messages, const char *role, const char *text)
 	json_add_text(message, "role", role);
 	json_add_text(message, "content", text);
 	return message;
-}
-
-/* Adds {type: "function", function: {name}} to a list, and returns the inner object. */
-static cJSON *add_function(cJSON *list, const cJSON *named)
-{
-	cJSON *item = json_add_object(list, NULL), *function = json_add_object(item, "function");
-
-	json_add_text(item, "type", "function");
-	if (json_text(named, "id"))
-		json_add_text(item, "id", json_text(named, "id"));
-	json_add_text(function, "name", json_text(named, "name"));
-	return function;
-}
-
-static void add_reply(cJSON *messages, const cJSON *content)
-{
-	const char *text = "", *thinking = NULL;
-	cJSON *calls = mem_need(cJSON_CreateArray()), *message;
-	struct buf arguments = BUF_INIT;
-	const cJSON *block;
-
-	cJSON_ArrayForEach (block, content) {
-		text = json_text_or(block, "text", text);
-		thinking = json_text_or(block, "thinking", thinking);
-		if (!json_is(block, "type", "tool_use"))
-			continue;
-		json_print(&arguments, json_get(block, "input"));
-		json_add_text(add_function(calls, block), "arguments", arguments.data);
-		buf_release(&arguments);
-	}
-	/* A reply without calls ends the conversation, so it is never sent back. */
-	message = add_message(messages, "assistant", text);
-	json_add(message, "tool_calls", calls);
-	if (thinking)
-		json_add_text(message, "reasoning_content", thinking);
 }
 
 static void add_user(cJSON *messages, const cJSON *content)
@@ -82,42 +52,70 @@ static cJSON *request(const struct conversation *conversation)
 	cJSON *tools = conversation->tools->child ? json_add_array(body, "tools") : NULL;
 
 	json_add_text(body, "model", json_text(config, "model"));
-	json_add_number(body, "max_completion_tokens", json_number(config, "max_tokens"));
+	json_add_number(body,
+			conversation->counts_completion ? "max_completion_tokens" : "max_tokens",
+			json_number(config, "max_tokens"));
 	if (json_text(config, "effort"))
 		json_add_text(body, "reasoning_effort", json_text(config, "effort"));
 	cJSON_ArrayForEach (item, conversation->tools) {
-		cJSON *function = add_function(tools, item);
+		cJSON *tool = json_add_object(tools, NULL),
+		      *function = json_add_object(tool, "function");
 
+		json_add_text(tool, "type", "function");
+		json_add_text(function, "name", json_text(item, "name"));
 		json_add_text(function, "description", json_text(item, "description"));
 		json_add(function, "parameters",
 			 cJSON_CreateObjectReference(json_get(item, "input_schema")->child));
 	}
 	add_message(messages, "system", conversation->system);
 	cJSON_ArrayForEach (item, conversation->messages) {
-		if (json_is(item, "role", "assistant"))
-			add_reply(messages, json_get(item, "content"));
+		if (json_get(item, "native"))
+			json_add(messages, NULL,
+				 cJSON_CreateObjectReference(json_get(item, "native")->child));
 		else
 			add_user(messages, json_get(item, "content"));
 	}
 	return body;
 }
 
-static void add_words(cJSON *content, const char *type, const char *words)
+cJSON *wire_new_reply(const cJSON *body, const cJSON *native, cJSON **content)
 {
-	cJSON *block;
+	cJSON *reply = mem_need(cJSON_CreateObject());
 
-	if (!words || !*words)
-		return;
-	block = json_add_object(content, NULL);
-	json_add_text(block, "type", type);
-	json_add_text(block, type, words);
+	json_add_text(reply, "id", json_text(body, "id"));
+	json_add_text(reply, "model", json_text(body, "model"));
+	json_add_text(reply, "role", "assistant");
+	json_add(reply, "native", cJSON_Duplicate(native, true));
+	*content = json_add_array(reply, "content");
+	return reply;
+}
+
+void wire_add_words(cJSON *content, const char *type, const cJSON *words)
+{
+	struct buf text = BUF_INIT;
+	const cJSON *part;
+
+	buf_adds(&text, cJSON_IsString(words) ? words->valuestring : "");
+	cJSON_ArrayForEach (part, words) {
+		if (json_get(part, "thinking"))
+			wire_add_words(content, "thinking", json_get(part, "thinking"));
+		buf_adds(&text, json_text_or(part, "text", json_text_or(part, "refusal", "")));
+	}
+	if (text.len) {
+		cJSON *block = json_add_object(content, NULL);
+
+		json_add_text(block, "type", type);
+		json_add_text(block, type, text.data);
+	}
+	buf_release(&text);
 }
 
 /* They should be JSON in a string, but servers also send an object, and models send anything. */
 static cJSON *read_arguments(const cJSON *arguments)
 {
 	const char *text = cJSON_GetStringValue(arguments);
-	cJSON *input = text ? json_parse(text, strlen(text)) : cJSON_Duplicate(arguments, true);
+	cJSON *input =
+		text ? json_parse_exact(text, strlen(text)) : cJSON_Duplicate(arguments, true);
 
 	if (cJSON_IsObject(input))
 		return input;
@@ -128,26 +126,41 @@ static cJSON *read_arguments(const cJSON *arguments)
 	return input;
 }
 
+void wire_add_call(cJSON *content, const char *id, const cJSON *function)
+{
+	cJSON *block = json_add_object(content, NULL);
+
+	json_add_text(block, "type", "tool_use");
+	json_add_text(block, "id", id ? id : "call");
+	json_add_text(block, "name", json_text_or(function, "name", ""));
+	json_add(block, "input", read_arguments(json_get(function, "arguments")));
+}
+
+/* Here the cached tokens are part of the input; the Messages API counts them apart. Some services
+ * show the tokens of reasoning only in the total. */
+void wire_add_usage(cJSON *reply, const cJSON *usage, const char *const *names)
+{
+	double input = json_number(usage, names[0]),
+	       cached = json_number(json_get(usage, names[2]), "cached_tokens");
+	cJSON *out = json_add_object(reply, "usage");
+
+	json_add_number(out, "input_tokens", input - fmax(cached, 0));
+	json_add_number(
+		out, "output_tokens",
+		fmax(json_number(usage, names[1]), json_number(usage, "total_tokens") - input));
+	json_add_number(out, "cache_read_input_tokens", cached);
+}
+
 static const char *stop_reason(const cJSON *choice)
 {
 	const cJSON *message = json_get(choice, "message");
+	const char *reason = json_text_or(choice, "finish_reason", "");
 
-	if (json_is(choice, "finish_reason", "content_filter") ||
-	    *json_text_or(message, "refusal", ""))
+	if (text_starts(reason, "content_filter") || *json_text_or(message, "refusal", ""))
 		return "refusal";
-	if (json_is(choice, "finish_reason", "length"))
+	if (text_ends(reason, "length"))
 		return "max_tokens";
 	return cJSON_GetArraySize(json_get(message, "tool_calls")) ? "tool_use" : "end_turn";
-}
-
-/* Here the cached tokens are part of the prompt's; the Messages API counts them apart. */
-static void add_usage(cJSON *out, const cJSON *usage)
-{
-	double cached = json_number(json_get(usage, "prompt_tokens_details"), "cached_tokens");
-
-	json_add_number(out, "input_tokens", json_number(usage, "prompt_tokens") - fmax(cached, 0));
-	json_add_number(out, "output_tokens", json_number(usage, "completion_tokens"));
-	json_add_number(out, "cache_read_input_tokens", cached);
 }
 
 static cJSON *reply(const cJSON *body)
@@ -158,25 +171,18 @@ static cJSON *reply(const cJSON *body)
 
 	if (!cJSON_IsObject(message) || json_is(choice, "finish_reason", "error"))
 		return NULL;
-	out = mem_need(cJSON_CreateObject());
-	json_add_text(out, "id", json_text(body, "id"));
-	json_add_text(out, "model", json_text(body, "model"));
-	json_add_text(out, "role", "assistant");
-	content = json_add_array(out, "content");
-	add_words(content, "thinking", json_text(message, "reasoning_content"));
-	add_words(content, "text", json_text_or(message, "content", json_text(message, "refusal")));
-	cJSON_ArrayForEach (call, json_get(message, "tool_calls")) {
-		const cJSON *function = json_get(call, "function");
-		cJSON *block = json_add_object(content, NULL);
-
-		json_add_text(block, "type", "tool_use");
-		json_add_text(block, "id", json_text_or(call, "id", "call"));
-		json_add_text(block, "name", json_text_or(function, "name", ""));
-		json_add(block, "input", read_arguments(json_get(function, "arguments")));
-	}
+	out = wire_new_reply(body, message, &content);
+	wire_add_words(content, "thinking",
+		       json_get(message, json_text(message, "reasoning") ? "reasoning"
+									 : "reasoning_content"));
+	wire_add_words(content, "text", json_get(message, "content"));
+	wire_add_words(content, "text", json_get(message, "refusal"));
+	cJSON_ArrayForEach (call, json_get(message, "tool_calls"))
+		wire_add_call(content, json_text(call, "id"), json_get(call, "function"));
 	json_add_text(out, "stop_reason", stop_reason(choice));
-	add_usage(json_add_object(out, "usage"), json_get(body, "usage"));
+	wire_add_usage(out, json_get(body, "usage"),
+		       LIST("prompt_tokens", "completion_tokens", "prompt_tokens_details"));
 	return out;
 }
 
-const struct wire wire_openai = { url, headers, request, reply };
+const struct wire wire_openai = { url, wire_openai_headers, request, reply };

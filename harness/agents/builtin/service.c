@@ -53,7 +53,8 @@ static void tell_limit(double end)
 
 static void explain(const struct http_response *response, const cJSON *body, struct halt *halt)
 {
-	const cJSON *error = json_get(body, "error");
+	const cJSON *error =
+		json_get(cJSON_IsArray(body) ? body->child : body, "error"); /* as Gemini has it */
 	const char *field = "error", *value = "invalid_request";
 	double end = limit_end(response, error);
 	long status = halt->status = response->status;
@@ -66,6 +67,12 @@ static void explain(const struct http_response *response, const cJSON *body, str
 			    "exceed_context_size_error")) { /* llama.cpp, whatever its status */
 		field = "terminal_reason";
 		value = "prompt_too_long";
+	} else if (is_coded(error, "rate_limit_exceeded")) { /* Groq, as a 413 */
+		halt->status = 429;
+		value = PASSING;
+	} else if (is_coded(error,
+			    "tool_use_failed")) { /* Groq, for a call that the model garbled */
+		value = "tool_use_failed";
 	} else if (is_unpaid(status, error)) {
 		value = "billing_error";
 	} else if (status == 401 || status == 403) {
@@ -76,9 +83,11 @@ static void explain(const struct http_response *response, const cJSON *body, str
 		   status >= 500) {
 		value = PASSING;
 	}
-	halt_set(halt, field, value, "status %ld%s: %.800s", status,
+	halt_set(halt, field, value, "status %ld%s: %.800s%s", status,
 		 status == 200 ? " without a reply" : "",
-		 json_text_or(error, "message", response->body.data));
+		 json_text_or(error, "message", response->body.data),
+		 strstr(response->body.data, "/v1/responses") ? " Give the agent `api: responses`."
+							      : "");
 }
 
 /* On NULL, *wait is what the service asks for, or -1. */
@@ -96,7 +105,7 @@ static cJSON *try_once(const struct wire *wire, const struct http_request *reque
 		else
 			halt_set(halt, "error", PASSING, "%.800s", err.msg);
 	} else {
-		body = json_parse(response.body.data, response.body.len);
+		body = json_parse_exact(response.body.data, response.body.len);
 		reply = response.status == 200 ? wire->reply(body) : NULL;
 		if (!reply)
 			explain(&response, body, halt);
@@ -127,10 +136,12 @@ static cJSON *keep_trying(const struct wire *wire, const struct http_request *re
 	}
 }
 
-cJSON *service_ask(const struct conversation *conversation, const char *key, struct halt *halt)
+static cJSON *ask(const struct conversation *conversation, const char *key, struct halt *halt)
 {
 	const cJSON *config = conversation->config;
-	const struct wire *wire = json_is(config, "api", "openai") ? &wire_openai : &wire_anthropic;
+	const struct wire *wire = json_is(config, "api", "openai")      ? &wire_openai
+				  : json_is(config, "api", "responses") ? &wire_responses
+									: &wire_anthropic;
 	char *base = xstrdup(json_text(config, "url")), *url;
 	cJSON *request = wire->request(conversation), *reply;
 	struct strvec headers = STRVEC_INIT;
@@ -156,4 +167,16 @@ cJSON *service_ask(const struct conversation *conversation, const char *key, str
 	free(url);
 	free(base);
 	return reply;
+}
+
+/* Mistral refuses one name for the reply's budget, Ollama ignores it, and OpenAI asks for it. */
+cJSON *service_ask(struct conversation *conversation, const char *key, struct halt *halt)
+{
+	cJSON *reply = ask(conversation, key, halt);
+
+	if (reply || conversation->counts_completion || halt->status != 400 ||
+	    !strstr(halt->text, "'max_completion_tokens' instead"))
+		return reply;
+	conversation->counts_completion = true;
+	return ask(conversation, key, halt);
 }

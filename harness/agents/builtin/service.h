@@ -6,6 +6,6 @@
 #include "harness/agents/builtin/wire.h"
 
 /* Returns the reply as a wire gives it, or NULL with `halt` set. */
-cJSON *service_ask(const struct conversation *conversation, const char *key, struct halt *halt);
+cJSON *service_ask(struct conversation *conversation, const char *key, struct halt *halt);
 
 #endif

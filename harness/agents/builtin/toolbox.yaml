@@ -1,4 +1,4 @@
-# All that the api agent tells its model. A change to what it has told one needs a new API_AGENT_VERSION.
+# All that the api agent tells its model. A change here needs a new API_AGENT_VERSION.
 system: >-
   You are working on your own, and nobody can answer questions. Use the tools if they help.
   Your first reply without a tool call is your final answer.
