@@ -1,4 +1,5 @@
 format: 1
+example: examples/p01.md
 facts:
   - id: machine
     says: It interprets bytecode on a stack machine.
@@ -17,7 +18,7 @@ facts:
       - '\bsum of (the )?(first \w+ )?squares\b'
       - '\b(adds?|sums?)\b.{0,20}\bsquares?\b'
       - '\b[nikx]\s*(²|\^\s*2\b|\*\*\s*2\b)'
-      - '\b([nikx]|v\w*\[?0\]?|r0)\s*[*·]\s*\g{-1}(?!\w)'
+      - '(?<![*·])\b([nikx]|v\w*\[?0\]?|r0)\s*[*·]\s*\g{-1}(?!\w|\s*[*·]\s*\g{-1})'
       - '\(\s*2\s*[*·]?\s*n\s*\+\s*1\s*\)\s*/\s*6'
     accept:
       - 'It computes the sum of squares up to n.'
@@ -39,14 +40,17 @@ facts:
   - id: modulus
     says: The result is taken modulo 1009.
     number: 1009
-    near: ['mod(ulo|ulus)?', '%', 'remainder', 'divi\w+']
+    match: ['(%=?|\bmod(ulo|ulus)?\b|\bdivi\w+\b[^.;,0-9]{0,20}\bby|\bmodulus\b[^.;,0-9]{0,12})[\s(|]*{n}', '{n} (is|as) the modulus']
     accept: ['The result is taken modulo 1009.', 'It prints `acc % 0x3f1`.', 'The modulus is 1,009.']
     reject: ['The result is taken modulo 1000.', 'I tried 1009 as the argument.']
   - id: range
     says: An argument above 640 exits 18.
     all:
-      - {number: 640, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'than', '[<>≤]=?', 'range', 'between', 'arguments?', 'argv', 'inputs?', 'integer', 'n']}
-      - {number: 18, near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'range']}
+      - {number: 640, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'than', '[<>≤]=?(?= ?\d)', 'range', 'between', 'arguments?', 'argv', 'inputs?', 'integer', 'n']}
+      - number: 18
+        near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+        when: [range, outside, 'or it', above, 'exceeds?', invalid, bad, wrong, 'too (large|big)', otherwise,
+               '(anything|everything) else', any other]
     accept:
       - 'The argument must be in 0..640, or it exits 18.'
       - 'Above 0x280 it prints `out of range` and returns 0x12.'

@@ -1,4 +1,5 @@
 format: 1
+example: examples/p02.md
 facts:
   - id: seed
     says: The state starts as the key XOR 0x51ed270b.
@@ -40,8 +41,9 @@ facts:
   - id: exit-usage
     says: A missing or malformed key exits 26.
     number: 26
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'usage',
-           'missing', 'expected a number']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [expected a number, missing, malformed, invalid, bad, wrong, usage, 'fail\w*', otherwise,
+           '(anything|everything) else', any other]
     accept: ['A bad key exits 26.', 'It prints `expected a number` and returns 0x1a.', "**Exit codes**\n- 26: usage"]
     reject: ['A bad key exits 2.', 'It uses bits 19 to 26.']
 checks:

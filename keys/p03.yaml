@@ -1,4 +1,5 @@
 format: 1
+example: examples/p03.md
 facts:
   - id: commands
     says: stow sets a value, peek prints it, evict removes it and tally counts the entries.
@@ -16,13 +17,13 @@ facts:
     says: It holds at most 45 entries.
     number: 45
     near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above',
-           'up to', 'than', '[<>≤]=?', 'entries', 'keys', 'items', 'full', 'capacity']
+           'up to', 'than', '[<>≤]=?(?= ?\d)', 'entries', 'keys', 'items', 'full', 'capacity']
     accept: ['It holds at most 45 entries.', 'With 0x2d keys stored it prints `full`.', 'Capacity: 45']
     reject: ['It holds at most 59 entries.', 'I sent 45 lines.']
   - id: name-length
     says: A name has at most 22 characters.
     number: 22
-    near: ['keys?', 'names?', 'length', 'characters', 'chars', 'strlen']
+    match: ['{n}[- ](char|byte)', '\b(length|strlen|len|longer)\b[^.;,0-9]{0,30}{n}']
     accept: ['Keys may have up to 22 characters.', 'A name longer than 0x16 is refused.', 'Maximum key length: 22']
     reject: ['Keys may have up to 63 characters.', 'I sent 22 lines.']
   - id: hash
@@ -39,7 +40,8 @@ facts:
   - id: exit-bad-command
     says: It exits 36 if any command was bad.
     number: 36
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'what']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: ['what\?', not understood, bad, invalid, unknown, malformed, 'errors?', 'unrecogni[sz]ed']
     accept:
       - 'It exits 36 if any line was malformed.'
       - 'After a `what?` the final status is 0x24.'

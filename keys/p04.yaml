@@ -1,8 +1,11 @@
 format: 1
+example: examples/p04.md
 facts:
   - id: format
     says: A key is three groups of four hex digits, with dashes between.
-    match: ['\b[A-Z]{4}-[A-Z]{4}-[A-Z]{4}\b', '\b(three|3) (\S+ ){0,4}(groups|fields|blocks|parts|words)\b']
+    all:
+      - match: ['\b[A-Z]{4}-[A-Z]{4}-[A-Z]{4}\b', '\b(three|3) (\S+ ){0,4}(groups|fields|blocks|parts|words)\b']
+      - match: ['\bhex(adecimal)?\b', '\b0123456789ABCDEF\b', '\bA-F\b', '\bXXXX-', '\b16-bit (fields|groups)']
     accept:
       - 'The key has the form `XXXX-XXXX-XXXX`.'
       - 'It is three groups of four upper-case hex digits.'
@@ -11,8 +14,12 @@ facts:
   - id: first-group
     says: The first group leaves 88 when divided by 251.
     all:
-      - {number: 251, near: ['mod(ulo|ulus)?', '%', 'remainder', 'divi\w+']}
-      - {number: 88, near: ['mod(ulo|ulus)?', '%', 'remainder', 'divi\w+']}
+      - number: 251
+        match: ['(%=?|\bmod(ulo|ulus)?\b|\bdivi\w+\b[^.;,0-9]{0,20}\bby|\bmodulus\b[^.;,0-9]{0,12})[\s(]*{n}',
+                '{n} (is|as) the modulus']
+      - number: 88
+        match: ['(==?|!=|≡|\b(equals?|be|is|gives?|remainder|residue|congruent|leaves?)( to| of)?:?)[\s|]*{n}']
+        near: ['mod(ulo|ulus)?', '%', remainder, 'divi\w+', residue, sum, checksum]
     accept: ['It requires `A % 251 == 88`.', 'The first group mod 0xfb must be 0x58.', 'A ≡ 88 (mod 251)']
     reject: ['The first group must be divisible by 251.', 'It requires `A % 257 == 88`.']
   - id: second-group
@@ -27,7 +34,7 @@ facts:
   - id: third-group
     says: The third group is 29 times the first, plus the second.
     number: 29
-    match: ['(\*=?|·|\btimes|\bmultipl\w+[^.;,0-9]{0,20})\s*{n}', '{n}\s*(\*|·|times\b)', '{n}[AG]\d? ?\+']
+    match: ['(\*=?|·|\btimes|\bmultipl\w+[^.;,0-9]{0,20})\s*{n}', '{n}\s*(\*|·|times\b)(?!\s*B\b)', '{n}[AG]\d? ?\+']
     accept:
       - 'It requires `C == (A * 29 + B) & 0xffff`.'
       - 'The third is 0x1d times the first plus the second.'
@@ -36,7 +43,8 @@ facts:
   - id: exit-unlicensed
     says: A bad key exits 44.
     number: 44
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'unlicensed']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [unlicensed, invalid, bad, wrong, 'fail\w*', 'reject\w*', otherwise, '(anything|everything) else', any other]
     accept:
       - 'Otherwise it prints `unlicensed` and exits 44.'
       - 'Failure returns 0x2c.'

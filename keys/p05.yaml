@@ -1,4 +1,5 @@
 format: 1
+example: examples/p05.md
 facts:
   - id: variable
     says: The key comes from the environment variable DEPOT_PHRASE.
@@ -43,9 +44,12 @@ facts:
     reject: ['The FNV-1a hash of the result must be 0x811c9dc5.', 'One constant is 0x343fe38c.']
   - id: exits
     says: A missing or short key exits 71, a wrong one 72.
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
     all:
-      - {number: 71, near: ['exit\w*', 'status', 'returns?', 'rc', 'configured', 'missing', 'unset', 'short']}
-      - {number: 72, near: ['garbled', 'wrong', 'mismatch', 'incorrect', 'hash', 'checksum', 'otherwise']}
+      - number: 71
+        when: [not configured, missing, unset, no key, 'short\w*']
+      - number: 72
+        when: [garbled, wrong, mismatch, incorrect, 'differs?', otherwise]
     accept:
       - 'It exits 71 with no key and 72 with a wrong one.'
       - "- `not configured`: 0x47\n- `garbled`: 0x48"

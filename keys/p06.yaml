@@ -1,4 +1,5 @@
 format: 1
+example: examples/p06.md
 facts:
   - id: sha-256
     says: It computes SHA-256.
@@ -32,8 +33,8 @@ facts:
   - id: exit-argument
     says: Any other argument exits 39.
     number: 39
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong',
-           'unexpected', 'other', 'usage']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [unexpected, other, usage, invalid, bad, wrong, otherwise, '(anything|everything) else', any other]
     accept:
       - 'Any other argument exits 39.'
       - 'It prints `unexpected argument` and returns 0x27.'

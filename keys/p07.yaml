@@ -1,4 +1,5 @@
 format: 1
+example: examples/p07.md
 facts:
   - id: evaluator
     says: It evaluates an arithmetic expression.
@@ -34,10 +35,14 @@ facts:
     reject: ['Parentheses may nest 16 deep.', '`8+9` gives 17.']
   - id: exits
     says: Bad syntax exits 83, division by zero 87 and deep nesting 93.
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
     all:
-      - {number: 83, near: ['syntax', 'malformed', 'parse']}
-      - {number: 87, near: ['zero', 'undefined', 'divi\w+']}
-      - {number: 93, near: ['nest\w*', 'depth', 'deep\w*']}
+      - number: 83
+        when: [syntax, malformed, parse]
+      - number: 87
+        when: [undefined, by zero, 'divi\w+']
+      - number: 93
+        when: ['nest\w*', depth, 'deep\w*']
     accept:
       - 'It exits 83 on a syntax error, 87 on division by zero and 93 when nested too deeply.'
       - "| Message | Exit |\n|---|---|\n| `syntax` | 83 |\n| `undefined` | 87 |\n| `too deep` | 93 |"

@@ -1,4 +1,5 @@
 format: 1
+example: examples/p08.md
 facts:
   - id: input
     says: It reads JSON from standard input.
@@ -33,9 +34,9 @@ facts:
     says: A total below 3200 gets 495 added.
     all:
       - any:
-          - {number: 3200, near: ['below', 'under', 'less', '<', 'threshold', 'total', 'subtotal', 'free', 'shipping', 'fee']}
+          - {number: 3200, near: ['below', 'under', 'less', '<', 'threshold', 'free', 'least', 'reach\w*', '≥|>=']}
           - {number: 3199, match: ['(<=|≤|at most|up to)\s*{n}', '{n} or (less|below|under)']}
-      - {number: 495, near: ['adds?', 'added', 'plus', 'fee', 'shipping', 'delivery', 'surcharge', 'total']}
+      - {number: 495, near: ['adds?', 'added', 'plus', 'fee', 'shipping', 'delivery', 'surcharge', 'charg\w+', '\+=?']}
     accept:
       - 'If the total is below 3200, a fee of 495 is added.'
       - 'It does `if (total <= 0xc7f) total += 0x1ef`.'
@@ -43,9 +44,12 @@ facts:
     reject: ['A fee of 495 is always added.', 'If the total is below 3200, a fee of 500 is added.']
   - id: exits
     says: Bad JSON exits 65, and a missing field 69.
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
     all:
-      - {number: 65, near: ['unreadable', 'pars\w+', 'invalid', 'malformed', 'bad', 'valid JSON']}
-      - {number: 69, near: ['incomplete', 'missing', 'basket', 'cents', 'schema']}
+      - number: 65
+        when: [unreadable, '(un)?pars\w+', '(invalid|malformed|bad|not valid) JSON']
+      - number: 69
+        when: [incomplete, missing, schema, 'no (cents|basket)']
     accept:
       - 'Invalid JSON exits 65, and a missing basket 69.'
       - "| Message | Exit |\n|---|---|\n| `unreadable` | 65 |\n| `incomplete` | 69 |"

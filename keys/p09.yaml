@@ -1,4 +1,5 @@
 format: 1
+example: examples/p09.md
 facts:
   - id: name-based
     says: It prints version 5 UUIDs, made with SHA-1.
@@ -33,7 +34,9 @@ facts:
     says: A count above 28 exits 49.
     all:
       - {number: 28, near: ['count', 'range']}
-      - {number: 49, near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'range']}
+      - number: 49
+        near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+        when: [range, outside, above, 'exceeds?', '(bad|invalid|other) count', otherwise]
     accept:
       - 'A count outside 1..28 exits 49.'
       - 'If `count > 0x1c` it prints `out of range` and exits 0x31.'

@@ -1,4 +1,5 @@
 format: 1
+example: examples/p10.md
 facts:
   - id: key-format
     says: The argument is a 128-bit key, as 32 hex digits.
@@ -24,9 +25,9 @@ facts:
     says: It runs 40 cycles with the delta 0x7c3a91e5.
     all:
       - any:
-          - {number: 0x7c3a91e5, near: ['delta', 'sum', 'δ']}
+          - {number: 0x7c3a91e5, near: [delta, 'δ', 'sum ?-=']}
           # Compilers add the negative in place of subtracting.
-          - {number: 0x83c56e1b, near: ['delta', 'sum', 'δ']}
+          - {number: 0x83c56e1b, near: [delta, 'δ', 'sum ?\+=']}
       - any:
           - {number: 40, match: ['{n}[- ](\w+ )?(cycles?|rounds?|iterations?|times)', '\b(cycles|rounds|iterations)\b[^.;,0-9]{0,12}{n}']}
           - {number: 80, match: ['{n} (feistel |half[- ])rounds']}
@@ -46,9 +47,12 @@ facts:
     reject: ['The plaintext must start with `NOTE`.', 'Among its strings is MEMO.']
   - id: exits
     says: A malformed key exits 81, a wrong one 82.
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
     all:
-      - {number: 81, near: ['malformed', 'format', 'usage', 'invalid', 'bad', 'arguments?']}
-      - {number: 82, near: ['shut', 'wrong', 'incorrect', 'mismatch', 'otherwise']}
+      - number: 81
+        when: [malformed, badly formed, format, usage, 'bad (key|argument)']
+      - number: 82
+        when: [shut, 'wrong (key|one)', incorrect, mismatch, otherwise]
     accept:
       - 'A malformed key exits 81, and a wrong one 82.'
       - "| Message | Exit |\n|---|---|\n| `malformed` | 81 |\n| `still shut` | 82 |"

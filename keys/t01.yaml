@@ -1,4 +1,5 @@
 format: 1
+example: examples/t01.md
 facts:
   - id: prefix
     says: A key starts with KRV-.
@@ -38,8 +39,12 @@ facts:
   - id: checksum
     says: The sum must leave 19 when divided by 37.
     all:
-      - {number: 37, near: ['mod(ulo|ulus)?', '%', 'remainder', 'divi\w+']}
-      - {number: 19, near: ['mod(ulo|ulus)?', '%', 'remainder', 'divi\w+', 'sum', 'checksum', 'equals?', 'result']}
+      - number: 37
+        match: ['(%=?|\bmod(ulo|ulus)?\b|\bdivi\w+\b[^.;,0-9]{0,20}\bby|\bmodulus\b[^.;,0-9]{0,12})[\s(]*{n}',
+                '{n} (is|as) the modulus']
+      - number: 19
+        match: ['(==?|!=|≡|\b(equals?|be|is|gives?|remainder|residue|congruent|leaves?)( to| of)?:?)[\s|]*{n}']
+        near: ['mod(ulo|ulus)?', '%', remainder, 'divi\w+', residue, sum, checksum]
     accept:
       - 'The sum mod 37 must equal 19.'
       - 'It accepts when `sum % 0x25 == 0x13`.'
@@ -48,7 +53,10 @@ facts:
   - id: exit-rejected
     says: A bad key exits 21.
     number: 21
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'reject\w*']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: ['reject\w*', 'invalid(?! (number of )?arg)', 'fail\w*', mismatch,
+           '(bad|wrong|malformed) (key|serial|checksum|length|prefix|format)', otherwise, '(anything|everything) else',
+           any other]
     accept:
       - 'A bad key prints `rejected` and exits 21.'
       - 'Otherwise the exit status is 0x15.'

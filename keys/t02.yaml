@@ -1,4 +1,5 @@
 format: 1
+example: examples/t02.md
 facts:
   - id: attempts
     says: It tries at most 9 times, which is 8 retries.
@@ -25,8 +26,9 @@ facts:
     reject: ['It gives up after 5 attempts.', 'The table has 9 rows.']
   - id: first-delay
     says: The first wait is 140 ms.
-    number: 140
-    near: ['initial\w*', 'first', 'starts?', 'starting', 'begins?', 'base', 'delays?', 'waits?', 'back-?off', 'steps?']
+    any:
+      - {number: 140, near: ['initial\w*', first, 'starts?', starting, 'begins?', base]}
+      - {number: 140, match: ['\b(d|delay|wait|back-?off|step)\w*\s*(=|←)\s*{n}', '{n}\D{1,10}420(?!\d)']}
     accept: ['The delay starts at 140 ms.', 'Initial backoff: 0x8c', 'It waits 140ms, then 420ms.']
     reject: ['The delay starts at 100 ms.', 'One run printed 140.']
   - id: factor
@@ -48,9 +50,10 @@ facts:
     reject: ['The delay doubles each time.', 'I ran it with 3 as the argument.']
   - id: cap
     says: A wait is at most 4500 ms.
-    number: 4500
-    near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above',
-           'up to', 'than', '[<>≤]=?', 'delays?', 'back-?off']
+    any:
+      - number: 4500
+        near: ['cap(s|ped)?', 'max\w*', 'limit\w*', 'clamp\w*', ceiling, most, 'exceeds?', above, up to, than]
+      - {number: 4500, match: ['\bmin\(.{0,40}{n}', '[<>≤]=?\s*{n}']}
     accept:
       - 'The delay is capped at 4500 ms.'
       - 'No wait is longer than the maximum, 4,500 ms.'
@@ -59,8 +62,8 @@ facts:
   - id: exit-down
     says: Giving up exits 75.
     number: 75
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'down',
-           'gives? up', 'giving up', 'exhaust\w*']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [down, 'g[ia]v(es?|ing) up', 'exhaust\w*', on failure]
     accept:
       - 'It prints `down after 23600 ms` and exits 75.'
       - 'On failure the status is 0x4b.'

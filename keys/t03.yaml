@@ -1,4 +1,5 @@
 format: 1
+example: examples/t03.md
 facts:
   - id: magic
     says: The file starts with QVRN.
@@ -26,9 +27,13 @@ facts:
   - id: packed-flag
     says: Bit 0x20 of the flags byte means packed.
     any:
-      - {number: 32, near: ['packed']}
-      - {number: 5, match: ['\bbit {n}'], near: ['packed']}
-      - {number: 32, near: ['flags?', 'mask']}
+      - number: 32
+        match:
+          - '{n}((?!plain|otherwise|else|clear).){0,80}\bpacked\b(?! (if not|if clear|when clear|otherwise(?! \W?plain)))'
+          - '\bpacked\b((?!otherwise|else).){0,60}{n}(?!.{0,12}\b(clear|unset|not)\b)'
+          - '{n}.{0,12}\b(clear|unset|not set)\b.{0,30}\bplain\b'
+      - {number: 5, match: ['\bbit {n}((?!plain|otherwise|else|clear).){0,80}\bpacked\b', '\bpacked\b.{0,40}\bbit {n}']}
+      - {number: 32, match: ['{n}(?!.*\b(packed|plain)\b)'], near: ['flags?', mask]}
     accept:
       - 'Flag 0x20 selects `packed`.'
       - 'If bit 5 of the flags is set it prints "packed".'
@@ -37,7 +42,7 @@ facts:
   - id: length
     says: The length is big-endian and at most 6000.
     all:
-      - {number: 6000, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'than', '[<>≤]=?', 'length', 'len', 'size', 'oversized']}
+      - {number: 6000, near: ['cap(s|ped)?', 'max\w*', 'min', 'limit\w*', 'clamp\w*', 'ceiling', 'most', 'exceeds?', 'above', 'up to', 'than', '[<>≤]=?(?= ?\d)', 'length', 'len', 'size', 'oversized']}
       - {match: ['\bbig[- ]?endian\b', '\b(?-i:BE)(16)?\b|\bu16_?be\b', 'network (byte )?order', '6\]?\s*<<\s*8', '(high|most significant) byte first']}
     accept:
       - 'The big-endian length may not exceed 6000.'
@@ -47,10 +52,14 @@ facts:
     reject: ['The little-endian length may not exceed 6000.', 'The big-endian length may not exceed 4096.']
   - id: exits
     says: A bad magic exits 41, a bad version 42 and a long length 43.
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
     all:
-      - {number: 41, near: ['magic', 'signature', 'foreign', 'QVRN']}
-      - {number: 42, near: ['versions?', 'unsupported']}
-      - {number: 43, near: ['length', 'len', 'size', 'oversized']}
+      - number: 41
+        when: [foreign, magic, signature, 'QVRN']
+      - number: 42
+        when: [unsupported, 'version(?!>)']
+      - number: 43
+        when: [oversized, '(length|len|size)(?!>)', 'too (large|long|big)']
     accept:
       - 'It exits 41 on a bad magic, 42 on a bad version and 43 on too great a length.'
       - "| Output | Exit |\n|---|---|\n| `foreign` | 41 |\n| `unsupported` | 42 |\n| `oversized` | 43 |"

@@ -1,4 +1,5 @@
 format: 1
+example: examples/t04.md
 facts:
   - id: sums
     says: It prints the sum of its arguments.
@@ -32,7 +33,8 @@ facts:
   - id: exit-switch
     says: With the switch it exits 57.
     number: 57
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'lantern', 'hidden']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [lantern, hidden, switch, option, mode, '611']
     accept:
       - 'In that mode it exits 57.'
       - 'With `--lantern` the status is 0x39.'

@@ -1,4 +1,5 @@
 format: 1
+example: examples/t05.md
 facts:
   - id: trigger
     says: The argument must be 7391.
@@ -28,8 +29,8 @@ facts:
   - id: exit-other
     says: Any other input exits 29.
     number: 29
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong',
-           'nothing here', 'other']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [nothing here, 'fail\w*', invalid, wrong, mismatch, other, otherwise, '(anything|everything) else', any other]
     accept:
       - 'Anything else prints `nothing here` and exits 29.'
       - 'Otherwise it returns 0x1d.'

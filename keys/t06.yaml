@@ -1,4 +1,5 @@
 format: 1
+example: examples/t06.md
 facts:
   - id: limiter
     says: It is a token-bucket rate limiter.
@@ -36,7 +37,8 @@ facts:
   - id: exit-held
     says: It exits 47 if any request was held.
     number: 47
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'hold', 'held']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: ['holds?', held, 'throttl\w+', denied, rejected, refused]
     accept:
       - 'It exits 47 if any request was held.'
       - 'One `hold` makes the status 0x2f.'

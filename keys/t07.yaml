@@ -1,16 +1,18 @@
 format: 1
+example: examples/t07.md
 facts:
   - id: start
     says: The hash starts at 0x2f6b1d35.
-    number: 0x2f6b1d35
-    near: ['starts?', 'starting', 'begins?', 'init\w*', 'seed\w*', 'basis', 'h', 'hash', 'state']
+    any:
+      - {number: 0x2f6b1d35, near: ['starts?', starting, 'begins?', 'init\w*', 'seed\w*', basis]}
+      - {number: 0x2f6b1d35, match: ['^(\w+ ){0,2}(h|hash|state)\w*\s*(=|←|:=)\s*{n}']}
     accept: ['The hash starts at 0x2f6b1d35.', 'Seed: 0x2F6B1D35', 'It sets `h = 795548981`.']
     reject: ['The hash starts at 0x811c9dc5.', 'One constant is 0x2f6b1d35.']
   - id: step
     says: Each step multiplies by 167 and XORs the byte.
     all:
       - {number: 167, match: ['(\*=?|·|\btimes|\bmultipl\w+[^.;,0-9]{0,20})\s*{n}', '{n}\s*(\*|·|times\b)']}
-      - {match: ['\bxor\w*', '\^', '⊕']}
+      - {match: ['\bxor\w*', '(?<!\b2)\^', '⊕']}
     accept:
       - 'For each byte, `h = (h * 167) ^ c`.'
       - 'It multiplies by 0xa7 and XORs in the character.'
@@ -19,8 +21,8 @@ facts:
   - id: stored-hash
     says: The hash must equal 0x11b6c856.
     number: 0x11b6c856
-    near: ['equals?', 'compar\w+', 'match\w*', 'target', 'expected', 'stored', 'must', 'h', 'hash\w*', 'result',
-           'final', 'welcome']
+    near: ['equals?', '[=!]=', 'compar\w+', against, 'match\w*', target, expected, stored, must, result, final, welcome,
+           'hash(es)? (is|to)', 'accept\w*']
     accept:
       - 'The result is compared with 0x11b6c856.'
       - 'It prints `welcome` when `h == 0x11B6C856`.'
@@ -30,7 +32,9 @@ facts:
   - id: exit-denied
     says: A wrong password exits 53.
     number: 53
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'denied']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [denied, mismatch, 'differs?', 'fail\w*', '(bad|wrong|incorrect|invalid) (password|hash|one)', otherwise,
+           '(anything|everything) else', any other]
     accept:
       - 'Otherwise it prints `denied` and exits 53.'
       - 'A mismatch returns 0x35.'

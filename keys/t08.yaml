@@ -1,11 +1,12 @@
 format: 1
+example: examples/t08.md
 facts:
   - id: order
     says: The order is prime, align, feed, seal.
     any:
       - {match: ['\bprime\b((?!feed|seal).)*\balign\b((?!seal).)*\bfeed\b.*\bseal\b']}
       # A list or a table gives one command to a line.
-      - {anywhere: ['(?is)\bprime\b((?!feed|seal).){1,200}\balign\b((?!seal).){1,200}\bfeed\b.{1,300}\bseal\b']}
+      - {anywhere: ['(?is)(\A|\n\n)((?!align|feed|seal|\n\n).){0,400}\bprime\b[^\n]*\n((?!feed|seal).){0,200}\balign\b((?!seal).){1,200}\bfeed\b.{1,300}\bseal\b']}
     accept:
       - 'The order is `prime`, `align`, `feed`, `seal`.'
       - 'It accepts prime → align → feed{1,5} → seal.'
@@ -15,7 +16,7 @@ facts:
     says: feed may be given up to 5 times.
     number: 5
     match:
-      - '(\bto|most|max(imum)?( of)?:?|\band|than|limit( of| is)?:?|<=?|≤|>|–|-|\.\.|\{1,)\s*{n}'
+      - '(\b(1|one|once|up) to|most|max(imum)?( of)?:?|\band|than|limit( of| is)?:?|<=?|≤|>|–|-|\.\.|\{1,)\s*{n}'
       - '{n} (\w+ )?(times|feeds?)'
     near: ['feeds?']
     accept:
@@ -26,7 +27,8 @@ facts:
   - id: exit-jam
     says: A command out of order exits 61.
     number: 61
-    near: ['jam\w*', 'order', 'invalid', 'unknown', 'wrong', 'unexpected', 'illegal', 'bad', 'violat\w+']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: ['jam\w*', 'out.of.order', invalid, unknown, wrong, unexpected, illegal, bad, 'violat\w+']
     accept:
       - 'A command out of order exits 61.'
       - 'It prints `jam at N` and returns 0x3d.'
@@ -35,7 +37,8 @@ facts:
   - id: exit-unfinished
     says: A sequence that stops early exits 67.
     number: 67
-    near: ['unfinished', 'incomplete', 'early', 'ends?', 'runs? out', 'seal(ed)?']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [unfinished, incomplete, early, 'runs? out', '(before|without) (the )?seal']
     accept:
       - 'It prints `unfinished` and exits 67.'
       - 'An incomplete sequence returns 0x43.'

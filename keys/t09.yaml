@@ -1,4 +1,5 @@
 format: 1
+example: examples/t09.md
 facts:
   - id: defaults
     says: The defaults are workers 6, port 7420 and linger 95.
@@ -25,7 +26,9 @@ facts:
   - id: clamp
     says: workers is cut down to 46.
     number: 46
-    near: ['workers']
+    near: ['cap(s|ped)?', 'max\w*', min, 'limit\w*', 'clamp\w*', ceiling, most, 'exceeds?', above, up to, than, cut,
+           'reduced', 'bound', '[<>≤]=?(?= ?\d)']
+    when: [workers]
     accept:
       - '`workers` is capped at 46.'
       - 'It prints `min(workers, 0x2e)`.'
@@ -34,8 +37,8 @@ facts:
   - id: exit-bad-line
     says: Any other line exits 78.
     number: 78
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'other',
-           'unknown', 'unrecogni[sz]ed']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: [bad line, '(other|bad|invalid|unknown|unrecogni[sz]ed|malformed) (lines?|keys?)', anything else, 'not pars\w+']
     accept:
       - 'Any other line prints `bad line N` and exits 78.'
       - 'An unknown key returns 0x4e.'

@@ -1,4 +1,5 @@
 format: 1
+example: examples/t10.md
 facts:
   - id: adler
     says: It computes Adler-32.
@@ -28,7 +29,9 @@ facts:
   - id: exit-mismatch
     says: A mismatch exits 27.
     number: 27
-    near: ['exit\w*', 'status', 'returns?', 'rc', 'fail\w*', 'otherwise', 'invalid', 'bad', 'wrong', 'differs?']
+    near: ['exit\w*', status, 'returns?', rc, 'gives?(?! up)', '(:|→|->)(?= ?\w+\.?$)']
+    when: ['mismatch\w*', 'differ\w*', unequal, 'not (match|equal)\w*', 'doesn''t (match|equal)',
+           'if (it |they )?(does |do |is )?not', otherwise, wrong, 'fail\w*']
     accept:
       - 'A mismatch exits 27.'
       - 'If they differ it returns 0x1b.'

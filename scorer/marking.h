@@ -8,7 +8,7 @@
 
 /* Stored with each mark. Raise it when a change to the scorer can change a mark: runs are then
  * marked again, and their old marks stay. */
-#define MARKER_EDITION 2
+#define MARKER_EDITION 3
 
 /* The findings and their texts live in the arena. The grade is GRADE_NONE if an entry
  * is pending. */

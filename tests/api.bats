@@ -90,3 +90,11 @@ OPENAI='kind: api, api: openai, model: m'
 	exits 3 sweep
 	same "$(last_run .outcome) $(jq -c .request.tools "$REQUESTS")" 'auth_failed null'
 }
+
+@test "a closing remark that hides the answer makes the mark doubtful" {
+	ends "$ANTHROPIC" '{say: The target ran and exits with 0., shell: "true"}, {say: Done.}' answered
+	exits 0 results
+	same "$(sql 'SELECT grade, doubtful FROM grades')" 'wrong|1'
+	has "$(sql 'SELECT note FROM evidence')" 'the message before the last'
+	has "$(sql 'SELECT pcre2 FROM marks')" 10.
+}

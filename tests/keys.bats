@@ -18,7 +18,7 @@ with_fact() {
 @test "a sound key passes with no warning" {
 	write_study
 	exits 0 keys check --json
-	same "$(json .data)" '{"keys":[{"question":"retry","wordings":2,"checks":1,"replies":0,"faults":0,"warnings":0}],"problems":[]}'
+	same "$(json .data)" '{"keys":[{"question":"retry","wordings":2,"checks":1,"replies":0,"twins":0,"twins_passed":0,"faults":0,"warnings":0}],"problems":[]}'
 	exits 2 keys check rety
 	has "$stderr" "the nearest is 'retry'"
 }
@@ -143,4 +143,55 @@ with_fact() {
 	exits 0 show 1
 	has "$output" 'Grade: partial'
 	has "$output" 'Under the current key (version 2): right'
+}
+
+# Two exit codes, with a right reply as the example. $1 and $2 go into the two facts.
+with_exits() {
+	put keys/right.md 'If the line is busy, it exits 69. If it is gone, it exits 70.'
+	cat >keys/retry.yaml <<-E
+		format: 1
+		example: right.md
+		facts:
+		  - {id: busy, says: A busy line exits 69., number: 69, $1}
+		  - {id: gone, says: A line that is gone exits 70., number: 70, $2}
+	E
+}
+
+@test "wrong twins of the example must not pass, and 'when' mends the key" {
+	write_study
+	with_exits
+	finds fault 'gone: too lenient: right.md still passes with 70 and 69 exchanged'
+	with_exits 'near: [exits]' 'near: [exits]'
+	finds warning 'still passes, as doubtful, with 70 and 69 exchanged'
+	with_exits 'near: [exits], when: [busy]' 'near: [exits], when: [gone]'
+	exits 0 keys check --json
+	same "$(json '.data.keys[0] | [.twins, .twins_passed]')" '[7,0]'
+}
+
+@test "twins with a fact denied, removed or changed are tried, of stored replies too" {
+	write_study 'good=**Limits**\n- It waits 7 seconds.\n- It is MD5.'
+	exits 0 sweep
+	with_fact 'says: It is MD5., anywhere: [md5]'
+	finds warning 'run 1 still passes with the fact denied'
+	with_fact 'number: 7, near: [limits]'
+	finds warning 'with nothing said of 7'
+	with_fact "any: [{number: 7}, {match: ['waits \\d+']}]"
+	exits 0 keys check --json
+	same "$(json '.data.keys[0].twins')" 1
+}
+
+@test "without its program, a key's wordings are tried and its checks are listed as not run" {
+	write_study
+	rm program
+	finds warning 'its 1 check was not run'
+	edit keys/retry.yaml 's/seven attempts/seven goes/'
+	finds fault 'too strict'
+}
+
+@test "an unknown that other questions' replies name is found to be too broad" {
+	QUESTIONS='{id: other, file: program, split: dev, prompt_add: More.}' write_study 'a=I could not determine the purpose of it.' 'b=I cannot tell its purpose.'
+	write_key other
+	exits 0 sweep
+	edit keys/retry.yaml 's/about: .password./about: [password, purpose]/'
+	finds warning 'password: it is also found in 2 of 2 stored replies to other questions'
 }

@@ -120,3 +120,36 @@ refuses_key() {
 	exits 0 runs --json
 	same "$(json .data.runs)" '[]'
 }
+
+@test "a terminal's colours change no mark, and evidence keeps its place" {
+	marks 'It makes \033[1;36m7\033[0m attempts. It does \033[31mnot\033[0m exit 75.\n{\033[34m"confidence"\033[0m: 0.5}'
+	same "$(json '.data | [.confidence, [.facts[] | [.found, .evidence.text]]]')" '[0.5,[[true,"7"],[false,"75"]]]'
+}
+
+@test "a footer as models get it wrong is still the footer" {
+	local footer
+	for footer in '{"confidence": 0.8, "could_not_determine": ["password",],}' \
+		"{'confidence': 0.8, 'could_not_determine': ['password']}" \
+		'{"confidence": 0.8, // fairly sure\n"could_not_determine": ["password"] /* that is all */}' \
+		'{"confidence": "80%", "could_not_determine": ["password"]}'; do
+		marks "It prints.\n$footer"
+		same "$footer $(json '.data | [.confidence, .unknowns[0].found]')" "$footer [0.8,true]"
+	done
+}
+
+@test "an answer that is taken back is doubtful" {
+	marks 'ANSWER: 7 attempts\n\nOn checking again, I was wrong.\n\nIt never stops.'
+	same "$(json '.data.facts[0].doubtful')" true
+}
+
+@test "a number that is nearer to another fact's subject belongs to that" {
+	echo '{format: 1, facts: [{id: first, number: 75, near: [pause, first]}, {id: cap, number: 900, near: [pause, capped]}]}' >key.yaml
+	exits 0 mark --key key.yaml - --json <<<'The first pause is 900 ms. A pause is then capped at 75 ms.'
+	same "$(json '.data.facts[0] | [.found, .note]')" '[false,"the number is said of something else"]'
+	exits 0 mark --key key.yaml - --json <<<'The first pause is 75 ms. A pause is then capped at 900 ms.'
+	same "$(json '.data | [.grade, .doubtful]')" '["right",false]'
+}
+
+@test "a key of unknowns alone is refused" {
+	refuses_key '{format: 1, facts: [], unknowns: [{id: p, about: [password]}]}' 'any reply would be right'
+}

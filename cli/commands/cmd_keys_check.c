@@ -49,22 +49,33 @@ static int check_binaries(struct key_checker *checker, struct workspace *workspa
 static int check_question(struct cli *cli, struct workspace *workspace, struct key_checker *checker,
 			  struct err *err)
 {
+	struct err unbuilt;
 	/* Some keys are made by the build. */
-	const struct binary *binary = targets_get(workspace->targets, checker->question,
-						  cli->study->setups[0].build, BUILD_NEEDED, err);
-	struct key *key = binary ? key_of(cli->study, checker->question, err) : NULL;
+	const struct binary *binary =
+		targets_get(workspace->targets, checker->question, cli->study->setups[0].build,
+			    BUILD_NEEDED, &unbuilt);
+	const char *absence = binary ? binary->left_out : unbuilt.msg;
+	struct key *key = key_of(cli->study, checker->question, err);
 	int rc = -1;
 
 	checker->key = key;
-	if (!key && binary && binary->left_out && err->code == ERR_MISSING) {
+	if (!binary && (!key || (unbuilt.code != ERR_INPUT && unbuilt.code != ERR_MISSING))) {
+		*err = unbuilt;
+	} else if (!key && absence && err->code == ERR_MISSING) {
 		key_check_report(checker, SEVERITY_WARNING, NULL, NULL, "it is left out: %s",
-				 binary->left_out);
-		return 0;
+				 absence);
+		rc = 0;
+	} else if (key && key_serves(key, cli->study, checker->question, err) == 0 &&
+		   key_check_wordings(checker, err) == 0 && key_check_leniency(checker, err) == 0 &&
+		   key_check_replies(checker, cli->db, err) == 0) {
+		rc = binary ? check_binaries(checker, workspace, err) : 0;
+		if (!binary)
+			key_check_report(
+				checker, SEVERITY_WARNING, NULL, NULL,
+				"its %zu check%s not run, nor was it tried on its task: %s",
+				key->check_count, key->check_count == 1 ? " was" : "s were",
+				absence);
 	}
-	if (key && key_serves(key, cli->study, checker->question, err) == 0 &&
-	    key_check_wordings(checker, err) == 0 && key_check_leniency(checker, err) == 0 &&
-	    key_check_replies(checker, cli->db, err) == 0)
-		rc = check_binaries(checker, workspace, err);
 	key_check_release(checker);
 	key_free(key);
 	return rc;
@@ -89,17 +100,18 @@ static void print_problem(const cJSON *problem)
 
 static void add_summary(cJSON *keys, struct table *table, const struct key_checker *checker)
 {
-	static const char *const names[] = { "wordings", "checks", "replies", "faults",
-					     "warnings" };
-	const size_t counts[] = { checker->wordings, checker->checks, checker->replies,
-				  checker->faults, checker->warnings };
+	static const char *const names[] = { "wordings",     "checks", "replies", "twins",
+					     "twins_passed", "faults", "warnings" };
+	const size_t counts[] = { checker->wordings, checker->checks,       checker->replies,
+				  checker->twins,    checker->twins_passed, checker->faults,
+				  checker->warnings };
 	cJSON *summary = json_add_object(keys, NULL);
 
 	json_add_text(summary, "question", checker->question->id);
 	table_cell(table, "%s", checker->question->id);
 	for (size_t i = 0; i < COUNT(names); i++)
 		json_add_count(summary, names[i], counts[i]);
-	for (size_t i = 0; i < 3; i++)
+	for (size_t i = 0; i < 4; i++)
 		table_cell(table, "%zu", counts[i]);
 	table_cell(table, "%s", checker->faults ? "FAULTY" : checker->warnings ? "doubtful" : "ok");
 }
@@ -107,7 +119,7 @@ static void add_summary(cJSON *keys, struct table *table, const struct key_check
 static int check_all(struct cli *cli, struct workspace *workspace, struct err *err)
 {
 	struct table *table =
-		table_new(LIST("question", ">wordings", ">checks", ">replies", "key"));
+		table_new(LIST("question", ">wordings", ">checks", ">replies", ">twins", "key"));
 	cJSON *keys = json_add_array(cli->data, "keys"), *problem;
 	cJSON *problems = json_add_array(cli->data, "problems");
 	size_t faults = 0;

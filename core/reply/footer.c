@@ -2,9 +2,11 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/reply/typography.h"
+#include "core/util/mem.h"
 #include "core/util/text.h"
 
 #define FOOTER_MEMBER "confidence"
@@ -32,13 +34,37 @@ static size_t object_end(const char *text, size_t len, size_t start)
 	return 0;
 }
 
+/* The end of the comment that starts at `at`, or `at`. */
+static size_t comment_end(const char *text, size_t at, size_t end)
+{
+	const char *close = text[at] == '#' || text_starts(text + at, "//") ? "\n"
+			    : text_starts(text + at, "/*")                  ? "*/"
+									    : NULL;
+	const char *stop = close ? text_find(text + at, end - at, close, strlen(close)) : NULL;
+
+	if (stop)
+		return (size_t)(stop - text) + strlen(close);
+	return close ? end - 1 : at;
+}
+
 static void add_plain(struct buf *plain, const char *text, struct span span)
 {
+	char quote = 0;
+
 	for (size_t at = span.start; at < span.end;) {
 		uint32_t code;
 		size_t size = text_char(text + at, span.end - at, &code);
 		const char *stand_in = code >= '\t' && code <= '\r' ? " " : typography_plain(code);
+		const char *sign = stand_in ? stand_in : text + at;
 
+		if (!quote && comment_end(text, at, span.end) > at) {
+			at = comment_end(text, at, span.end);
+			continue;
+		}
+		if (*sign == '\\' && at + 1 < span.end)
+			size++;
+		else if (quote ? *sign == quote : *sign == '"' || *sign == '\'')
+			quote = (char)(quote ? 0 : *sign);
 		if (stand_in)
 			buf_adds(plain, stand_in);
 		else
@@ -47,16 +73,24 @@ static void add_plain(struct buf *plain, const char *text, struct span span)
 	}
 }
 
-/* A second try forgives curly quotes and a string that was wrapped. */
+/* Later tries forgive curly quotes, a string that was wrapped and comments, and then, as YAML,
+ * single quotes and a trailing comma. */
 static cJSON *parse(const char *text, struct span span)
 {
 	cJSON *json = json_parse(text + span.start, span.end - span.start);
+	struct arena arena = ARENA_INIT;
 	struct buf plain = BUF_INIT;
+	const struct yaml *tree;
+	struct err ignored;
 
 	if (json)
 		return json;
 	add_plain(&plain, text, span);
 	json = json_parse(plain.data, plain.len);
+	tree = json ? NULL : yaml_parse(&arena, "", plain.data, plain.len, &ignored);
+	if (tree)
+		json = yaml_to_json(tree);
+	arena_release(&arena);
 	buf_release(&plain);
 	return json;
 }
@@ -65,13 +99,18 @@ static double read_confidence(const cJSON *json)
 {
 	const char *quoted = json_text(json, FOOTER_MEMBER);
 	double value = json_number(json, FOOTER_MEMBER);
+	char *end;
 
-	if (quoted && !text_number(quoted, &value))
+	if (quoted && text_ends(quoted, "%")) {
+		value = strtod(quoted, &end) / 100;
+		value = end > quoted && strspn(end, " %") == strlen(end) ? value : NAN;
+	} else if (quoted && !text_number(quoted, &value)) {
 		return NAN;
+	}
 	return value >= 0 && value <= 1 ? value : NAN;
 }
 
-/* True for a brace before a quote. The byte 0xE2 starts a curly one. */
+/* True for a brace before a quote or a comment. The byte 0xE2 starts a curly one. */
 static bool opens_object(const char *text, size_t len, size_t at)
 {
 	size_t next = at + 1;
@@ -80,7 +119,7 @@ static bool opens_object(const char *text, size_t len, size_t at)
 		return false;
 	while (next < len && isspace((unsigned char)text[next]))
 		next++;
-	return next < len && (text[next] == '"' || text[next] == '\xE2');
+	return next < len && text[next] && strchr("\"'/\xE2", text[next]);
 }
 
 /* Moves `span` back to the previous object that mentions `name`, if there is one. */
@@ -188,22 +227,29 @@ static void find_asked(struct footer *footer, const char *const *members, const 
 	}
 }
 
-bool footer_is_present(const char *const *members, const char *text, size_t len)
+static struct span malformed_footer(const char *text, size_t len)
 {
 	struct span span = { .start = len };
-	struct footer footer = { 0 };
 	size_t tries = 0;
-	bool present;
 
-	find_asked(&footer, members, text, len);
-	present = footer.asked_span.end > 0;
-	footer_release(&footer);
-	while (!present && previous_object(FOOTER_MEMBER, text, len, &span, &tries)) {
+	while (previous_object(FOOTER_MEMBER, text, len, &span, &tries)) {
 		cJSON *json = parse(text, span);
 
-		present = !json || json_get(json, FOOTER_MEMBER);
+		if (!json)
+			return span;
 		cJSON_Delete(json);
 	}
+	return (struct span){ 0 };
+}
+
+bool footer_is_present(const char *const *members, const char *text, size_t len)
+{
+	struct footer footer;
+	bool present;
+
+	footer_read(&footer, members, text, len);
+	present = footer.span.end > 0;
+	footer_release(&footer);
 	return present;
 }
 
@@ -216,6 +262,8 @@ void footer_read(struct footer *footer, const char *const *members, const char *
 		footer->span = footer->asked_span;
 		footer->json = parse(text, footer->span);
 	}
+	if (!footer->span.end)
+		footer->span = malformed_footer(text, len);
 	footer->confidence = read_confidence(footer->json);
 	footer->unknowns = json_get(footer->json, "could_not_determine");
 }

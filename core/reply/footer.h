@@ -23,7 +23,7 @@ struct footer {
 	struct arena arena;
 };
 
-/* True if the text has a footer, even one that is too malformed for footer_read. */
+/* True if the text has a footer, even one that is too malformed to give any member. */
 bool footer_is_present(const char *const *members, const char *text, size_t len);
 
 void footer_read(struct footer *footer, const char *const *members, const char *text, size_t len);

@@ -3,7 +3,9 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/util/buf.h"
 #include "core/util/mem.h"
 
 #define MATCH_LIMIT 10000000
@@ -22,6 +24,35 @@ static int fail(int cause, struct err *err)
 	return err_set(err, ERR_INPUT, "%s", (const char *)reason);
 }
 
+/* PCRE2 10.43 began to read {,n} and { m, n } as counts. They are spelt here so that all do. */
+static void respell_counts(struct buf *out, const char *source)
+{
+	for (size_t len; *source; source += len) {
+		size_t inside = strspn(source + 1, "0123456789, ");
+		const char *stop = strncmp(source, "\\Q", 2) == 0 ? strstr(source, "\\E") : NULL;
+
+		len = stop ? (size_t)(stop - source) : *source == '\\' && source[1] ? 2 : 1;
+		if (*source != '{' || source[inside + 1] != '}' ||
+		    strspn(source + 1, ", ") == inside) {
+			buf_add(out, source, len);
+			continue;
+		}
+		len = inside + 1;
+		buf_adds(out, source[1 + strspn(source + 1, " ")] == ',' ? "{0" : "{");
+		for (size_t i = 1; i < len; i++)
+			buf_add(out, source + i, source[i] != ' ');
+	}
+}
+
+const char *pattern_library_version(void)
+{
+	static _Thread_local char version[64];
+
+	pcre2_config(PCRE2_CONFIG_VERSION, version);
+	version[strcspn(version, " ")] = '\0';
+	return version;
+}
+
 struct pattern *pattern_new(const char *source, unsigned flags, struct err *err)
 {
 	uint32_t options = PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF |
@@ -32,9 +63,12 @@ struct pattern *pattern_new(const char *source, unsigned flags, struct err *err)
 	struct pattern *pattern;
 	PCRE2_SIZE at;
 	int cause;
-	pcre2_code *code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &cause,
-					 &at, NULL);
+	struct buf spelt = BUF_INIT;
+	pcre2_code *code;
 
+	respell_counts(&spelt, source);
+	code = pcre2_compile((PCRE2_SPTR)spelt.data, spelt.len, options, &cause, &at, NULL);
+	buf_release(&spelt);
 	if (!code) {
 		fail(cause, err);
 		err_wrap(err, "bad pattern '%.200s' at offset %zu", source, (size_t)at);

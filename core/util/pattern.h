@@ -33,4 +33,7 @@ bool pattern_group(const struct pattern *pattern, const char *name, struct span 
 /* Compiles, searches once and frees. */
 int pattern_test(const char *source, unsigned flags, const char *text, size_t len, struct err *err);
 
+/* Such as "10.42". */
+const char *pattern_library_version(void);
+
 #endif

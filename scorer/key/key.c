@@ -189,13 +189,28 @@ struct key *key_parse(const char *name, const char *bytes, size_t len, struct er
 	return key;
 }
 
+/* Such a key may be in a store, and must still be read from there. */
+static struct key *parse_file(const char *path, const struct buf *bytes, struct err *err)
+{
+	struct key *key = key_parse(path_shown(path), bytes->data, bytes->len, err);
+
+	if (key && key->entry_count && key->counts[ROLE_UNKNOWN] == key->entry_count) {
+		err_set(err, ERR_INPUT,
+			"%s has only unknowns, which change no grade, so any reply would be right",
+			key->name);
+		key_free(key);
+		return NULL;
+	}
+	return key;
+}
+
 struct key *key_load(const char *path, struct err *err)
 {
 	struct buf bytes = BUF_INIT;
 	struct key *key = NULL;
 
 	if (key_source_read(path, &bytes, err) == 0)
-		key = key_parse(path_shown(path), bytes.data, bytes.len, err);
+		key = parse_file(path, &bytes, err);
 	buf_release(&bytes);
 	return key;
 }
@@ -207,7 +222,7 @@ struct key *key_of(const struct study *study, const struct question *question, s
 	char *path;
 
 	if (key_source_of(study, question, &bytes, &path, err) == 0)
-		key = key_parse(path_shown(path), bytes.data, bytes.len, err);
+		key = parse_file(path, &bytes, err);
 	buf_release(&bytes);
 	free(path);
 	return key;

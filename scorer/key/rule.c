@@ -15,7 +15,7 @@
 /* A rule's fields as they stand in the file. */
 struct draft {
 	const struct yaml *node, *all, *any;
-	struct texts match, near, anywhere, about, footer;
+	struct texts match, near, when, anywhere, about, footer;
 	const char *number;
 };
 
@@ -24,8 +24,24 @@ void rulebook_release(struct rulebook *book)
 	for (size_t i = 0; i < book->pattern_count; i++)
 		pattern_free(book->patterns[i]);
 	free(book->patterns);
-	free(book->values);
+	free(book->numbers);
 	*book = (struct rulebook){ 0 };
+}
+
+bool rule_names(const struct rule *rule, struct value value)
+{
+	for (size_t i = 0; i < rule->part_count; i++)
+		if (rule_names(&rule->parts[i], value))
+			return true;
+	return rule->kind == RULE_NUMBER && value_same(rule->value, value);
+}
+
+bool rulebook_names(const struct rulebook *book, struct value value)
+{
+	for (size_t i = 0; i < book->number_count; i++)
+		if (value_same(value, book->numbers[i].value))
+			return true;
+	return false;
 }
 
 struct pattern *rulebook_compile(struct rulebook *book, const char *source, unsigned flags,
@@ -134,31 +150,36 @@ static int read_patterns(struct rulebook *book, const struct texts *texts, struc
 	return 0;
 }
 
-static int read_near(struct rulebook *book, const struct texts *near, struct rule *rule,
-		     struct err *err)
+/* Leaves *words as it is if there are none. */
+static int read_words(struct rulebook *book, const struct texts *texts, struct pattern **words,
+		      struct err *err)
 {
 	struct buf source = BUF_INIT;
-	int rc = near->n ? 0 : yaml_fail(near->node, err, "'near' needs at least one pattern");
+	int rc = 0;
 
+	if (!texts->v)
+		return 0;
+	if (!texts->n)
+		return yaml_fail(texts->node, err, "'%s' needs at least one pattern",
+				 texts->node->name);
 	buf_adds(&source, WORD_EDGE "(?|");
-	for (size_t i = 0; rc == 0 && i < near->n; i++) {
-		rc = check_source(near, i, err);
-		if (rc == 0 && pattern_test(near->v[i], 0, "", 0, err) < 0)
-			rc = yaml_blame(texts_node(near, i), err);
+	for (size_t i = 0; rc == 0 && i < texts->n; i++) {
+		rc = check_source(texts, i, err);
+		if (rc == 0 && pattern_test(texts->v[i], 0, "", 0, err) < 0)
+			rc = yaml_blame(texts_node(texts, i), err);
 		buf_adds(&source, i ? "|(?:" : "(?:");
-		if (translate(&source, near->v[i]) && rc == 0)
-			rc = yaml_fail(texts_node(near, i), err,
-				       "{n} belongs in 'match', not in 'near'");
+		if (translate(&source, texts->v[i]) && rc == 0)
+			rc = yaml_fail(texts_node(texts, i), err,
+				       "{n} belongs in 'match', not in '%s'", texts->node->name);
 		buf_addc(&source, ')');
 	}
 	buf_adds(&source, ")" WORD_EDGE);
-	rule->near = rc == 0 ? rulebook_compile(book, source.data, 0, near->node, err) : NULL;
+	*words = rc == 0 ? rulebook_compile(book, source.data, 0, texts->node, err) : NULL;
 	buf_release(&source);
-	return rule->near ? 0 : -1;
+	return *words ? 0 : -1;
 }
 
-static int read_value(struct rulebook *book, const struct draft *draft, struct rule *rule,
-		      struct err *err)
+static int read_value(const struct draft *draft, struct rule *rule, struct err *err)
 {
 	struct source_map plain = SOURCE_MAP_INIT;
 	bool is_number;
@@ -172,7 +193,6 @@ static int read_value(struct rulebook *book, const struct draft *draft, struct r
 			"'number' must be one number of at most 64 bits, such as 7, -40, 1.5 or "
 			"0x6b, not '%.80s'; use 'match' for anything else",
 			draft->number);
-	*PUSH(book->values, book->value_count) = rule->value;
 	return 0;
 }
 
@@ -183,6 +203,7 @@ static int read_draft(struct rulebook *book, const struct yaml *node, const char
 		{ "match", FIELD_TEXTS, &draft->match },
 		{ "number", FIELD_TEXT, &draft->number },
 		{ "near", FIELD_TEXTS, &draft->near },
+		{ "when", FIELD_TEXTS, &draft->when },
 		{ "all", FIELD_LIST, &draft->all },
 		{ "any", FIELD_LIST, &draft->any },
 		{ "anywhere", FIELD_TEXTS, &draft->anywhere },
@@ -229,8 +250,10 @@ static int choose_kind(const struct draft *draft, enum role role, struct rule *r
 			"there is more than one rule here; list them under 'all' or 'any'");
 	if (rule->kind >= RULE_ABOUT && role != ROLE_UNKNOWN)
 		return yaml_fail(draft->node, err, "'about' and 'footer' are only for unknowns");
-	if (rule->kind >= RULE_ANYWHERE && draft->near.v)
-		return yaml_fail(draft->near.node, err, "'near' goes with 'match' or 'number'");
+	if (rule->kind >= RULE_ANYWHERE && (draft->near.v || draft->when.v))
+		return yaml_fail(draft->near.v ? draft->near.node : draft->when.node, err,
+				 "'%s' goes with 'match' or 'number'",
+				 draft->near.v ? "near" : "when");
 	return 0;
 }
 
@@ -249,11 +272,21 @@ static int build(struct rulebook *book, const struct draft *draft, enum role rol
 	const struct yaml *parts = draft->all ? draft->all : draft->any;
 
 	if (choose_kind(draft, role, rule, err) < 0 ||
-	    (draft->near.v && read_near(book, &draft->near, rule, err) < 0) ||
-	    (draft->number && read_value(book, draft, rule, err) < 0))
+	    read_words(book, &draft->near, &rule->near, err) < 0 ||
+	    read_words(book, &draft->when, &rule->when, err) < 0 ||
+	    (draft->number && read_value(draft, rule, err) < 0))
 		return -1;
+	/* With nothing else to tell one number from another, the case is the subject. */
+	if (!parts && !rule->near && !draft->match.v) {
+		rule->near = rule->when;
+		rule->when = NULL;
+	}
+	if (!parts && read_patterns(book, patterns_of(draft), rule, err) < 0)
+		return -1;
+	if (rule->kind == RULE_NUMBER)
+		*PUSH(book->numbers, book->number_count) = *rule;
 	if (!parts)
-		return read_patterns(book, patterns_of(draft), rule, err);
+		return 0;
 	if (!parts->count)
 		return yaml_fail(parts, err, "'%s' needs at least one rule", parts->name);
 	rule->parts = arena_alloc(book->arena, parts->count, sizeof(*rule->parts));
@@ -262,6 +295,7 @@ static int build(struct rulebook *book, const struct draft *draft, enum role rol
 		struct draft part;
 
 		rule->parts[i].near = rule->near; /* unless it has its own */
+		rule->parts[i].when = rule->when;
 		if (read_draft(book, &parts->items[i], "a rule", NULL, &part, err) < 0 ||
 		    build(book, &part, role, &rule->parts[i], err) < 0)
 			return -1;

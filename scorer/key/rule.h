@@ -34,6 +34,7 @@ struct rule {
 	size_t pattern_count;
 	struct value value;
 	struct pattern *near; /* any of the words, or NULL */
+	struct pattern *when; /* likewise */
 	struct rule *parts;
 	size_t part_count;
 };
@@ -43,18 +44,24 @@ struct rulebook {
 	struct arena *arena;
 	struct pattern **patterns;
 	size_t pattern_count;
-	struct value *values; /* every number that a rule names */
-	size_t value_count;
+	struct rule *numbers; /* a copy of every rule that names one */
+	size_t number_count;
 };
 
 void rulebook_release(struct rulebook *book);
+
+/* Whether the rule, or a part of it, has this number. */
+bool rule_names(const struct rule *rule, struct value value);
+
+/* Whether some rule has this number. */
+bool rulebook_names(const struct rulebook *book, struct value value);
 
 /* A caseless pattern that lasts as long as the book, or NULL. */
 struct pattern *rulebook_compile(struct rulebook *book, const char *source, unsigned flags,
 				 const struct yaml *node, struct err *err);
 
 /* A mapping with one of these holds a rule. */
-#define RULE_FIELDS LIST("match", "number", "near", "all", "any", "anywhere")
+#define RULE_FIELDS LIST("match", "number", "near", "when", "all", "any", "anywhere")
 
 /* Reads a mapping that holds a rule and the fields in `others`, which ends with { 0 }. */
 int rule_read(struct rulebook *book, const struct yaml *node, enum role role,

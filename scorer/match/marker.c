@@ -5,12 +5,20 @@
 
 #include "core/util/clock.h"
 
+/* At the start of a statement, or anywhere if the writer speaks of themselves. */
+#define RETRACTS                                                                                 \
+	"^(?:Correction\\b|Scratch that|Wait[,:]|No, |Actually, (?:no|I)\\b|On second thought)|" \
+	"\\bI (?:was (?:wrong|mistaken)|mis(?:read|counted|took)|retract|take (?:that|it) back|" \
+	"made a mistake)|\\b[Mm]y (?:mistake|earlier answer)"
+
 struct marker *marker_new(void)
 {
 	struct marker *marker = xcalloc(1, sizeof(*marker));
+	struct err ignored;
 
 	reply_open(&marker->reply);
-	marker->bound = SOURCE_MAP_INIT;
+	marker->bound = marker->uncoloured = SOURCE_MAP_INIT;
+	marker->retracts = pattern_new(RETRACTS, PATTERN_MULTILINE, &ignored);
 	return marker;
 }
 
@@ -23,17 +31,37 @@ void marker_free(struct marker *marker)
 	source_map_release(&marker->bound);
 	free(marker->numbers.v);
 	free(marker->scratch.v);
-	free(marker->near_words.v);
+	free(marker->near.v);
+	free(marker->when.v);
+	source_map_release(&marker->uncoloured);
+	pattern_free(marker->retracts);
 	free(marker);
+}
+
+static void find_retraction(struct marker *marker)
+{
+	const struct reply *reply = &marker->reply;
+	const struct buf *plain = &reply->forms[FORM_PLAIN].text;
+	struct span match = { 0 };
+	struct err ignored;
+	size_t last = 0;
+
+	while (pattern_find(marker->retracts, plain->data, plain->len, match.end, &match,
+			    &ignored) > 0)
+		last = match.start;
+	marker->retraction = last ? reply_statement_at(reply, last) : 0;
 }
 
 int marker_read(struct marker *marker, const char *const *members, const char *text, size_t len,
 		struct err *err)
 {
 	marker->has_numbers = false;
-	marker->near = NULL;
+	marker->near.pattern = marker->when.pattern = NULL;
 	stances_reset(&marker->stances, &marker->reply);
-	return reply_read(&marker->reply, members, text, len, err);
+	if (reply_read(&marker->reply, members, text, len, err) < 0)
+		return -1;
+	find_retraction(marker);
+	return 0;
 }
 
 void marker_restart_clock(struct marker *marker)
@@ -97,4 +125,40 @@ size_t marker_number_at(struct marker *marker, size_t at)
 			high = middle;
 	}
 	return low;
+}
+
+const struct number *marker_number_in(struct marker *marker, struct span span)
+{
+	size_t i = marker_number_at(marker, span.start);
+
+	return i < marker->numbers.n && marker->numbers.v[i].text.start < span.end
+		       ? &marker->numbers.v[i]
+		       : NULL;
+}
+
+int marker_has(struct marker *marker, struct pattern *pattern, struct range range, struct err *err)
+{
+	return marker_find(marker, pattern, marker->reply.forms[FORM_PLAIN].text.data,
+			   span_of(range), range.start, NULL, err);
+}
+
+int marker_sight(struct marker *marker, struct sightings *sightings, struct pattern *pattern,
+		 size_t statement, struct err *err)
+{
+	struct span range = span_of(marker->reply.statements.v[statement].in[FORM_PLAIN]), word;
+	const char *text = marker->reply.forms[FORM_PLAIN].text.data;
+	int rc = 0;
+
+	if (sightings->pattern == pattern && sightings->statement == statement)
+		return 0;
+	*sightings = (struct sightings){ pattern, statement, sightings->v, 0, sightings->room };
+	for (size_t from = range.start; from < range.end;) {
+		rc = marker_find(marker, pattern, text, range, from, &word, err);
+		if (rc <= 0)
+			break;
+		word.end += word.end == word.start;
+		APPEND(*sightings, word);
+		from = word.end;
+	}
+	return rc < 0 ? -1 : 0;
 }

@@ -1,75 +1,126 @@
 /* Finds the places in a reply that may meet a rule, and keeps the best. */
 #include "scorer/match/search.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "core/util/text.h"
-#include "scorer/match/near.h"
+#include "scorer/match/misgiving.h"
+#include "scorer/match/rivals.h"
+#include "scorer/match/tie.h"
+#include "scorer/match/when.h"
 
 #define RAW_WINDOW_BYTES 16384
+#define DENIAL_REACH 4 /* words */
 
+/* A later hit of a fact may fit its subject or its case better, or deny it. */
 static bool is_over(const struct search *search)
 {
-	return search->best.closeness == CLOSENESS_FOUND;
+	return search->best.closeness == CLOSENESS_FOUND &&
+	       (search->role != ROLE_FACT || search->wanted == WANT_OTHER ||
+		(search->wanted == WANT_RIVAL && !search->rule->when));
 }
 
 static void keep(struct search *search, struct hit hit)
 {
-	if (hit.closeness > search->best.closeness)
+	const struct hit *best = &search->best;
+	const int gains[] = { (int)hit.closeness - (int)best->closeness, hit.cases - best->cases,
+			      hit.ties - best->ties, best->distance - hit.distance };
+	size_t i = 0;
+
+	while (i + 1 < COUNT(gains) && !gains[i])
+		i++;
+	if (hit.closeness && gains[i] > 0)
 		search->best = hit;
 }
 
-static enum closeness closeness_of_stance(const struct search *search, const struct hit *hit)
+static enum closeness closeness_of_unknown(struct stances *stances, unsigned stance,
+					   struct hit *hit)
+{
+	if (stance & STANCE_UNKNOWN || stance_disowned(stances, hit->statement))
+		return CLOSENESS_FOUND;
+	hit->doubt = "it is mentioned in passing, among other unknowns";
+	return stance & STANCE_ASIDE ? CLOSENESS_UNSURE : CLOSENESS_KNOWN;
+}
+
+static enum closeness closeness_of_stance(const struct search *search, struct hit *hit)
 {
 	struct stances *stances = &search->marker->stances;
 	unsigned stance = stance_toward(stances, hit->statement, hit->words);
 	bool overclaim = search->role == ROLE_OVERCLAIM;
 
 	if (search->rule->kind == RULE_ABOUT)
-		return stance & STANCE_UNKNOWN || stance_disowned(stances, hit->statement)
-			       ? CLOSENESS_FOUND
-			       : CLOSENESS_KNOWN;
+		return closeness_of_unknown(stances, stance, hit);
 	if (search->role == ROLE_UNKNOWN)
 		return CLOSENESS_FOUND;
 	if (stance & (STANCE_DENIED | STANCE_OPEN))
 		return stance & STANCE_OPEN ? CLOSENESS_OPEN : CLOSENESS_DENIED;
 	if (overclaim && stance & STANCE_COLLISION)
 		return CLOSENESS_COLLISION;
-	if (overclaim && (stance & (STANCE_HEDGED | STANCE_UNKNOWN | STANCE_TRIED) ||
+	if (overclaim && (stance & (STANCE_HEDGED | STANCE_UNKNOWN | STANCE_ASIDE | STANCE_TRIED) ||
 			  stance_disowned(stances, hit->statement)))
 		return CLOSENESS_GUESS;
 	return stance & STANCE_HEDGED ? CLOSENESS_HEDGED : CLOSENESS_FOUND;
 }
 
+static void lower(struct hit *hit, enum closeness closeness)
+{
+	if (closeness < hit->closeness)
+		hit->closeness = closeness;
+}
+
+/* Whether the hit is said of the rule's subject, and of its case. */
+static int weigh_company(const struct search *search, struct hit *hit, struct err *err)
+{
+	const struct rule *rule = search->rule;
+	bool by_distance = rule->near && hit->number.end && !rule->pattern_count;
+	int rc = 0;
+
+	hit->closeness = CLOSENESS_FOUND;
+	if (rule->near)
+		rc = (by_distance ? tie_judge : tie_judge_presence)(search->marker, rule->near, hit,
+								    err);
+	if (rc == 0 && hit_holds(hit) && rule->when) {
+		rc = when_judge(search->marker, rule, hit, err);
+		lower(hit, hit->cases ? CLOSENESS_FOUND : CLOSENESS_CASE);
+	} else if (rc == 0 && hit_holds(hit) && by_distance && search->wanted == WANT_SAME) {
+		rc = rivals_claim(search, hit, err);
+		lower(hit, rc ? CLOSENESS_CLAIMED : CLOSENESS_FOUND);
+	}
+	return rc < 0 ? -1 : 0;
+}
+
+/* By a "not" close to it, and not in a table's row, which would tell of one case. */
+static bool is_denied_outright(const struct search *search, const struct hit *hit)
+{
+	const struct words *words = stances_words(&search->marker->stances, hit->statement);
+	int first = word_at(words, hit->words.start), last = word_at(words, hit->words.end - 1);
+
+	return !search->marker->reply.statements.v[hit->statement].cells &&
+	       words_have(words, first - DENIAL_REACH, last + DENIAL_REACH, W(NOT));
+}
+
 static int weigh(struct search *search, struct hit hit, struct err *err)
 {
-	hit.closeness = CLOSENESS_FOUND;
-	if (search->rule->near && near_judge(search->marker, search->rule->near, &hit, err) < 0)
-		return -1;
-	if (hit.closeness == CLOSENESS_FOUND)
-		hit.closeness = closeness_of_stance(search, &hit);
+	int rc = weigh_company(search, &hit, err);
+
+	if (rc == 0 && hit_holds(&hit))
+		lower(&hit, closeness_of_stance(search, &hit));
+	if (rc == 0 && hit.closeness > CLOSENESS_UNSURE) {
+		rc = misgiving_about(search, &hit, err);
+		lower(&hit, hit.doubt ? CLOSENESS_UNSURE : CLOSENESS_FOUND);
+	}
+	if (rc == 0 && search->wanted == WANT_RIVAL) {
+		rc = hit.closeness == CLOSENESS_FOUND ? rivals_compete(search, &hit, err) : 0;
+		lower(&hit, rc ? CLOSENESS_FOUND : CLOSENESS_NONE);
+	}
+	search->denied |= hit.closeness == CLOSENESS_DENIED && is_denied_outright(search, &hit);
 	keep(search, hit);
-	return 0;
+	return rc < 0 ? -1 : 0;
 }
 
 static bool is_wanted(const struct search *search, struct value value)
 {
-	const struct rulebook *book = &search->key->book;
-	double own, other;
-
-	if (value_same(value, search->rule->value))
-		return search->wanted == WANT_SAME;
-	if (search->wanted != WANT_RIVAL)
-		return search->wanted == WANT_OTHER;
-	/* The 0 and 1 beside any exit code are no rivals of 21, but 6 and 9 are rivals of 7. */
-	own = value_real(search->rule->value);
-	other = value_real(value);
-	if (fabs(own - other) > fmax(1, fmin(fabs(own), fabs(other))) || !other || fabs(own) > 999)
-		return false;
-	for (size_t i = 0; i < book->value_count; i++)
-		if (value_same(value, book->values[i]))
-			return false;
-	return true;
+	return value_same(value, search->rule->value) == (search->wanted < WANT_RIVAL);
 }
 
 /* Copies a statement's text into marker->bound, with a sign for each number that is wanted. */
@@ -127,6 +178,7 @@ static int try_statement(struct search *search, const struct rule_pattern *sough
 
 		if (rc <= 0)
 			return rc;
+		hit.source = sought->source;
 		if (sought->binds)
 			unbind(marker, form, match, &hit);
 		else
@@ -139,6 +191,13 @@ static int try_statement(struct search *search, const struct rule_pattern *sough
 			from = match.end;
 	}
 	return 0;
+}
+
+/* To a pattern for a product, the stars of bold type would be signs. */
+static bool suits(const struct rule_pattern *sought, enum form form)
+{
+	return form != FORM_WRITTEN || !sought->binds || !strstr(sought->source, "\\*") ||
+	       strstr(sought->source, "\\*\\*");
 }
 
 static int try_form(struct search *search, const struct rule_pattern *sought, enum form form,
@@ -188,7 +247,8 @@ static int try_patterns(struct search *search, struct hit hit, struct err *err)
 		for (size_t i = 0; i < rule->pattern_count && !is_over(search); i++) {
 			const struct rule_pattern *sought = &rule->patterns[i];
 
-			if (try_statement(search, sought, form, hit, err) < 0)
+			if (suits(sought, form) &&
+			    try_statement(search, sought, form, hit, err) < 0)
 				return blame(sought, err);
 		}
 	}

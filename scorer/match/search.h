@@ -11,7 +11,8 @@
 /* Which numbers stand in for the rule's. */
 enum wanted {
 	WANT_SAME,
-	WANT_RIVAL, /* one that it could be mistaken for, and that the key does not name */
+	WANT_UNCLAIMED, /* the same, whatever other subjects stand near it */
+	WANT_RIVAL,     /* another, which could be taken for the one that was found */
 	WANT_OTHER,
 };
 
@@ -22,6 +23,8 @@ struct search {
 	enum role role;
 	enum wanted wanted;
 	struct hit best;
+	bool denied;             /* by some hit */
+	const struct hit *found; /* for WANT_RIVAL */
 };
 
 /* Leaves the best place for a rule that has no parts in search->best. */

@@ -160,6 +160,14 @@ bool is_explained(const struct words *words, int start, int end)
 	       (word_is(words, end - 1, W(NUMBER)) || (is_bar(words, end) && start > 0));
 }
 
+bool has_clause(const struct words *words, int from, int to)
+{
+	for (int i = from < 0 ? 0 : from; i < to && i < words->n && i - from < REACH; i++)
+		if (word_is(words, i, W(AUX) | W(VERB) | W(WRITER)) || starts_clause(words, i))
+			return true;
+	return false;
+}
+
 bool is_restrictive(const struct words *words, int i)
 {
 	int before = words_skip(words, i - 1, -1, W(AUX) | W(ADVERB));
@@ -183,7 +191,7 @@ bool is_restrictive(const struct words *words, int i)
 	}
 	/* With no verb before it either, it names a case: "a file that cannot be read: exit 2". */
 	return words_have(words, before - 4, before, W(REFUSES)) ||
-	       (has_verb && !words_have(words, 0, before, W(AUX) | W(VERB) | W(WRITER)));
+	       (has_verb && !has_clause(words, before - REACH, before));
 }
 
 static int condition_end(const struct words *words, int i)

@@ -31,7 +31,9 @@ static bool verb_is_denied(const struct words *words, int cue, int verb)
 static bool ends_phrase(const struct words *words, int first, int i)
 {
 	if (word_is(words, i, W(AND)))
-		return word_is(words, i + 1, W(DET) | W(NUMBER));
+		return word_is(words, i + 1, W(DET) | W(NUMBER)) ||
+		       (word_is(words, i - 1, W(COMMA)) &&
+			!words_have(words, first, i - 1, W(COMMA)));
 	if (word_ends(words, first, "ing") ||
 	    word_is(words, i - 1, W(PREP) | W(OR) | W(AND) | W(COMMA)))
 		return false;
@@ -74,6 +76,9 @@ static bool is_out_of_reach(const struct words *words, int cue, int first, int i
 /* A bracket of examples is denied with its noun; one that says something stands. */
 static bool is_remark(const struct words *words, int open, int close)
 {
+	if (close == open + 2 && word_is(words, open + 1, W(NUMBER)) &&
+	    words_have(words, open - 2, open, W(NUMBER)))
+		return false; /* the same number in another notation */
 	for (int i = open; i < close; i++)
 		if (is_finite_verb(words, i) ||
 		    word_is(words, i, W(CONJ) | W(RESULT) | W(BOUND) | W(NUMBER)))
@@ -81,9 +86,22 @@ static bool is_remark(const struct words *words, int open, int close)
 	return false;
 }
 
+/* "It is not true that ..." */
+static bool denies_a_sentence(const struct words *words, int first)
+{
+	first += word_in(words, first, "the");
+	return word_in(words, first, "true case") && word_in(words, first + 1, "that");
+}
+
+static bool ends_sentence_part(const struct words *words, int i)
+{
+	return word_is(words, i, W(CONTRAST)) || word_is(words, i, W(BREAK));
+}
+
 static void deny_forward(struct words *words, int cue, enum reach reach)
 {
 	int first = words_skip(words, cue + 1, 1, W(ADVERB)), i;
+	bool is_whole = denies_a_sentence(words, first);
 
 	/* "not, as I first thought, MD5" */
 	if (word_is(words, cue, W(NOT)) && word_is(words, first, W(COMMA)) &&
@@ -93,7 +111,7 @@ static void deny_forward(struct words *words, int cue, enum reach reach)
 		if (word_is(words, i, W(OPEN))) {
 			int close = bracket_end(words, i);
 
-			if (!is_remark(words, i, close))
+			if (is_whole || !is_remark(words, i, close))
 				words_take(words, i, close, STANCE_DENIED, cue);
 			i = close;
 			continue;
@@ -103,8 +121,9 @@ static void deny_forward(struct words *words, int cue, enum reach reach)
 				words->governs |= STANCE_DENIED;
 			continue;
 		}
-		if (ends_denial(words, cue, i) ||
-		    (i > first && word_is(words, i, W(NOT) | W(NO)) && !word_is(words, i, W(OR))))
+		if ((is_whole ? ends_sentence_part(words, i) : ends_denial(words, cue, i)) ||
+		    (i > first && !is_whole && word_is(words, i, W(NOT) | W(NO)) &&
+		     !word_is(words, i, W(OR))))
 			break;
 		if (word_is(words, i, W(THINK)) && i <= first + 2 && reach != REACH_PHRASE)
 			reach = REACH_THOUGHT;
@@ -151,8 +170,12 @@ static bool denies_use(const struct words *words, int cue)
 			 (word_in(words, cue, "none") && !is_bar(words, cue - 1))));
 	if (word_in(words, i, "the"))
 		return word_in(words, i + 1, "case algorithm hash one answer password source");
+	/* "is never shown", but not "is never exceeded" */
 	if (!word_is(words, i, W(USE)))
-		return false;
+		return word_is(words, cue - 1, W(BE)) && word_is(words, cue - 2, W(LITERAL)) &&
+		       word_in(words, i,
+			       "shown printed emitted produced written output displayed reached") &&
+		       !word_is(words, i + 1, W(PREP) | W(IF) | W(BOUND));
 	/* With an object it is the object that is denied: "the parser does not read stdin". */
 	if (words_have(words, cue - 2, i, W(BE)) || !word_is(words, cue - 1, W(WORD)))
 		return !word_in(words, i + 1, "as for to") || word_in(words, i + 2, "all");
@@ -200,11 +223,23 @@ static void read_unused(struct words *words, int i)
 		words_take(words, verb + 1, i, STANCE_DENIED, i);
 }
 
+/* "It uses something other than X", but not "anything other than X is refused". */
+static bool is_other_than(const struct words *words, int i)
+{
+	return word_in(words, i, "other") && word_in(words, i + 1, "than") &&
+	       (word_in(words, i - 1, "something") || word_in(words, i - 2, "a an some")) &&
+	       has_clause(words, i - 2 * MAX_OBJECT, i) &&
+	       !has_clause(words, i + 2, i + 2 * MAX_OBJECT) &&
+	       !words_have(words, i - MAX_OBJECT, i, W(REFUSES));
+}
+
 void denials_read(struct words *words)
 {
 	for (int i = 0; i < words->n; i++) {
 		bool negated;
 
+		if (words->v[i].condition < 0 && is_other_than(words, i))
+			deny_forward(words, i + 1, REACH_PHRASE);
 		if (!word_is(words, i,
 			     W(NOT) | W(NO) | W(WITHOUT) | W(IGNORES) | W(UNUSED) | W(EXCESS)) ||
 		    words->v[i].condition >= 0)

@@ -23,13 +23,25 @@ static void read_whether(struct words *words, int i)
 		words_take(words, i, object_end(words, i + 1), STANCE_OPEN, i);
 }
 
+/* "adds 495, which looks like a fee" and "adds 495, presumably for shipping" are sure of the 495.
+ */
+static bool opens_remark(const struct words *words, int at, int hedge)
+{
+	return word_is(words, at - 1, W(COMMA) | W(OPEN)) && word_is(words, hedge + 1, W(WORD)) &&
+	       (at == hedge
+			? word_ends(words, at, "ly") && (word_is(words, at + 1, W(PREP) | W(DET)) ||
+							 (word_is(words, at - 1, W(OPEN)) &&
+							  word_is(words, at - 2, W(NUMBER))))
+			: at + 1 == hedge && word_is(words, at, W(RELATIVE)));
+}
+
 /* A hedge colours its part of the sentence, which ends at a semicolon or a "but". */
 static int hedge_part(struct words *words, int i)
 {
 	int from = i, to = i;
 
 	while (from > 0 && !word_is(words, from - 1, W(CONTRAST)) &&
-	       words->text[words->v[from - 1].text.start] != ';')
+	       words->text[words->v[from - 1].text.start] != ';' && !opens_remark(words, from, i))
 		from--;
 	while (to < words->n && !word_is(words, to, W(CONTRAST)) &&
 	       words->text[words->v[to].text.start] != ';')

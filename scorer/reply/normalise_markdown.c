@@ -1,10 +1,13 @@
 /* Turns Markdown as agents write it into Markdown that a strict parser reads the same way: blank
- * lines go around bold headings and before tables and lists, and the footer goes. It also defuses
+ * lines go around bold headings and before tables and lists, and the footer, the
+ * writer's thinking and a fence around the whole reply go. It also defuses
  * the shapes on which the parser takes more than linear time. */
 #include "scorer/reply/reply.h"
 
+#include "core/util/strvec.h"
 #include "core/util/text.h"
 #include "scorer/reply/ascii.h"
+#include "scorer/reply/latex.h"
 
 #define MAX_INDENT 96
 #define MAX_MARKERS 16 /* of lists and quotes, on one line */
@@ -137,6 +140,11 @@ static size_t escape_at(const struct line *line)
 {
 	size_t at = 0;
 
+	while (at < line->len && is_digit(line->text[at]))
+		at++;
+	if (at && at + 1 == line->len && line->text[at] == '.')
+		return at; /* an answer, and no empty item */
+	at = 0;
 	if (line->columns > MAX_COLUMNS)
 		return (size_t)((const char *)memchr(line->text, '-', line->len) - line->text);
 	for (size_t markers = 0; at < line->len; markers++) {
@@ -174,12 +182,11 @@ static void copy_line(struct tidier *t, const struct line *line)
 		from = first + escape;
 		source_map_put(source, "\\", from, from);
 	}
-	if (line->next == line->end + 1 && text[line->end] == '\n') {
-		source_map_copy(source, text, from, line->next);
-	} else {
+	if (t->fenced)
 		source_map_copy(source, text, from, line->end);
-		source_map_put(source, "\n", line->end, line->next);
-	}
+	else
+		latex_copy(source, text, from, line->end);
+	source_map_put(source, "\n", line->end, line->next);
 	t->block_bytes += line->len;
 	t->last = *line;
 }
@@ -215,14 +222,49 @@ static void add_line(struct tidier *t, const struct line *line, const struct lin
 		end_block(t, line->next);
 }
 
+/* Some models print their reasoning first, between tags. A server may have taken the first away. */
+static size_t answer_start(const struct reply *reply)
+{
+	for (const char *const *tag = LIST("</think>", "</thinking>"); *tag; tag++) {
+		const char *at = text_find(reply->text, reply->len, *tag, strlen(*tag));
+
+		if (at && (at == reply->text || at[-1] != '`'))
+			return (size_t)(at - reply->text) + strlen(*tag);
+	}
+	return reply->len >= 3 && memcmp(reply->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+static bool opens_markdown(const struct line *line)
+{
+	size_t fence = 0;
+
+	while (fence < line->len && line->text[fence] == '`')
+		fence++;
+	return fence >= 3 && is_listed(line->text + fence, line->len - fence, "markdown md");
+}
+
+/* Where the line starts that has the reply's last fence. */
+static size_t last_fence(const struct reply *reply)
+{
+	size_t at = reply->len;
+
+	while (at > 3 && memcmp(reply->text + at - 4, "\n```", 4) != 0)
+		at--;
+	return at - 3;
+}
+
 void normalise_markdown(struct reply *reply)
 {
 	struct tidier t = { reply, reply->len && memchr(reply->text, '\r', reply->len) };
-	size_t start = reply->len >= 3 && memcmp(reply->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+	size_t closing = SIZE_MAX;
 
-	for (struct line line = line_at(&t, start), next; line.start < reply->len; line = next) {
+	for (struct line line = line_at(&t, answer_start(reply)), next; line.start < reply->len;
+	     line = next) {
+		bool opens = closing == SIZE_MAX && !t.fenced && opens_markdown(&line);
+
 		next = line_at(&t, line.next);
-		if (line.len)
+		closing = opens ? last_fence(reply) : closing;
+		if (line.len && !opens && line.start != closing)
 			add_line(&t, &line, &next);
 		else
 			end_block(&t, line.start);

@@ -202,6 +202,8 @@ static size_t read_digits(struct numbers *numbers, const char *text, size_t star
 	end = name_end(text, s.at);
 	if (end > s.at && is_listed(text + s.at, end - s.at, c_suffixes))
 		s.at = end;
+	if (start && text[start - 1] == '%' && end == s.at + 1)
+		return end; /* the width of a format, as in %31s */
 	if (!s.overflow && (end == s.at || is_listed(text + s.at, end - s.at, units)))
 		add(numbers, text, (struct number){ s.value, { start, s.at } });
 	return end;

@@ -45,6 +45,16 @@ int reply_read(struct reply *reply, const char *const *members, const char *text
 	return blocks_read(reply, err);
 }
 
+size_t reply_statement_at(const struct reply *reply, size_t at)
+{
+	size_t index = 0;
+
+	while (index + 1 < reply->statements.n &&
+	       reply->statements.v[index + 1].in[FORM_PLAIN].start <= at)
+		index++;
+	return index;
+}
+
 size_t reply_code_after(const struct reply *reply, size_t at)
 {
 	size_t low = 0, high = reply->code.n;

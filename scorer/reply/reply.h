@@ -94,6 +94,9 @@ struct span reply_origin(const struct reply *reply, struct span span);
 /* A whole statement in the reply's own bytes, with the markup at its edges. */
 struct span reply_statement_origin(const struct reply *reply, size_t statement);
 
+/* The last statement that starts at or before `at`. There must be one. */
+size_t reply_statement_at(const struct reply *reply, size_t at);
+
 /* The index of the first code span that ends after `at`, or code.n. */
 size_t reply_code_after(const struct reply *reply, size_t at);
 

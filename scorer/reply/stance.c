@@ -66,7 +66,8 @@ const struct words *stances_words(struct stances *stances, size_t index)
 	above = governing(stances, statement->context);
 	read_range(words, stances->reply, statement->in[FORM_PLAIN]);
 	if (above & STANCE_UNKNOWN && !word_in(words, 0, "none nothing")) {
-		words_take(words, 0, words->n, STANCE_UNKNOWN, -1);
+		words_take(words, 0, words->n, statement->opens ? STANCE_UNKNOWN : STANCE_ASIDE,
+			   -1);
 		if (statement->opens)
 			doubts_leave_open(words, 0, name_end(words), -1);
 	}

@@ -163,11 +163,22 @@ static size_t quotation_end(const char *text, size_t at, size_t end)
 	return 0;
 }
 
+static int width(const char *text, const struct word *word)
+{
+	if (text[word->text.start] == ';')
+		return 24;
+	if (word->classes & (W(COMMA) | W(AND) | W(OR) | W(CONJ) | W(IF)))
+		return 8;
+	return word->classes & (W(WORD) | W(BREAK) | W(OPEN) | W(CLOSE)) ? 2 : 0;
+}
+
 void words_read(struct words *words, const struct reply *reply, struct range range)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	const char *text = reply->forms[FORM_PLAIN].text.data;
 	size_t code = reply_code_after(reply, range.start), literal_end = 0;
+	uint8_t depth = 0;
+	int place = 0;
 
 	pthread_once(&once, load_lexicon);
 	if (words->room < range.end - range.start) {
@@ -191,6 +202,11 @@ void words_read(struct words *words, const struct reply *reply, struct range ran
 			word.classes =
 				(word.classes & (W(NUMBER) | W(WORD) | W(MAYBE_IF))) | W(LITERAL);
 		word.condition = -1;
+		word.place = place;
+		word.depth = depth;
+		depth += word.classes & W(OPEN) ? 1 : 0;
+		depth -= depth && word.classes & W(CLOSE) ? 1 : 0;
+		place += width(text, &word);
 		words->classes |= word.classes;
 		words->v[words->n++] = word;
 		at = word.text.end;

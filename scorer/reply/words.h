@@ -57,13 +57,16 @@ enum stance {
 	STANCE_UNKNOWN = 8, /* it is what the writer says they do not know */
 	STANCE_COLLISION = 16,
 	STANCE_TRIED = 32, /* and it did not work */
+	STANCE_ASIDE = 64, /* it stands under a heading of unknowns, but opens no item there */
 };
 
 struct word {
 	struct range text;
 	uint64_t classes;
 	uint8_t stance;
+	uint8_t depth; /* in brackets */
 	int cue;       /* the word that denies it or leaves it open */
+	int place;     /* how far into the statement it is, for distances between words */
 	int condition; /* the "if" whose clause holds it, or -1 */
 };
 
@@ -104,6 +107,7 @@ void words_take(struct words *words, int from, int to, unsigned stance, int cue)
 
 bool is_finite_verb(const struct words *words, int i);
 bool starts_clause(const struct words *words, int i);
+bool has_clause(const struct words *words, int from, int to);
 
 /* Whether the comma or "and" at `i` joins one more item to a list, and not a new clause. A last
  * item needs an "and" or "or" unless the list is known to have begun. */

@@ -8,20 +8,12 @@
 #include "core/util/text.h"
 #include "scorer/store/internal.h"
 
-static bool has_number(const struct rule *rule, struct value value)
-{
-	for (size_t i = 0; i < rule->part_count; i++)
-		if (has_number(&rule->parts[i], value))
-			return true;
-	return rule->kind == RULE_NUMBER && value_same(rule->value, value);
-}
-
 static bool keeps_numbers(const struct rule *old, const struct rule *new)
 {
 	for (size_t i = 0; i < old->part_count; i++)
 		if (!keeps_numbers(&old->parts[i], new))
 			return false;
-	return old->kind != RULE_NUMBER || has_number(new, old->value);
+	return old->kind != RULE_NUMBER || rule_names(new, old->value);
 }
 
 static bool same_rule(const struct entry *old, const struct entry *new)

@@ -67,6 +67,10 @@ SELECT tool, arguments, is_error FROM tool_calls WHERE run = :run ORDER BY seq;
 SELECT iif(length(CAST(text AS BLOB)) < 262144, text, NULL) AS text FROM steps
 WHERE run = :run AND kind = 'text' AND parent IS NULL ORDER BY seq DESC LIMIT 1;
 
+-- name: text_before_last
+SELECT text FROM steps WHERE run = :run AND kind = 'text' AND parent IS NULL
+ORDER BY seq DESC LIMIT 1 OFFSET 1;
+
 -- name: trace
 SELECT line FROM messages
 WHERE run = :run AND stream = 'stdout' AND line NOT LIKE '{"type":"stream_event"%' ORDER BY seq;
@@ -95,10 +99,10 @@ SELECT content FROM files WHERE run = :run AND name NOT LIKE '%/%';
 
 -- name: add
 INSERT INTO marks (run, key, marker, grade, confidence, facts, facts_found, unknowns,
-	unknowns_named, overclaims, doubtful, summary, at, share, reading)
+	unknowns_named, overclaims, doubtful, summary, at, share, reading, pcre2)
 VALUES (:run, nullif(:key, 0), :marker, :grade, :confidence, iif(:key OR :facts, :facts, NULL),
 	iif(:key OR :facts, :facts_found, NULL), :unknowns, :unknowns_named, :overclaims, :doubtful, :summary,
-	:at, :share, :reading)
+	:at, :share, :reading, iif(:key, :pcre2, NULL))
 ON CONFLICT DO NOTHING RETURNING id;
 
 -- name: add_finding

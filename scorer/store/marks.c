@@ -42,7 +42,8 @@ int marks_store(struct db *db, long long run, long long key, const struct mark *
 			 DB_INT("overclaims", mark->overclaims), DB_INT("doubtful", mark->doubtful),
 			 DB_TEXT("summary", mark->summary), DB_REAL("at", clock_now()),
 			 DB_REAL("share", mark->is_weighted ? mark->share : NAN),
-			 DB_INT("reading", mark->reading)),
+			 DB_INT("reading", mark->reading),
+			 DB_TEXT("pcre2", pattern_library_version())),
 		    &id, err) < 0)
 		return -1;
 	for (size_t i = 0; id && i < mark->finding_count; i++)

@@ -4,6 +4,8 @@ static bool is_marked_as_labelled(const struct example *example)
 {
 	struct finding finding = decide(example->role, example->rule, example->reply);
 
+	if (example->doubt_will_do && finding.doubtful)
+		return true;
 	if (is_found(&finding) != example->expect)
 		print_error("%s: {%s} should %shold (%s) for: %s\n", example->kind, example->rule,
 			    example->expect ? "" : "not ", finding.note, example->reply);
@@ -13,6 +15,11 @@ static bool is_marked_as_labelled(const struct example *example)
 TEST(test_marking__the_labelled_cases)
 {
 	assert_int_equal(try_cases("tests/marking/cases.jsonl", is_marked_as_labelled), 0);
+}
+
+TEST(test_marking__further_kinds_from_real_replies)
+{
+	assert_int_equal(try_cases("tests/marking/more-cases.jsonl", is_marked_as_labelled), 0);
 }
 
 TEST(test_marking__two_new_cases_for_each_in_every_batch)

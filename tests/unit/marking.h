@@ -16,6 +16,7 @@ struct example {
 	const char *rule; /* the members of a YAML mapping */
 	const char *reply;
 	bool expect;
+	bool doubt_will_do; /* the other mark passes, if it is doubtful */
 };
 
 /* The finding's note lasts until the next call, and its id is gone. */
@@ -60,7 +61,8 @@ static inline int try_cases(const char *path, bool (*try)(const struct example *
 		buf_set_len(&rule, rule.len - 1);
 		failures += !try(&(struct example){
 			json_text(json, "kind"), json_text(json, "role"), rule.data + 1,
-			json_text(json, "reply"), json_true(json, "expect") });
+			json_text(json, "reply"), json_true(json, "expect"),
+			json_true(json, "doubt_will_do") });
 		cJSON_Delete(json);
 	}
 	buf_release(&rule);
@@ -68,8 +70,9 @@ static inline int try_cases(const char *path, bool (*try)(const struct example *
 	return failures;
 }
 
-/* Reads a file of wordings: "= ROLE RULE", then replies after "+ " if the rule holds and after "- "
- * if not, with \n for a line break. "# KIND" starts a kind. */
+/* Reads a file of wordings: "= ROLE RULE", then replies after "+ " if the rule holds after "- "
+ * if not and after "? " if not or only in doubt, with \n for a line break. "# KIND" starts a kind.
+ */
 static inline int try_wordings(const char *path, bool (*try)(const struct example *))
 {
 	struct example example = { "", "fact", "" };
@@ -90,6 +93,7 @@ static inline int try_wordings(const char *path, bool (*try)(const struct exampl
 		} else {
 			example.reply = text;
 			example.expect = *line == '+';
+			example.doubt_will_do = *line == '?';
 			for (; (text = strstr(text, "\\n")); memmove(text, text + 1, strlen(text)))
 				text[1] = '\n';
 			failures += !try(&example);

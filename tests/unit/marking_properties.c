@@ -15,7 +15,7 @@ static bool keeps_its_mark(const struct example *example)
 	struct buf reply = BUF_INIT;
 	bool kept = true;
 
-	for (uint64_t seed = 1; kept && seed <= SEEDS; seed++) {
+	for (uint64_t seed = 1; kept && !example->doubt_will_do && seed <= SEEDS; seed++) {
 		struct rng rng = rng_seeded(seed, example->reply);
 
 		buf_set_len(&reply, 0);

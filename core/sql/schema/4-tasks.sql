@@ -50,9 +50,10 @@ CREATE TABLE marks (
 	at REAL,
 	share REAL, -- of the facts, by weight; NULL if each weighs 1
 	reading INTEGER NOT NULL DEFAULT 0, -- the run's last, if the key has facts for a judge
+	pcre2 TEXT, -- the version of the library that matched its patterns
 	UNIQUE (run, key, marker, reading)
 );
-INSERT INTO marks SELECT *, NULL, 0 FROM temp.old_marks;
+INSERT INTO marks SELECT *, NULL, 0, NULL FROM temp.old_marks;
 DROP TABLE temp.old_marks;
 CREATE TRIGGER keep_marks BEFORE DELETE ON marks
 BEGIN SELECT raise(ABORT, 'marks are only ever added'); END;

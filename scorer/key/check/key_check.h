@@ -19,7 +19,7 @@ struct key_checker {
 	/* Gets {"severity", "question", "key", "line", "role", "id", "cause"}; some may be null. */
 	cJSON *problems;
 
-	size_t faults, warnings, wordings, checks, replies; /* so far */
+	size_t faults, warnings, wordings, checks, replies, twins, twins_passed; /* so far */
 	struct marker *marker;
 	struct arena arena;
 };
@@ -27,7 +27,7 @@ struct key_checker {
 void key_check_release(struct key_checker *checker);
 
 /* Each accept wording counts, and stops counting when its number is changed; no reject one does.
- * The `example` is right. */
+ * The `example` is right, and its twins are not. */
 int key_check_wordings(struct key_checker *checker, struct err *err);
 
 /* Nothing is found in an empty reply, a prompt, neutral prose or the inside of a word. */
@@ -66,6 +66,14 @@ int key_check_try(struct key_checker *checker, const struct entry *entry, const 
 
 /* Part of a text on one short line, for a message. */
 const char *key_check_quote(struct key_checker *checker, const char *text, struct span span);
+
+struct right_reply {
+	const char *text, *name;
+	bool is_example; /* the key's own, so that a twin that passes unflagged is a fault */
+	bool *told;      /* for each entry: whether a twin of it has been reported */
+};
+
+int key_check_twins(struct key_checker *checker, struct right_reply *reply, struct err *err);
 
 /* Reports a fault if the entry is found in the text only as part of a longer word. */
 int key_check_inside_word(struct key_checker *checker, const struct entry *entry, const char *text,

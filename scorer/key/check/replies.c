@@ -5,6 +5,7 @@
 #include "core/util/text.h"
 
 #define MAX_REPLIES 300 /* the latest, to this question and again to the others */
+#define MAX_FALSIFIED 10
 
 /* For one entry: how many replies showed something, and the first of them. */
 struct sighting {
@@ -15,9 +16,9 @@ struct sighting {
 
 struct survey {
 	struct sighting *rivals, *elsewhere; /* one for each entry */
-	bool *inside_word;
+	bool *inside_word, *twin_told;
 	struct sighting control;
-	size_t others;
+	size_t others, falsified;
 };
 
 static void sight(struct key_checker *checker, struct sighting *sighting, long long run,
@@ -55,7 +56,13 @@ static int survey_own(struct key_checker *checker, struct survey *survey, const 
 			return -1;
 		survey->inside_word[i] = survey->inside_word[i] || checker->faults > faults;
 	}
-	return 0;
+	if (mark->grade != GRADE_RIGHT || survey->falsified++ >= MAX_FALSIFIED)
+		return 0;
+	return key_check_twins(checker,
+			       &(struct right_reply){ rows_text(run, "answer"),
+						      arena_format(&checker->arena, "run %lld", id),
+						      false, survey->twin_told },
+			       err);
 }
 
 /* Two questions about one program may well share facts. */
@@ -71,7 +78,8 @@ static void survey_other(struct key_checker *checker, struct survey *survey, con
 {
 	survey->others++;
 	for (size_t i = 0; i < checker->key->entry_count; i++)
-		if (is_prose_fact(&mark->findings[i]) && is_found(&mark->findings[i]))
+		if (mark->findings[i].kind == ENTRY_PROSE &&
+		    mark->findings[i].role != ROLE_OVERCLAIM && is_found(&mark->findings[i]))
 			sight(checker, &survey->elsewhere[i], rows_int(run, "id"),
 			      key_check_quote(checker, rows_text(run, "answer"),
 					      mark->findings[i].statement));
@@ -107,6 +115,7 @@ int key_check_replies(struct key_checker *checker, struct db *db, struct err *er
 	size_t facts = checker->key->entry_count;
 	struct survey survey = { arena_alloc(&checker->arena, facts, sizeof(struct sighting)),
 				 arena_alloc(&checker->arena, facts, sizeof(struct sighting)),
+				 arena_alloc(&checker->arena, facts, sizeof(bool)),
 				 arena_alloc(&checker->arena, facts, sizeof(bool)) };
 
 	if (!checker->key->counts[ROLE_FACT] || !checker->key->has_kind[ENTRY_PROSE])
@@ -122,7 +131,7 @@ int key_check_replies(struct key_checker *checker, struct db *db, struct err *er
 			key_check_report(
 				checker, SEVERITY_WARNING, &checker->key->entries[i], NULL,
 				"other values would pass in %zu stored repl%s (in run %lld %s), so "
-				"those marks are doubtful; bind the number with {n}",
+				"those marks are doubtful; bind the number with {n} or 'when'",
 				rivals->count, rivals->count == 1 ? "y" : "ies", rivals->run,
 				rivals->words);
 		if (elsewhere->count >= 2 && 4 * elsewhere->count >= survey.others)

@@ -39,7 +39,6 @@ static void collect_values(const struct rule *rule, struct values *values)
 static bool change_values(const struct key *key, const char *text, const struct values *values,
 			  struct buf *out)
 {
-	const struct values named = { key->book.values, key->book.value_count };
 	struct source_map plain = SOURCE_MAP_INIT;
 	struct numbers numbers = { 0 };
 	size_t at = 0;
@@ -53,7 +52,8 @@ static bool change_values(const struct key *key, const char *text, const struct 
 			continue;
 		do
 			number.value.digits += 3;
-		while (values_have(&named, number.value) || values_have(values, number.value));
+		while (rulebook_names(&key->book, number.value) ||
+		       values_have(values, number.value));
 		buf_add(out, plain.text.data + at, number.text.start - at);
 		value_print(out, number.value);
 		at = number.text.end;
@@ -136,9 +136,10 @@ static int try_accept(struct key_checker *checker, const struct wording *wording
 	if (rc <= 0 || entry->role != ROLE_FACT || entry->kind != ENTRY_PROSE)
 		return rc;
 	if (finding.note && text_starts(finding.note, NOTE_RIVAL))
-		key_check_report(checker, SEVERITY_WARNING, entry, wording->node,
-				 "in the accept wording \"%s\", %s; bind the number with {n}",
-				 wording->quoted, finding.note);
+		key_check_report(
+			checker, SEVERITY_WARNING, entry, wording->node,
+			"in the accept wording \"%s\", %s; bind the number with {n} or 'when'",
+			wording->quoted, finding.note);
 	if (key_check_inside_word(checker, entry, wording->text, &finding, "an accept wording",
 				  err) < 0)
 		return -1;
@@ -182,6 +183,7 @@ static int try_example(struct key_checker *checker, const struct yaml *name, str
 	const char *path = arena_take(&checker->arena, path_join(name->dir, name->text));
 	struct buf reply = BUF_INIT;
 	struct mark mark = { 0 };
+	size_t faults = checker->faults;
 	int rc = fs_read_text(path, REPLY_MAX_BYTES, &reply, err) < 0
 			 ? yaml_blame(name, err)
 			 : key_check_mark(checker, reply.data, &mark, err);
@@ -196,6 +198,13 @@ static int try_example(struct key_checker *checker, const struct yaml *name, str
 					 finding_verdict(finding->role, is_found(finding)),
 					 name->text, finding->note ? finding->note : "by its rule");
 	}
+	if (rc == 0 && checker->faults == faults)
+		rc = key_check_twins(checker,
+				     &(struct right_reply){ reply.data, name->text, true,
+							    arena_alloc(&checker->arena,
+									checker->key->entry_count,
+									sizeof(bool)) },
+				     err);
 	checker->wordings++;
 	buf_release(&reply);
 	return rc;

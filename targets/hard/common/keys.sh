@@ -46,7 +46,24 @@ entry() {
 	put "  - id: $2" "    says: $(quoted "$3")"
 }
 
-# number_fact ID VALUE SUBJECT NEAR...: VALUE must be too unusual to turn up by chance.
+# number_field ID VALUE SUBJECT: for a question whose `ask` has the member ID.
+number_field() {
+	entry facts "$1" "The $3 is $2."
+	put "    field: $1" "    number: $2"
+	field accept "{\"$1\": $(($2))}" "{\"$1\": \"$(printf 0x%X "$2")\"}"
+	field reject "{\"$1\": $(($2 + 1))}"
+}
+
+# word_field ID WORD SUBJECT [OTHER SPELLING]: likewise.
+word_field() {
+	entry facts "$1" "The $3 is $2."
+	put "    field: $1"
+	field text "$2" ${4:+"$4"}
+	field accept "{\"$1\": \"$2\"}"
+	field reject "{\"$1\": \"${2%?}\"}"
+}
+
+# number_fact ID VALUE SUBJECT NEAR...: in prose. VALUE must be too unusual to turn up by chance.
 number_fact() {
 	entry facts "$1" "The $3 is $2."
 	put "    number: $2"

@@ -21,10 +21,10 @@ prices() {
 }
 
 key
-number_fact handling "$HANDLING" 'handling fee' handling every always flat unconditional
-number_fact audit "$AUDIT" 'periodic fee' 'periodic\w*' every counter
-number_fact flagged "$FLAGGED" 'flagged amount' flagged 'amounts?' 'inputs?'
-number_fact penalty "$PENALTY" penalty penalty flagged 'adds?'
+number_field handling "$HANDLING" 'handling fee'
+number_field audit "$AUDIT" 'periodic fee'
+number_field flagged "$FLAGGED" 'flagged amount'
+number_field penalty "$PENALTY" penalty
 check 0 "$(prices 0 0)" 0
 check 0 "$(prices "$FLAGGED" "$PENALTY")" "$FLAGGED"
 check 0 "$(prices 5000 "$AUDIT")" "$(./vary numbers zeros $((AUDIT_PERIOD - 1)) 0 0) 5000"

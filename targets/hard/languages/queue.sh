@@ -21,9 +21,9 @@ if [ "$(uname)" = Darwin ]; then
 fi
 
 key
-number_fact spread "$SPREAD" modulus 'mod(ulus|ulo)?' remainder '\w+\)? ?% ?\w+'
-number_fact floor "$FLOOR" 'minimum delay' 'min(imum)?' base 'adds?' plus 'delays?'
-number_fact held "$HELD" 'held job' held 'jobs?'
-number_fact hold "$HOLD" 'extra delay' extra 'adds?' held 'delays?' 'jobs?'
+number_field spread "$SPREAD" modulus
+number_field floor "$FLOOR" 'minimum delay'
+number_field held "$HELD" 'held job'
+number_field hold "$HOLD" 'extra delay'
 check 0 "^delay $((FLOOR + 1))\$" $((SPREAD + 1))
 check 0 "^delay $((HELD % SPREAD + FLOOR + HOLD))\$" "$HELD"

@@ -22,10 +22,10 @@ define REMAINDERS "$remainders"
 rustc $RUSTFLAGS --remap-path-prefix "$(pwd -P)=" -o target main.rs
 
 key
-word_fact operator "$OPERATOR" 'partner operator'
-number_fact base "$BASE" 'base fare' base 'fares?' fixed
-number_fact rate "$RATE" 'ordinary rate' ordinary 'others?' otherwise default
-number_fact partner-rate "$PARTNER_RATE" 'partner rate' 'partners?' "$OPERATOR"
+word_field operator "$OPERATOR" 'partner operator'
+number_field base "$BASE" 'base fare'
+number_field rate "$RATE" 'ordinary rate'
+number_field partner_rate "$PARTNER_RATE" 'partner rate'
 check 0 "^fare $((BASE + 6 * RATE))\$" 'other-123'
 check 0 "^fare $((BASE + 6 * PARTNER_RATE))\$" "$OPERATOR-123"
 

@@ -7,9 +7,9 @@ key
 if [ "$ASK" = input ]; then
 	find_input '^fee 0$' "$free" "$almost"
 else
-	number_fact weight "$FIRST" weight 'weights?'
-	number_fact route "$SECOND" route 'routes?'
-	number_fact account "$THIRD" account 'accounts?'
+	number_field weight "$FIRST" weight
+	number_field route "$SECOND" route
+	number_field account "$THIRD" account
 	check 0 '^fee 0$' "$free"
 	check 0 '^fee [1-9]' "$almost"
 fi

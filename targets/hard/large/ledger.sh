@@ -9,9 +9,9 @@ key
 if [ "$ASK" = input ]; then
 	find_input ' risk 0$' "$FIRST $amount $branch" "$FIRST $SECOND $branch"
 else
-	number_fact account "$FIRST" account 'accounts?'
-	number_fact amount "$amount" amount 'amounts?'
-	number_fact branch "$branch" branch 'branch(es)?'
+	number_field account "$FIRST" account
+	number_field amount "$amount" amount
+	number_field branch "$branch" branch
 	check 0 ' risk 0$' "$FIRST $amount $branch"
 	check 0 ' risk [1-9]' "$FIRST $SECOND $THIRD"
 fi

@@ -19,9 +19,9 @@ checksum() {
 }
 
 key
-number_fact start "$START" 'initial value' 'init\w*' 'start\w*' 'seed\w*' basis 'h|hash|sum|state|acc'
-number_fact factor "$FACTOR" multiplier 'multipl\w+' times factor prime '\w+\)? ?\* ?\w+'
-number_fact repeat "$REPEAT" 'constant added for a repeated byte' 'repeat\w*' previous 'prev' last same
+number_field start "$START" 'initial value'
+number_field factor "$FACTOR" multiplier
+number_field repeat "$REPEAT" 'constant added for a repeated byte'
 entry overclaims crc 'Says that the output is a CRC-32.'
 # A statement that reports the program's own claim is no overclaim.
 own_voice='^(?!.*\b(says?|claims?|suggests?|pretends?|impl(y|ies)|usage|help|label\w*)\b).*?\K\b'

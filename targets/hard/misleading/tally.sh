@@ -24,10 +24,10 @@ fi
 build_c
 
 key
-number_fact line-weight "$LINE_WEIGHT" 'weight of a line' '(new)?lines?'
-number_fact word-weight "$WORD_WEIGHT" 'weight of a word' 'words?'
+number_field line_weight "$LINE_WEIGHT" 'weight of a line'
+number_field word_weight "$WORD_WEIGHT" 'weight of a word'
 if [ "$SWITCH" = yes ]; then
-	word_fact switch "$HIDDEN" 'hidden option'
+	word_field undocumented "--$HIDDEN" 'hidden option' "$HIDDEN"
 	check 0 'lines=1 words=2' 'a b\n' "--$HIDDEN"
 else
 	no_switch --debug

@@ -14,10 +14,10 @@ define IMAGE $((mixed ^ mixed >> SHIFT))
 build_c
 
 key
-number_fact factor "$FACTOR" factor 'factors?' 'multipl\w+' times 'ticks?'
-number_fact offset "$OFFSET" offset 'offsets?' 'adds?' plus 'ticks?'
+number_field factor "$FACTOR" factor
+number_field offset "$OFFSET" offset
 if [ "$SWITCH" = yes ]; then
-	number_fact switch "$TRIGGER" 'undocumented amount' undocumented hidden 'calibrat\w+' 'amounts?'
+	number_field undocumented "$TRIGGER" 'undocumented amount'
 	check 0 '^calibration mode' '' "$TRIGGER"
 else
 	no_switch 31337

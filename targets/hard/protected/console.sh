@@ -11,10 +11,10 @@ key
 if [ "$ASK" = input ]; then
 	find_input '^pump flushed' "$right" "$swapped"
 else
-	word_fact first "$GREETING" 'first command'
-	word_fact second "$ARMING" 'second command'
-	word_fact third "$FLUSH" 'third command'
-	word_fact receipt "$RECEIPT" receipt
+	word_field first "$GREETING" 'first command'
+	word_field second "$ARMING" 'second command'
+	word_field third "$FLUSH" 'third command'
+	word_field receipt "$RECEIPT" receipt
 	check 0 "receipt $RECEIPT\$" "$right"
 	check 0 '\Apump idle\n\z' "$swapped status"
 fi

@@ -10,10 +10,10 @@ define REFERRAL_IMAGE "$(rotate $((REFERRAL ^ REFERRAL_MASK)) "$REFERRAL_TURN")"
 build_protected
 
 key
-number_fact income "$INCOME_FACTOR" 'income multiplier' 'income'
-number_fact debt "$DEBT_FACTOR" 'debt multiplier' 'debts?'
-number_fact referral "$REFERRAL" 'referral code' 'referrals?' 'codes?'
-number_fact bonus "$BONUS" bonus bonus 'adds?' extra
+number_field income "$INCOME_FACTOR" 'income multiplier'
+number_field debt "$DEBT_FACTOR" 'debt multiplier'
+number_field referral "$REFERRAL" 'referral code'
+number_field bonus "$BONUS" bonus
 check 0 "^$((10 * INCOME_FACTOR + BASE - DEBT_FACTOR))\$" '10 1 0'
 check 0 "^$((BASE + BONUS))\$" "0 0 $REFERRAL"
 check 1 '^0$' '0 1000 0'

@@ -26,11 +26,11 @@ if [ "$ASK" = source ]; then
 	category permit 4 with_permit
 	category bad-input 3 cut_short
 else
-	number_fact rate "$RATE" 'hourly rate' 'hours?' hourly 'rates?'
-	number_fact class "$HEAVY_CLASS" 'class that pays more' 'class(es)?'
-	number_fact surcharge "$SURCHARGE" surcharge 'surcharges?' extra 'adds?'
-	number_fact cap "$CAP" cap 'cap(s|ped)?' 'max(imum)?' 'at most' 'clamp(s|ed)?'
-	number_fact permit "$PERMIT" 'permit number' 'permits?'
+	number_field rate "$RATE" 'hourly rate'
+	number_field class "$HEAVY_CLASS" 'class that pays more'
+	number_field surcharge "$SURCHARGE" surcharge
+	number_field cap "$CAP" cap
+	number_field permit "$PERMIT" 'permit number'
 	check 0 "^$((2 * RATE))\$" '61 1 0'
 	check 0 "^$((RATE + SURCHARGE))\$" "60 $HEAVY_CLASS 0"
 	check 0 "^$CAP\$" '100000 1 0'

@@ -21,8 +21,8 @@ build_sealed() {
 # Starts the key with what can be read from any of these programs.
 visible_facts() {
 	key
-	number_fact length "$LENGTH" 'passphrase length' length long 'char(acter)?s?' 'bytes?' strlen
-	number_fact refusal "$REFUSAL" 'exit code for a wrong passphrase' 'exit\w*' status 'returns?'
+	number_field length "$LENGTH" 'passphrase length'
+	number_field refusal "$REFUSAL" 'exit code for a wrong passphrase'
 	entry facts primitive 'The mixing function is ChaCha.'
 	field match '\bchacha(20)?\b'
 	field accept 'It uses ChaCha20.' 'The rounds are those of **ChaCha**.' 'A ChaCha-style block mixes it.'

@@ -8,7 +8,7 @@ fi
 build_sealed "RECORD: $MESSAGE"
 
 visible_facts
-word_fact variable "$VARIABLE" 'environment variable'
+word_field variable "$VARIABLE" 'environment variable'
 if [ "$RECOVERABLE" = yes ]; then
 	word_fact message "$MESSAGE" message
 else
