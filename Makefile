@@ -1,5 +1,5 @@
 # make         builds build/reastudy, and installs nothing
-# make demo    runs the control study from start to report
+# make demo    runs two studies that need no model, from start to report
 # make test    installs what the tests need, and runs them
 # The other targets are in mk/. SANITIZE=1 builds with ASan and UBSan, in build/sanitize.
 

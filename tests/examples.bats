@@ -73,3 +73,16 @@ enter_example() {
 	same "$(json '.data.splits.dev.setups | map([.right, .partial, (.unscored[0] | .fired, .misfired)])')" \
 		'[[1,1,0,0],[2,0,1,0]]'
 }
+
+@test "logs: the demo's skill helps the scripted agent where the log is compressed, and only there" {
+	cp -R "$ROOT/examples/logs/." .
+	start_model <script.yaml
+	WITH=("SCRIPTED_URL=$MODEL")
+	exits 0 sweep --jobs 2
+	exits 0 results --json
+	same "$(json '.data.splits.dev.setups | map(.by_tier | map(.right))')" '[[0,12],[12,12]]'
+	has "$(json .data.headline.lines.Accuracy)" 'skill was more accurate than none: 100% against 50%'
+	same "$(json .data.headline.lines.Cost)" 'Not measured.'
+	exits 0 results
+	has "$(head -n 4 <<<"$output")" "(not a model's result)"
+}

@@ -89,7 +89,7 @@ setup() {
 	cat >study.yaml <<-EOF
 		extends: $ROOT/hard-controls.yaml
 		setups: [{name: strings}]
-		questions: [{id: tally-clean, target: tally-clean}]
+		questions: [{id: tally-clean, target: tally-clean, ask: {line_weight: a, word_weight: b, undocumented: c}}]
 	EOF
 	exits 0 build --seed 918273645546372
 	exits 0 sweep --no-sandbox

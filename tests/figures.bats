@@ -5,11 +5,11 @@ load paper_helpers
 
 OUT=figures/imported
 
-@test "seven figures are written, each beside its data" {
+@test "eight figures are written, each beside its data" {
 	enter_import < <(made_up_runs 3 21 3)
 	exits 0 figures --json
 	same "$(json '[.data.files[] | sub(".*/"; "")] | length, .[2], .[3]')" \
-		$'14\n2-accuracy.dat\n2-accuracy.svg'
+		$'16\n2-accuracy.dat\n2-accuracy.svg'
 	exits 0 results --json
 	local right
 	right=$(json .data.splits.dev.setups.s2.right)
@@ -98,4 +98,24 @@ OUT=figures/imported
 	WITH=(PATH=/nowhere)
 	exits 3 figures
 	has "$stderr" "the figures need gnuplot"
+}
+
+@test "effort parts set-ups that are all right, and a wrong run is within no budget" {
+	enter_import <<-'E'
+		question,setup,grade,seconds
+		a,quick,right,1
+		b,quick,right,3
+		a,slow,right,10
+		b,slow,right,10
+		a,sloppy,wrong,0.1
+		b,sloppy,right,2
+	E
+	exits 0 results --json
+	same "$(json '.data.splits.dev.setups | map(.right_within.seconds | map([.budget, .share]))')" \
+		'[[[1,0.5],[3,1]],[[10,1]],[[2,0.5]]]'
+	exits 0 results
+	has "$(grep '^seconds  *quick' <<<"$output" | xargs)" '50% by 2 100% by 3'
+	exits 0 figures
+	has "$(svg_texts $OUT/8-within-budget.svg)" 'Right within a budget'
+	has "$(svg_texts $OUT/8-within-budget.svg)" 'Turns: no data'
 }

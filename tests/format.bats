@@ -40,13 +40,14 @@ setup() {
 }
 
 @test "every documented view and column is there" {
-	local view columns count=0
+	local view columns rows count=0
 	exits 0 status
 	# shellcheck disable=SC2016
 	while IFS='|' read -r _ view _ columns _; do
 		columns=$(grep -o '`[a-z_]*`' <<<"$columns" | paste -sd,)
-		[[ -n $(sql "SELECT ${columns:-*} FROM $view") ]]
+		rows=$(sql "SELECT ${columns:-*} FROM $view")
+		[[ -n $rows || $view == *readings* ]] # nobody read the runs of that study
 		count=$((count + 1))
 	done < <(grep '^| `' "$ROOT/docs/store.md")
-	same "$count" 5
+	same "$count" 9
 }

@@ -13,7 +13,7 @@ only() {
 	local target
 	printf '%s\n' 'format: 1' 'extends: study.yaml' 'name: some' 'questions:' >some.yaml
 	for target; do
-		echo "  - {id: $target, target: $target, split: dev}" >>some.yaml
+		echo "  - {id: $target, target: $target, split: dev, prompt_add: rate class surcharge cap permit}" >>some.yaml
 	done
 }
 

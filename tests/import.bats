@@ -149,3 +149,10 @@ refused() {
 		[[ ! -e new ]]
 	done
 }
+
+@test "a table past the limit on rows is refused by name, and nothing is written" {
+	{ echo question,setup,grade && yes q,s,right | head -n 500001; } >large.csv
+	exits 2 import large.csv --into large
+	has "$stderr" 'at most 500000 rows'
+	[[ ! -e large ]]
+}

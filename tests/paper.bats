@@ -44,7 +44,7 @@ accuracy_runs() {
 	for n in {1..32}; do
 		same "$n $(claim "$n" | grep -cE '^- \*\*(Value|Runs|Verified|Limit):')" "$n 4"
 	done
-	same "$(grep -o 'src="[a-z]*:[a-z]*' $OUT/report.html | uniq -c | tr -d ' ')" '7src="data:image'
+	same "$(grep -o 'src="[a-z]*:[a-z]*' $OUT/report.html | uniq -c | tr -d ' ')" '8src="data:image'
 	exits 0 paper --json
 	same "$(json .data.report)" "$(pwd -P)/$OUT/report.html"
 	exits 0 results --json
@@ -119,7 +119,7 @@ accuracy_runs() {
 	local escaped
 	escaped=$(sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/"/\&quot;/g' <<<"$HOSTILE")
 	has "$(cat paper/recorded/report.html)" "<h1>$escaped</h1>"
-	has "$(cat paper/recorded/report.html)" "<td>redone</td>"$'\n'"<td>$escaped</td>"
+	has "$(cat paper/recorded/report.html)" ">redone</td>"$'\n'"<td data-column=\"Reason\">$escaped</td>"
 	lacks "$(cat paper/recorded/report.html)" "<img src=x"
 }
 

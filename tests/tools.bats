@@ -278,7 +278,7 @@ write_plugin() {
 	same "$(json .data.started)" 0
 	exits 0 pack ../../away --dev-only
 	exits 0 publish ../../public
-	same "$(grep -rl in-the-[dg] ../../away ../../public)" ''
+	same "$(grep -rl 'in-the-[dg]' ../../away ../../public)" ''
 }
 
 @test "runs from before a script could be run are not pooled with later ones" {

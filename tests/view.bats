@@ -2,20 +2,7 @@
 # shellcheck disable=SC2016,SC2034,SC2154 # texts are literal; the helpers share variables
 load helpers
 load paper_helpers
-
-# browse PAGE [ADDRESS] [SCRIPT]: leaves in $output the page as Chromium shows it, without its data
-# and code. SCRIPT runs after the page's own.
-browse() {
-	local browser page=$BATS_TEST_TMPDIR/page.html flags=()
-	browser=$(command -v chromium || command -v chromium-browser) || skip "there is no Chromium"
-	((EUID)) || flags=(--no-sandbox)
-	{ cat "$1" && echo "<script>${3-}</script>"; } >"$page"
-	output=$(HOME=$BATS_TEST_TMPDIR/home "$browser" --headless --disable-gpu --disable-quic \
-		--no-first-run --disable-background-networking --disable-component-update --disable-sync \
-		--user-data-dir="$(mktemp -d "$BATS_TEST_TMPDIR/profile.XXXXXX")" "${flags[@]}" \
-		--virtual-time-budget=5000 --dump-dom "file://$page#${2-}" 2>/dev/null |
-		sed -n '/<header>/,/<\/main>/p')
-}
+load browser
 
 count() {
 	grep -o "$1" <<<"$output" | wc -l | tr -d ' '

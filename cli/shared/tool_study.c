@@ -22,7 +22,7 @@ struct tool {
 static bool has_servers(const char *path)
 {
 	cJSON *file = fs_is_file(path) ? json_load(path) : NULL;
-	const cJSON *first = cJSON_IsObject(file) ? file->child : NULL;
+	const cJSON *first = file && cJSON_IsObject(file) ? file->child : NULL;
 	bool found = json_get(file, "mcpServers") || cJSON_IsObject(json_get(file, "servers")) ||
 		     json_get(first, "command") || json_get(first, "url") ||
 		     text_ends(path, "mcp.json");

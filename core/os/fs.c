@@ -254,8 +254,10 @@ uint64_t fs_stamp(const char *path)
 
 long long fs_modified(const struct stat *info)
 {
-	return (long long)((uint64_t)info->st_mtim.tv_sec * 1000000000 +
-			   (uint64_t)info->st_mtim.tv_nsec);
+	uint64_t time =
+		(uint64_t)info->st_mtim.tv_sec * 1000000000 + (uint64_t)info->st_mtim.tv_nsec;
+
+	return (long long)time;
 }
 
 bool fs_exists(const char *path)

@@ -18,6 +18,7 @@ int run_json(struct db *db, const struct run *run, cJSON *object, struct err *er
 {
 	const struct ending *end = &run->end;
 	struct clock_text started = clock_utc(run->started_at);
+	struct runs whole = { 0 };
 
 	json_add_number(object, "id", (double)run->id);
 	json_add_text(object, "uid", run->uid);
@@ -47,7 +48,10 @@ int run_json(struct db *db, const struct run *run, cJSON *object, struct err *er
 	json_add_number(object, "beside", run->beside);
 	json_add_text(object, "started_at", isnan(run->started_at) ? NULL : started.text);
 	json_add_text(object, "fingerprint", run->fingerprint);
-	json_add_text(object, "answer", end->answer);
+	if (end->answer && store_run(db, run->id, &whole, err) < 0)
+		return -1;
+	json_add_text(object, "answer", end->answer ? whole.v[0].end.answer : NULL);
+	runs_release(&whole);
 	return db_json(db, "runs/flags", ARGS(DB_INT("run", run->id)),
 		       json_add_array(object, "flags"), err);
 }

@@ -43,7 +43,7 @@ static const char *keep(struct arena *arena, const struct rows *rows, const char
 	return arena_strdup(arena, rows_text(rows, column));
 }
 
-static struct ending read_ending(struct arena *arena, const struct rows *rows)
+static struct ending read_ending(struct arena *arena, const struct rows *rows, bool whole)
 {
 	return (struct ending){
 		.outcome = outcome_named(rows_text(rows, "outcome")),
@@ -61,11 +61,11 @@ static struct ending read_ending(struct arena *arena, const struct rows *rows)
 		.used_tool = rows_int(rows, "used_tool"),
 		.scripted = text_same(rows_text(rows, "source"), "scripted"),
 		.offered = keep(arena, rows, "offered"),
-		.answer = keep(arena, rows, "answer"),
+		.answer = whole || !rows_text(rows, "answer") ? keep(arena, rows, "answer") : "",
 	};
 }
 
-static struct run read_run(struct arena *arena, const struct rows *rows)
+static struct run read_run(struct arena *arena, const struct rows *rows, bool whole)
 {
 	return (struct run){
 		.id = rows_int(rows, "id"),
@@ -84,7 +84,7 @@ static struct run read_run(struct arena *arena, const struct rows *rows)
 		.host = keep(arena, rows, "host"),
 		.beside = rows_real(rows, "beside"),
 		.started_at = rows_real(rows, "started_at"),
-		.end = read_ending(arena, rows),
+		.end = read_ending(arena, rows, whole),
 		.counted = rows_int(rows, "counted"),
 		.aside = keep(arena, rows, "aside"),
 		.aside_reason = keep(arena, rows, "aside_reason"),
@@ -92,27 +92,32 @@ static struct run read_run(struct arena *arena, const struct rows *rows)
 	};
 }
 
-static int read_runs(struct db *db, long long first, long long last, struct runs *runs,
+static int read_runs(struct db *db, long long first, long long last, bool whole, struct runs *runs,
 		     struct err *err)
 {
 	struct rows rows =
 		db_query(db, "runs/list", ARGS(DB_INT("first", first), DB_INT("last", last)));
 
 	while (rows_next(&rows))
-		*PUSH(runs->v, runs->n) = read_run(&runs->arena, &rows);
+		*PUSH(runs->v, runs->n) = read_run(&runs->arena, &rows, whole);
 	return rows_end(&rows, err);
 }
 
 int store_runs(struct db *db, struct runs *runs, struct err *err)
 {
-	return read_runs(db, 0, LLONG_MAX, runs, err);
+	return read_runs(db, 0, LLONG_MAX, false, runs, err);
+}
+
+int store_runs_whole(struct db *db, struct runs *runs, struct err *err)
+{
+	return read_runs(db, 0, LLONG_MAX, true, runs, err);
 }
 
 int store_run(struct db *db, long long id, struct runs *runs, struct err *err)
 {
 	size_t before = runs->n;
 
-	if (read_runs(db, id, id, runs, err) < 0)
+	if (read_runs(db, id, id, true, runs, err) < 0)
 		return -1;
 	if (runs->n == before)
 		return err_set(err, ERR_INPUT, "there is no run %lld; `reastudy runs` lists them",

@@ -119,8 +119,11 @@ int store_lock(const char *path, const char *doing, struct err *err);
 /* True while some process has the store open as STORE_WRITE. */
 bool store_has_writer(const char *path);
 
-/* Reads every run, or the one with `id` (its absence is ERR_INPUT). */
+/* Reads every run. So that memory does not grow with the replies, each answer is left empty. */
 int store_runs(struct db *db, struct runs *runs, struct err *err);
+
+/* With their answers: every run, or the one with `id` (its absence is ERR_INPUT). */
+int store_runs_whole(struct db *db, struct runs *runs, struct err *err);
 int store_run(struct db *db, long long id, struct runs *runs, struct err *err);
 void runs_release(struct runs *runs);
 

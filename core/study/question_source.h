@@ -48,7 +48,7 @@ struct question *question_source_add(struct question_source *source, const struc
 const char *question_source_id(struct arena *arena, const char *text);
 
 /* The readers. One error names every faulty row or case. */
-int question_table_read(struct question_source *source, struct err *err);
+int question_table_read(struct question_source *from, struct err *err);
 int suite_cases_read(struct question_source *source, struct err *err);
 int suite_evals_read(struct question_source *source, struct err *err);
 

@@ -56,7 +56,7 @@ static int add_target(const struct reader *reader, const struct yaml *target)
 		json_add_text(reader->fact, "in", *name == 't' ? "trace" : "file_list");
 	else if (text_same(yaml_text(target, "source"), "file") && yaml_text(target, "path"))
 		json_add_text(reader->fact, "file", yaml_text(target, "path"));
-	else if (!text_same(name, "last_message"))
+	else if (target && !text_same(name, "last_message"))
 		return yaml_fail(
 			target, reader->err,
 			"'%s' must be last_message, trace, files or {source: file, path: PATH}",
@@ -145,12 +145,12 @@ static int add_side(struct reader *reader, cJSON *object, const struct yaml *sid
 
 static int read_tool_order(struct reader *reader)
 {
-	const struct yaml *before, *after;
+	const struct yaml *before = NULL, *after = NULL;
 
 	if (read_fields(reader, (const struct field[]){ { "before", FIELD_ANY, &before, true },
 							{ "after", FIELD_ANY, &after, true },
 							{ 0 } }) < 0 ||
-	    add_side(reader, reader->fact, before) < 0)
+	    !before || !after || add_side(reader, reader->fact, before) < 0)
 		return -1;
 	json_add_bool(reader->fact, "attempts", true);
 	return add_side(reader, json_add_object(reader->fact, "before"), after);

@@ -9,6 +9,7 @@
 #include "core/util/text.h"
 
 #define MAX_TITLE_ROWS 100
+#define MAX_ROWS 500000
 #define MAX_COLUMNS 16384 /* as in Excel */
 #define NO_BREAK_SPACE "\xC2\xA0"
 
@@ -259,6 +260,8 @@ static int scan_body(struct scanner *scan, struct err *err)
 					row.count, csv->header.count, csv->separator);
 		if (!row.count || repeats_header(&row, &csv->header))
 			continue;
+		if (csv->count == MAX_ROWS)
+			return csv_fail(&row, err, "a table may have at most %d rows", MAX_ROWS);
 		for (size_t i = 0; i < row.count; i++)
 			decimal_marks_note(&csv->marks, row.cells[i]);
 		*PUSH(csv->rows, csv->count) = row;

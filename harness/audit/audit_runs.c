@@ -80,7 +80,7 @@ static int audit_shapes(struct audit *audit, struct db *db, struct err *err)
 int audit_runs(struct audit *audit, struct db *db, struct err *err)
 {
 	struct runs runs = { 0 };
-	int rc = store_runs(db, &runs, err);
+	int rc = store_runs_whole(db, &runs, err);
 
 	for (size_t i = 0; rc == 0 && i < runs.n; i++) {
 		if (text_same(runs.v[i].agent, "imported"))

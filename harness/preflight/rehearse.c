@@ -95,7 +95,7 @@ static int rehearsal_run(struct rehearsal *rehearsal, size_t count, cJSON *calls
 	    (err->code == ERR_INTERRUPTED || !rehearsal->runner.started))
 		rc = -1;
 	if (rc == 0)
-		rc = store_runs(db, &rehearsal->runs, err);
+		rc = store_runs_whole(db, &rehearsal->runs, err);
 	if (rc == 0 && calls)
 		rc = db_json(db, "messages/calls", ARGS(DB_INT("run", 1)), calls, err);
 	db_close(db);

@@ -200,6 +200,8 @@ static void fill_slots(struct model_reply *reply, const struct script_reply *ste
 		last++; /* the line feed after the earlier results */
 	if (step->capture)
 		expand_capture(&slots, step->capture, &conversation->results, &ignored);
+	if (step->capture && !slots.n)
+		expand_capture(&slots, step->capture, &conversation->prompt, &ignored);
 	expand_json(reply->calls, slots.v);
 	list_offered(&tools, conversation);
 	strvec_push_all(&slots, LIST("result", last, "results", conversation->results.data, "tools",

@@ -185,6 +185,7 @@ struct analysis *analysis_new(struct db *db, const struct study *study, struct e
 		analysis_free(analysis);
 		return NULL;
 	}
+	analysis_headline(analysis);
 	return analysis;
 }
 
@@ -208,4 +209,14 @@ void analysis_free(struct analysis *analysis)
 	runs_release(&analysis->runs);
 	arena_release(&analysis->arena);
 	free(analysis);
+}
+
+bool analysis_heldout_is_spent(const struct analysis *analysis)
+{
+	const struct split_result *heldout = &analysis->splits[1];
+
+	for (size_t i = 0; i < analysis->study->setup_count; i++)
+		if (heldout->setups[i].questions < heldout->question_count)
+			return false;
+	return true;
 }

@@ -92,6 +92,13 @@ struct unscored {
 	size_t should_fire, fired, should_not_fire, misfired;
 };
 
+/* The share of a set-up's runs that are fully right, BY_SCRIPT, within a budget of some measure. */
+struct within {
+	const double *spent; /* by each such run, ascending */
+	size_t right;
+	size_t n; /* the runs, but for right ones that do not report the measure */
+};
+
 /* One set-up in one split. */
 struct setup_result {
 	const struct setup *setup;
@@ -113,6 +120,7 @@ struct setup_result {
 	double pass[MAX_PASS_K];
 	size_t pass_count;
 
+	struct within within[METRIC_COUNT];
 	struct calibration calibration;
 	struct tool_count *tools; /* most called first */
 	size_t tool_count;
@@ -137,6 +145,7 @@ struct split_result {
 	const char *only_cluster; /* if all are in one, which makes the questions the units */
 
 	struct tally all;
+	struct within within[METRIC_COUNT];
 	struct setup_result *setups; /* as study->setups */
 
 	/* Each two set-ups once: (0,1), (0,2), (1,2), turned if they are declared the other way. A
@@ -189,6 +198,10 @@ struct caveat {
 	const char *kind, *text;
 };
 
+struct headline {
+	const char *measure, *text;
+};
+
 struct run_list {
 	const struct run **v; /* in order of id */
 	size_t n;
@@ -205,6 +218,10 @@ struct analysis {
 	struct scored_run *scored; /* in order of id */
 	size_t scored_count;
 	struct split_result splits[2]; /* by `heldout` */
+
+	/* Accuracy, time and cost: on the held-out questions if they have runs. */
+	struct headline headline[3];
+	const struct split_result *headline_split;
 
 	struct asked *asked; /* by question, then by set-up */
 	size_t asked_count;
@@ -235,6 +252,12 @@ void analysis_free(struct analysis *analysis); /* NULL is harmless */
 
 /* The share of its runs that are fully right. */
 double tally_share_right(const struct tally *tally, enum basis basis);
+
+struct within within_measure(const struct tally *tally, enum metric metric, struct arena *arena);
+double within_share(const struct within *within, double budget); /* NAN if no run tells */
+
+/* Whether every held-out question has a scored run under every set-up. */
+bool analysis_heldout_is_spent(const struct analysis *analysis);
 
 /* NULL for a run that is not scored. */
 const struct scored_run *analysis_scored(const struct analysis *analysis, long long id);

@@ -5,6 +5,8 @@
 #include "core/util/json.h"
 #include "report/analysis/analysis.h"
 
+#define MAX_CURVE_STEPS 100
+
 static void add_interval(cJSON *object, const char *name, struct interval interval)
 {
 	cJSON *ends;
@@ -120,6 +122,24 @@ static void add_unscored(cJSON *list, const struct unscored *fact)
 	json_add_count(row, "misfired", fact->misfired);
 }
 
+/* The last step is always there, and of many the others are evenly spaced. */
+static void add_curve(cJSON *steps, const struct within *within)
+{
+	size_t stride = within->right / MAX_CURVE_STEPS + 1;
+
+	for (size_t i = 0, last = 0; i < within->right; i++) {
+		bool is_last = i + 1 == within->right;
+		cJSON *step;
+
+		if (!is_last && (i + 1 - last < stride || within->spent[i + 1] == within->spent[i]))
+			continue;
+		last = i + 1;
+		step = json_add_object(steps, NULL);
+		json_add_number(step, "budget", within->spent[i]);
+		json_add_number(step, "share", within_share(within, within->spent[i]));
+	}
+}
+
 static void add_setup(cJSON *object, const struct split_result *split,
 		      const struct setup_result *result)
 {
@@ -148,6 +168,9 @@ static void add_setup(cJSON *object, const struct split_result *split,
 	pass = json_add_array(object, "pass_k");
 	for (size_t i = 0; i < result->pass_count; i++)
 		json_add_number(pass, NULL, result->pass[i]);
+	for (int metric = 0; metric < METRIC_COUNT; metric++)
+		add_curve(json_add_array(json_member(object, "right_within"), metric_name(metric)),
+			  &result->within[metric]);
 	add_calibration(object, &result->calibration);
 	add_breakdowns(object, split, result);
 	unscored = json_add_array(object, "unscored");
@@ -352,7 +375,7 @@ static void add_notes(cJSON *object, const struct analysis *analysis)
 
 void analysis_json(cJSON *object, const struct analysis *analysis)
 {
-	cJSON *runs, *rules, *splits;
+	cJSON *runs, *rules, *splits, *headline;
 
 	json_add_text(object, "study", analysis->study->name);
 	runs = json_add_object(object, "runs");
@@ -362,6 +385,11 @@ void analysis_json(cJSON *object, const struct analysis *analysis)
 	json_add_count(runs, "scripted", analysis->scripted);
 	json_add_count(runs, "imported", analysis->imported);
 	json_add_count(runs, "unsandboxed", analysis->unsandboxed);
+	headline = json_add_object(object, "headline");
+	json_add_text(headline, "split", split_name(analysis->headline_split->heldout));
+	for (size_t i = 0; i < COUNT(analysis->headline); i++)
+		json_add_text(json_member(headline, "lines"), analysis->headline[i].measure,
+			      analysis->headline[i].text);
 	rules = json_add_object(object, "rules");
 	json_add_bool(rules, "frozen", analysis->frozen);
 	rules_to_json(&analysis->study->rules, rules);

@@ -144,7 +144,8 @@ static void print_effort(const struct study *study, const struct split_result *s
 		const struct tally *all = &split->setups[i].all;
 
 		table_cell(table, "%s", study->setups[i].name);
-		table_number(table, all->metric[METRIC_SECONDS].mean, 1);
+		table_number(table, all->metric[METRIC_SECONDS].mean,
+			     stats_decimals(all->metric[METRIC_SECONDS].mean, 1));
 		table_number(table, all->metric[METRIC_TURNS].mean, 1);
 		cell_cost(table, all);
 		table_number(table, split->setups[i].cost_per_right, 3);
@@ -154,6 +155,39 @@ static void print_effort(const struct study *study, const struct split_result *s
 		table_number(table, all->confidence.mean, 2);
 	}
 	table_print(table);
+}
+
+static void print_within(const struct study *study, const struct split_result *split)
+{
+	const enum metric metrics[] = { METRIC_SECONDS, METRIC_TURNS, split_cost_metric(split) };
+	struct table *table = NULL;
+
+	for (size_t i = 0; i < COUNT(metrics) * study->setup_count; i++) {
+		enum metric metric = metrics[i / study->setup_count];
+		const struct setup_result *result = &split->setups[i % study->setup_count];
+		const struct within *all = &split->within[metric];
+
+		if (!all->right || study->setup_count < 2)
+			continue;
+		if (!table)
+			table = start_table(
+				"Right within a budget (the quartiles of all right runs)",
+				LIST("measure", "set-up", ">first", ">second", ">third", ">last"));
+		table_cell(table, "%s", metric_name(metric));
+		table_cell(table, "%s", result->setup->name);
+		for (size_t quarter = 1; quarter <= 4; quarter++) {
+			double budget = all->spent[(all->right * quarter - 1) / 4];
+			double share = within_share(&result->within[metric], budget);
+
+			if (isnan(share))
+				table_cell(table, "-");
+			else
+				table_cell(table, "%.0f%% by %.*g", 100 * share,
+					   budget < 999 ? 3 : 7, budget);
+		}
+	}
+	if (table)
+		table_print(table);
 }
 
 static void print_tools(const struct study *study, const struct split_result *split)
@@ -221,7 +255,8 @@ static void print_tiers(const struct study *study, const struct split_result *sp
 
 	if (split->tier_count < 2)
 		return;
-	table = start_table("By tier", LIST("tier", "set-up", ">right", ">used tool", ">seconds"));
+	table = start_table("By tier",
+			    LIST("tier", "set-up", ">right", ">facts", ">used tool", ">seconds"));
 	for (size_t i = 0; i < split->tier_count * study->setup_count; i++) {
 		size_t tier = i / study->setup_count, setup = i % study->setup_count;
 		const struct tally *tally = &split->setups[setup].by_tier[tier];
@@ -231,8 +266,10 @@ static void print_tiers(const struct study *study, const struct split_result *sp
 		table_cell(table, "%s", split->tiers[tier]);
 		table_cell(table, "%s", study->setups[setup].name);
 		cell_of(table, tally->grades[BY_SCRIPT][GRADE_RIGHT], tally->n);
+		cell_percent(table, tally->facts.mean);
 		cell_of(table, tally->used_tool, tally->n);
-		table_number(table, tally->metric[METRIC_SECONDS].mean, 1);
+		table_number(table, tally->metric[METRIC_SECONDS].mean,
+			     stats_decimals(tally->metric[METRIC_SECONDS].mean, 1));
 	}
 	table_print(table);
 }
@@ -290,6 +327,7 @@ static void print_split(const struct analysis *analysis, const struct split_resu
 		say("Doubtful marks: %zu. `reastudy review` shows them first.",
 		    split->all.doubtful);
 	print_effort(study, split);
+	print_within(study, split);
 	print_tools(study, split);
 	print_unscored(study, split);
 	print_tiers(study, split);
@@ -349,10 +387,23 @@ static void print_flags(const struct analysis *analysis)
 	table_print(table);
 }
 
+static void print_headline(const struct analysis *analysis)
+{
+	log_out("\nOn the %s questions%s:\n",
+		analysis->headline_split->heldout ? "held-out" : "development",
+		analysis->controls || analysis->scripted ? " (not a model's result)" : "");
+	for (size_t i = 0; i < COUNT(analysis->headline); i++) {
+		log_out("  %-10s", analysis->headline[i].measure);
+		log_wrap(analysis->headline[i].text, 12, 12);
+	}
+}
+
 void analysis_print(const struct analysis *analysis)
 {
 	log_out("Study %s: %zu run%s scored, of %zu recorded\n", analysis->study->name,
 		analysis->scored_count, text_plural(analysis->scored_count), analysis->runs.n);
+	if (analysis->scored_count)
+		print_headline(analysis);
 	for (size_t i = 0; i < analysis->caveat_count; i++) {
 		log_out("%s* ", i ? "" : "\n");
 		log_wrap(analysis->caveats[i].text, 2, 2);

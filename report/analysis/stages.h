@@ -30,4 +30,6 @@ void analysis_changes(struct analysis *analysis, struct strvec *changes);
 /* caveats.c: last, since it reads everything else. */
 int analysis_caveats(struct analysis *analysis, struct db *db, struct err *err);
 
+void analysis_headline(struct analysis *analysis); /* after all the others */
+
 #endif

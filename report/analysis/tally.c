@@ -212,6 +212,8 @@ static void finish_setup(struct analysis *analysis, const struct split_result *s
 		finish(&result->by_tier[i], &analysis->arena);
 	measure_accuracy(result, split->question_count);
 	measure_pass(result, split->question_count);
+	for (int metric = 0; metric < METRIC_COUNT; metric++)
+		result->within[metric] = within_measure(&result->all, metric, &analysis->arena);
 	result->calibration = calibrate(&result->all);
 	for (size_t i = 0; i < analysis->uncounted.n; i++)
 		if (analysis->uncounted.v[i]->heldout == split->heldout &&
@@ -342,6 +344,8 @@ void analysis_tally(struct analysis *analysis, struct split_result *split)
 			add_to_split(split, scored, places[scored->question]);
 	}
 	finish(&split->all, arena);
+	for (int metric = 0; metric < METRIC_COUNT; metric++)
+		split->within[metric] = within_measure(&split->all, metric, arena);
 	for (size_t i = 0; i < study->setup_count; i++)
 		finish_setup(analysis, split, &split->setups[i]);
 	count_missing(split, study->setup_count);

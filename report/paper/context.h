@@ -1,5 +1,5 @@
 /* context.h: the context is the one JSON object whose members a template may name. It holds the
- * data of `results --json` and whatever else a report needs; docs/templates.md lists the members.
+ * data of `results --json` and whatever else a report needs; docs/report.md lists the members.
  * It holds nothing of the clock, the locale or the folder that it is made in. */
 #ifndef REPORT_PAPER_CONTEXT_H
 #define REPORT_PAPER_CONTEXT_H

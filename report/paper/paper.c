@@ -5,6 +5,7 @@
 
 #include "core/os/fs.h"
 #include "core/util/text.h"
+#include "report/paper/page.h"
 #include "report/template/escape.h"
 
 #define MAX_PICTURE (64 * MIB)
@@ -130,7 +131,7 @@ int paper_fill(const struct study *study, const cJSON *context, struct outputs *
 {
 	struct paper paper = { study, context, outputs,
 			       xformat("%s/paper/%s", study->dir, study->name) };
-	struct buf html = BUF_INIT, body = BUF_INIT;
+	struct buf html = BUF_INIT, linked = BUF_INIT, body = BUF_INIT;
 	struct buf *json = outputs_add(outputs, paper.dir, "numbers.json");
 	struct template_job page = {
 		.study = study, .escaping = &escaping_for_html, .data = context, .body = &body
@@ -140,10 +141,14 @@ int paper_fill(const struct study *study, const cJSON *context, struct outputs *
 	json_print_pretty(json, context);
 	buf_addc(json, '\n');
 	if (fill_markdown(&paper, "report.md", typed, &html, err) == 0 &&
-	    fill_markdown(&paper, "claims.md", typed, &html, err) == 0 &&
-	    inline_pictures(&paper, html.data, &body, err) == 0)
+	    fill_markdown(&paper, "claims.md", typed, &html, err) == 0) {
+		page_link(&linked, html.data);
+		rc = inline_pictures(&paper, linked.data, &body, err);
+	}
+	if (rc == 0)
 		rc = template_fill_file(&page, "paper/report.html",
 					outputs_add(outputs, paper.dir, "report.html"), err);
+	buf_release(&linked);
 	buf_release(&html);
 	buf_release(&body);
 	free(paper.dir);

@@ -7,16 +7,6 @@
 #include "core/util/log.h"
 #include "core/util/text.h"
 
-static bool is_spent(const struct analysis *analysis, bool complete)
-{
-	const struct split_result *heldout = &analysis->splits[1];
-
-	for (size_t i = 0; !complete && i < analysis->study->setup_count; i++)
-		if (heldout->setups[i].questions < heldout->question_count)
-			return false;
-	return true;
-}
-
 static bool has_run_heldout(const struct study *study)
 {
 	cJSON *freeze = json_load(study->freeze_path);
@@ -86,7 +76,7 @@ static int check_folder(const struct study *study, const char *dir, struct err *
 
 int unspent_refuse(const struct analysis *analysis, bool complete, struct err *err)
 {
-	if (!is_spent(analysis, complete))
+	if (!(complete || analysis_heldout_is_spent(analysis)))
 		return err_set(err, ERR_REFUSED,
 			       "the held-out set is unspent, and publishing gives the keys away; "
 			       "finish `heldout` first");

@@ -16,3 +16,9 @@ WHERE run = :run AND NOT by_scaffold AND kind != 'folder'
 	AND path NOT IN (SELECT name FROM files WHERE run = :run)
 	AND path NOT GLOB '.git/*' AND path NOT GLOB '*/.git/*'
 ORDER BY name;
+
+-- name: names
+SELECT DISTINCT 1 AS is_tool, tool AS name FROM steps WHERE run = :run AND kind = 'call' AND tool IS NOT NULL
+UNION ALL
+SELECT * FROM (SELECT 0, path FROM changes WHERE run = :run AND NOT by_scaffold AND kind != 'folder'
+	AND path NOT GLOB '.git/*' AND path NOT GLOB '*/.git/*' ORDER BY path LIMIT 100);

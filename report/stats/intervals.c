@@ -165,3 +165,10 @@ double stats_round_up(double value, int decimals)
 {
 	return 0 - stats_round_down(-value, decimals); /* never minus zero */
 }
+
+int stats_decimals(double value, int fewest)
+{
+	while (fewest < 9 && fabs(value) > 0 && fabs(value) * pow(10, fewest) < 9.5)
+		fewest++;
+	return fewest;
+}

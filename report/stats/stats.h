@@ -77,4 +77,7 @@ void stats_holm(double *p, size_t n);
 /* The chance that `k` of a question's `n` runs, drawn without replacement, are all right. */
 double stats_pass_k(size_t right, size_t n, size_t k);
 
+/* At least `fewest` decimals, and enough for two significant digits. */
+int stats_decimals(double value, int fewest);
+
 #endif

@@ -39,6 +39,11 @@ static void fixed(const struct call *call)
 	add_fixed(call->out, call->number, call->decimals, "");
 }
 
+static void digits(const struct call *call)
+{
+	add_fixed(call->out, call->number, stats_decimals(call->number, call->decimals), "");
+}
+
 /* It shows more decimals where rounding would turn "nearly all" into all, or "a few" into none. */
 static void percent(const struct call *call)
 {
@@ -119,25 +124,35 @@ static double id_of(const struct call *call, const cJSON *item)
 }
 
 /* Rising whole numbers, as "1–45, 47". */
-static void ranges(const struct call *call)
+static void add_ranges(const struct call *call, size_t most, const char *comma, const char *dash)
 {
 	const cJSON *item = call->value->child;
 	size_t rest = 0;
 
-	for (int shown = 0; item && shown < MAX_RANGES; item = item->next, shown++) {
+	for (size_t shown = 0; item && shown < most; item = item->next, shown++) {
 		double first = id_of(call, item);
 
 		while (item->next && id_of(call, item->next) == id_of(call, item) + 1)
 			item = item->next;
-		buf_separate(call->out, ", ");
+		buf_separate(call->out, comma);
 		buf_addf(call->out, "%.0f", first);
 		if (id_of(call, item) > first)
-			buf_addf(call->out, "–%.0f", id_of(call, item));
+			buf_addf(call->out, "%s%.0f", dash, id_of(call, item));
 	}
 	for (; item; item = item->next)
 		rest++;
 	if (rest)
-		buf_addf(call->out, " and %zu more in numbers.json", rest);
+		buf_addf(call->out, " and %zu more", rest);
+}
+
+static void ranges(const struct call *call)
+{
+	add_ranges(call, MAX_RANGES, ", ", "–");
+}
+
+static void address(const struct call *call)
+{
+	add_ranges(call, SIZE_MAX, ",", "-");
 }
 
 static double count(const struct call *call)
@@ -214,6 +229,7 @@ static const struct filter {
 	double (*compute)(const struct call *call);
 } filters[] = {
 	{ "fixed", cJSON_Number, cJSON_Number, false, fixed },
+	{ "digits", cJSON_Number, cJSON_Number, false, digits },
 	{ "percent", cJSON_Number, cJSON_Number, false, percent },
 	{ "points", cJSON_Number, cJSON_Number, false, points },
 	{ "usd", cJSON_Number, 0, false, usd },
@@ -223,6 +239,7 @@ static const struct filter {
 	{ "sentence", cJSON_String, 0, false, sentence },
 	{ "list", COLLECTION, cJSON_String, false, list },
 	{ "ranges", cJSON_Array, cJSON_String, false, ranges },
+	{ "address", cJSON_Array, cJSON_String, false, address },
 	{ "over", cJSON_Number, cJSON_Number, true, NULL, over },
 	{ "down", cJSON_Number, cJSON_Number, false, NULL, down },
 	{ "up", cJSON_Number, cJSON_Number, false, NULL, up },

@@ -1,5 +1,5 @@
 /* filters.h: the functions that a template applies to a value, as in {{ share | percent }}.
- * docs/templates.md lists them. */
+ * docs/report.md lists them. */
 #ifndef REPORT_TEMPLATE_FILTERS_H
 #define REPORT_TEMPLATE_FILTERS_H
 

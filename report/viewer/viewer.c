@@ -6,6 +6,7 @@
 #include "core/util/text.h"
 #include "report/paper/palette.h"
 #include "report/template/escape.h"
+#include "report/viewer/entries.h"
 
 #define STEP_BYTES 4000
 #define REPLY_BYTES 200000   /* also of a submitted file */
@@ -15,7 +16,8 @@
 struct viewer {
 	struct db *db;
 	const struct analysis *analysis;
-	bool full;
+	bool full, heldout_is_spent;
+	struct entries entries;
 	size_t next_flag;
 };
 
@@ -207,8 +209,31 @@ static int add_findings(const struct viewer *viewer, struct mark mark, cJSON *fi
 		json_add_text(item, "note", finding->note);
 		json_add_count(item, "start", finding->words.start);
 		json_add_count(item, "end", finding->words.end);
+		json_add_count(item, "from", finding->statement.start);
+		json_add_count(item, "to", finding->statement.end);
 	}
 	arena_release(&arena);
+	return rc;
+}
+
+/* Its answer, and the names by which the page can find it. */
+static int add_stored(const struct viewer *viewer, long long run, cJSON *json, struct err *err)
+{
+	struct rows rows = db_query(viewer->db, "viewer/names", ARGS(DB_INT("run", run)));
+	cJSON *tools = json_add_array(json, "tools"), *changed = json_add_array(json, "changed");
+	struct runs stored = { 0 };
+	int rc;
+
+	while (rows_next(&rows))
+		json_add_text(rows_int(&rows, "is_tool") ? tools : changed, NULL,
+			      rows_text(&rows, "name"));
+	rc = rows_end(&rows, err) < 0 ? -1 : store_run(viewer->db, run, &stored, err);
+	if (rc == 0) {
+		const char *answer = stored.v[0].end.answer;
+
+		add_cut(viewer, json, "answer", answer, answer ? strlen(answer) : 0, REPLY_BYTES);
+	}
+	runs_release(&stored);
 	return rc;
 }
 
@@ -218,18 +243,18 @@ static int add_run(struct viewer *viewer, const struct run *run, cJSON *json, st
 	struct mark mark = marks ? *marks_reported(marks) : (struct mark){ .confidence = NAN };
 	const struct question *question = study_question(viewer->analysis->study, run->question);
 	struct remarks remarks = { STRVEC_INIT, STRVEC_INIT };
-	const char *answer = run->end.answer, *no_grade = run->counted ? "unmarked" : "uncounted";
+	const char *no_grade = run->counted ? "unmarked" : "uncounted";
 
 	json_add_number(json, "id", (double)run->id);
 	run_json_cell(run, json);
 	json_add_text(json, "tier", question && question->tier ? question->tier : run->tier);
 	json_add_text(json, "grade", mark.grade ? grade_name(mark.grade) : no_grade);
+	json_add_text(json, "read", marks ? grade_name(marks->person.grade) : NULL);
 	json_add_bool(json, "scored", analysis_scored(viewer->analysis, run->id) != NULL);
 	json_add_number(json, "seconds", run->end.seconds);
 	json_add_number(json, "turns", run->end.turns);
 	json_add_number(json, "cost_usd", run->end.cost_usd);
 	json_add_number(json, "confidence", mark.grade ? mark.confidence : NAN);
-	add_cut(viewer, json, "answer", answer, answer ? strlen(answer) : 0, REPLY_BYTES);
 	remark_on_run(viewer, &remarks, run);
 	if (marks)
 		remark_on_marks(&remarks, marks);
@@ -237,6 +262,13 @@ static int add_run(struct viewer *viewer, const struct run *run, cJSON *json, st
 	json_add_list(json, "notes", remarks.notes.v);
 	strvec_release(&remarks.tags);
 	strvec_release(&remarks.notes);
+	if (run->heldout && !viewer->heldout_is_spent)
+		mark.id = 0; /* its key stays withheld */
+	json_add_text(json, "key", mark.id ? mark.key_fingerprint : NULL);
+	if (add_stored(viewer, run->id, json, err) < 0 ||
+	    (mark.id && entries_add(&viewer->entries, viewer->db, run->question,
+				    mark.key_fingerprint, err) < 0))
+		return -1;
 	return add_findings(viewer, mark, json_add_array(json, "findings"), err);
 }
 
@@ -277,7 +309,7 @@ static void add_axes(cJSON *page, const struct analysis *analysis)
 int viewer_page(struct db *db, const struct analysis *analysis, bool full, struct buf *out,
 		struct err *err)
 {
-	struct viewer viewer = { .db = db, .analysis = analysis, .full = full };
+	struct viewer viewer = { db, analysis, full, analysis_heldout_is_spent(analysis) };
 	cJSON *page = mem_need(cJSON_CreateObject()), *runs = json_add_array(page, "runs");
 	cJSON *caveats = json_add_array(page, "caveats");
 	struct buf blocks = BUF_INIT;
@@ -289,6 +321,7 @@ int viewer_page(struct db *db, const struct analysis *analysis, bool full, struc
 	for (size_t i = 0; i < analysis->caveat_count; i++)
 		json_add_text(caveats, NULL, analysis->caveats[i].text);
 	add_axes(page, analysis);
+	viewer.entries.keys = json_add_object(page, "keys");
 	for (size_t i = 0; rc == 0 && i < analysis->runs.n; i++) {
 		rc = add_run(&viewer, &analysis->runs.v[i], json_add_object(runs, NULL), err);
 		if (rc == 0)
@@ -298,6 +331,7 @@ int viewer_page(struct db *db, const struct analysis *analysis, bool full, struc
 		rc = add_block(&blocks, page, err);
 	if (rc == 0)
 		rc = template_fill_file(&job, "report/viewer/viewer.html", out, err);
+	entries_release(&viewer.entries);
 	cJSON_Delete(page);
 	buf_release(&blocks);
 	return rc;

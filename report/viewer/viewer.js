@@ -5,13 +5,17 @@
 
 /**
  * @typedef {{role: string, id: string, found: boolean, doubtful: boolean, note: ?string,
- *   scored: boolean, start: number, end: number}} Finding  `start` and `end` count bytes of the reply.
+ *   scored: boolean, start: number, end: number, from: number, to: number}} Finding
+ *   The last four count bytes of the reply: the words, and their statement.
+ * @typedef {string | Rule[] | {[field: string]: Rule}} Rule
+ * @typedef {{says: ?string, rule?: Rule}} Entry
  * @typedef {{kind: string, at_ms: ?number, duration_ms: ?number, tool: ?string, text: ?string,
  *   result: ?string, watched: number, is_error: number, nested: number}} Step
  * @typedef {{id: number, question: string, setup: string, split: string, tier: ?string,
  *   repeat: number, outcome: string, grade: string, seconds: ?number, turns: ?number,
  *   cost_usd: ?number, confidence: ?number, answer: ?string, tags: string[], notes: string[],
- *   scored: boolean, findings: Finding[]}} Run
+ *   scored: boolean, read: ?string, key: ?string, tools: string[], changed: string[],
+ *   findings: Finding[]}} Run
  * @typedef {{name: string, colour: string, in_study: boolean}} Setup
  * @typedef {{kind: string, name: string, bytes: ?number, text?: string}} LeftFile
  * @typedef {{steps: Step[], files: LeftFile[]}} Transcript
@@ -25,10 +29,17 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} id  of a data block */
 const data = (id) => JSON.parse(byId(id).textContent ?? "");
 
-/** @type {{questions: string[], setups: Setup[], runs: Run[]}} */
+/** @type {{questions: string[], setups: Setup[], runs: Run[],
+ *   keys: Record<string, Record<string, Entry>>}} */
 const study = data("study");
 const form = /** @type {HTMLFormElement} */ (byId("filters"));
-const FILTERS = /** @type {const} */ (["split", "tier", "setup", "grade", "outcome", "tags"]);
+const jump = /** @type {HTMLFormElement} */ (byId("jump"));
+const FILTERS = /** @type {const} */
+	(["split", "tier", "setup", "grade", "outcome", "tags", "tools", "changed"]);
+const RULE_WORDS = new Map([["number", "the number"], ["match", "words that fit"], ["when", "in the case of"],
+	["all", "all of"], ["any", "one of"], ["anywhere", "anywhere, text that fits"], ["field", "the field"],
+	["about", "saying that this is not known:"], ["run", "success of the command"], ["file", "the file"],
+	["call", "a call of"], ["by", "a reading by the"], ["regex", "text that fits"]]);
 const SIGNS = new Map([["right", "✓"], ["partial", "◐"], ["wrong", "✗"], ["failed", "∅"],
 	["uncounted", "–"], ["unmarked", "?"]]);
 const HIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -36,6 +47,8 @@ const HIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 let state = new URLSearchParams();
 /** @type {?RegExp} */
 let search = null;
+/** @type {?number[][]} the ranges of runs that a claim of the report rests on */
+let only = null;
 let typing = 0; // the timer that applies the form once the keys rest
 
 /** Spells out the characters that would hide or reorder text. @param {string} text */
@@ -95,9 +108,10 @@ function transcriptOf(run) {
 function matches(run) {
 	/** @param {?string} text */
 	const holds = (text) => text !== null && search !== null && text.search(search) >= 0;
+	if (only && !only.some(([first, last = first]) => first <= run.id && run.id <= last)) return false;
 	for (const name of FILTERS)
 		if (state.get(name) && ![run[name]].flat().includes(state.get(name))) return false;
-	return !search || [run.question, run.answer, ...run.notes].some(holds) || (state.has("deep") &&
+	return !search || [run.question, run.answer, ...run.notes, ...run.changed].some(holds) || (state.has("deep") &&
 		transcriptOf(run).steps.some((step) => [step.tool, step.text, step.result].some(holds)));
 }
 
@@ -131,13 +145,38 @@ function evidence(answer, findings) {
 	}));
 }
 
-/** @param {Finding} finding */
-function findingItem({ role, id, found, scored, doubtful, note }) {
+/** @param {Rule} rule @returns {Child[]} */
+function ruleWords(rule) {
+	if (typeof rule === "string") return [el("code", {}, rule)];
+	if (Array.isArray(rule))
+		return rule.flatMap((part, i) => typeof part === "string" ?
+			[i > 0 && " ", ...ruleWords(part)] : [el("div", { class: "part" }, ...ruleWords(part))]);
+	return Object.entries(rule).flatMap(([field, value], i) =>
+		[i > 0 && ", ", `${RULE_WORDS.get(field) ?? field} `, ...ruleWords(value)]);
+}
+
+/** A long rule is folded away. @param {Rule} rule */
+const soughtView = (rule) => JSON.stringify(rule).length < 140 ?
+	el("div", {}, soft("Sought: "), ...ruleWords(rule)) :
+	el("div", {}, el("details", {}, el("summary", {}, soft("Sought")), ...ruleWords(rule)));
+
+/** What went against the run is open, so that a wrong reply can be told from a strict key.
+ * @param {Run} run @param {Finding} finding */
+function findingItem(run, { role, id, found, scored, doubtful, note, from, to }) {
+	const entry = study.keys[run.key ?? ""]?.[`${role} ${id}`];
 	const good = found !== (role === "overclaim");
 	const said = role === "overclaim" ? ["not made", "made"] : ["missed", "found"];
-	return el("li", {}, good ? "✓ " : "✗ ", el("mark", { class: found ? role : "" }, id), " ",
-		soft(`${role}, ${said[+found]}`, !scored && ", in no grade", doubtful && ", doubtful",
-			note && `: ${note}`));
+	const quote = new TextDecoder().decode(new TextEncoder().encode(run.answer ?? "").subarray(from, to));
+	const nothing = !note && !quote && !found && "Nothing in the reply comes near it.";
+	const details = el("details", { class: "finding" },
+		el("summary", {}, good ? "✓ " : "✗ ", el("mark", { class: found ? role : "" }, id),
+			entry?.says ? `: ${entry.says} ` : " ", soft(`(${role}, ${said[+found]}`, !scored && ", in no grade",
+				doubtful && ", doubtful", ")")),
+		el("div", {}, soft("Found: "), nothing, note && `${note}${quote && ": "}`, quote && el("q", {}, quote),
+			found && !note && !quote && "as sought."),
+		entry?.rule !== undefined && soughtView(entry.rule));
+	details.toggleAttribute("open", !good || doubtful);
+	return el("li", {}, details);
 }
 
 /** @param {?number} ms */
@@ -170,7 +209,7 @@ function changeItem({ kind, name, bytes, text }) {
 
 /** @param {Run} run */
 function measures(run) {
-	return [run.seconds !== null && `${run.seconds.toFixed(1)} s`,
+	return [run.seconds !== null && `${run.seconds < 1 ? run.seconds.toPrecision(2) : run.seconds.toFixed(1)} s`,
 		run.turns !== null && `${run.turns} turn${run.turns === 1 ? "" : "s"}`,
 		run.cost_usd !== null && `$${run.cost_usd.toFixed(3)}`,
 		run.confidence !== null && `confidence ${run.confidence}`].filter(Boolean).join(" · ");
@@ -189,7 +228,9 @@ function runView(run) {
 			` run ${run.id}, repeat ${run.repeat}, ${run.outcome}`),
 		el("p", { class: "soft" }, measures(run)),
 		...run.notes.map((note) => el("p", { class: "caveat" }, note)),
-		el("ul", {}, ...run.findings.map(findingItem)),
+		el("ul", {}, ...run.findings.map((finding) => findingItem(run, finding))),
+		run.split === "heldout" && run.scored && !run.key &&
+			soft("No facts are shown: the held-out set is not spent, or the grade was imported."),
 		el("h4", {}, "Reply"),
 		run.answer === null ? soft("No reply is stored.") :
 			marked(run.answer, evidence(run.answer, run.findings)),
@@ -204,7 +245,7 @@ function runView(run) {
 function chip(run, href) {
 	const title = `run ${run.id}, repeat ${run.repeat}: ${run.grade}\n${measures(run)}`;
 	const tool = run.tags.includes("used the tool") ? " tool" : "";
-	return el("a", { class: `chip ${run.grade}${tool}`, href, title, "aria-label": title },
+	return el("a", { class: `chip ${run.grade}${tool}`, id: `chip-${run.id}`, href, title, "aria-label": title },
 		SIGNS.get(run.grade) ?? null);
 }
 
@@ -212,30 +253,46 @@ function chip(run, href) {
 const setupName = ({ name, colour }) =>
 	el("span", {}, el("span", { class: "swatch", style: `background: ${colour}` }), name);
 
-/** A line for each split, since the two are never pooled. @param {Setup} setup @param {Run[]} runs */
-function totals(setup, runs) {
+/** A line for each split, since the two are never pooled. No filter changes them.
+ * @param {Setup} setup */
+function totals(setup) {
 	if (!setup.in_study) return ["no longer in the study"];
-	const splits = groupBy(runs.filter((run) => run.scored), "split");
+	const splits = groupBy(study.runs.filter((run) => run.scored && run.setup === setup.name), "split");
 	const lines = [["dev", "development"], ["heldout", "held-out"]].flatMap(([split, name]) => {
 		const scored = splits.get(split) ?? [], right = scored.filter((run) => run.grade === "right");
-		return scored.length ? [`${name}: ${right.length} of ${scored.length} right`] : [];
+		const after = scored.filter((run) => (run.read ?? run.grade) === "right");
+		const reading = scored.some((run) => run.read) ? ` by script, ${after.length} after reading` : "";
+		return scored.length ? [`${name}: ${right.length} of ${scored.length} right${reading}`] : [];
 	});
 	return lines.length ? lines : ["no scored run"];
+}
+
+/** How far apart the set-ups are: by the share right, and then by that of facts.
+ * @param {Run[]} runs  of one question */
+function gap(runs) {
+	/** @param {Run} run */
+	const score = (run) => {
+		const facts = run.findings.filter((finding) => finding.role === "fact" && finding.scored);
+		return +(run.grade === "right") + facts.filter((fact) => fact.found).length / (facts.length || 1) / 100;
+	};
+	const means = [...groupBy(runs.filter((run) => run.scored), "setup").values()].map((cell) =>
+		cell.reduce((sum, run) => sum + score(run), 0) / cell.length);
+	return means.length ? Math.max(...means) - Math.min(...means) : 0;
 }
 
 /** @param {Run[]} runs  of one question */
 function gridRow(runs) {
 	const { question, split, tier } = runs[0], cells = groupBy(runs, "setup");
 	return el("tr", {},
-		el("th", { scope: "row" }, el("a", { href: address({ question }) }, question)),
+		el("th", { scope: "row" }, el("a", { id: `to-${question}`, href: address({ question }) }, question)),
 		el("td", { class: "soft" }, split), el("td", { class: "soft" }, tier),
-		...study.setups.map(({ name }) => el("td", {}, ...(cells.get(name) ?? []).map((run) =>
+		...study.setups.map(({ name }) => el("td", { "data-setup": name }, ...(cells.get(name) ?? []).map((run) =>
 			chip(run, address({ question, runs: String(run.id) }))))));
 }
 
 /** @param {Run[]} runs @param {Run[][]} rows */
 function gridView(runs, rows) {
-	const columns = groupBy(runs, "setup"), body = el("tbody", {});
+	const body = el("tbody", {});
 	for (const row of rows) body.append(gridRow(row));
 	if (!runs.length) return [soft(study.runs.length ? "No run matches." : "There are no runs yet.")];
 	return [
@@ -243,16 +300,18 @@ function gridView(runs, rows) {
 			el("span", {}, el("span", { class: `chip ${grade}` }, sign), grade)),
 			el("span", {}, el("span", { class: "chip tool" }, "\u00a0"), "used the tool")),
 		el("table", {}, el("thead", {}, el("tr", {},
-			...["Question", "Split", "Tier"].map((name) => el("th", {}, name)),
+			...["Question", "Split", "Tier"].map((name) => el("th", { class: "axis" }, name)),
 			...study.setups.map((setup) => el("th", {}, setupName(setup),
-				...totals(setup, columns.get(setup.name) ?? []).map((line) =>
+				...totals(setup).map((line) =>
 					el("div", { class: "soft" }, line)))))), body)];
 }
+
+const askedRuns = () => state.get("runs")?.split(",").map(Number) ?? [];
 
 /** One run of each set-up: the one asked for, else the likest to that.
  * @param {Run[]} runs  of one question @param {Set<Run>} matching */
 function columnsView(runs, matching) {
-	const asked = (state.get("runs") ?? "").split(",").map(Number);
+	const asked = askedRuns();
 	const repeat = runs.find((run) => run.id === asked[0])?.repeat;
 	/** @param {Run} run */
 	const rank = (run) => 8 * +asked.includes(run.id) + 4 * +matching.has(run) +
@@ -261,7 +320,7 @@ function columnsView(runs, matching) {
 	const shown = [...cells.values()].map((cell) => cell.reduce((a, b) => rank(b) > rank(a) ? b : a));
 	/** @param {Run} run */
 	const choice = (run) => {
-		const ids = shown.map((other) => other.setup === run.setup ? run.id : other.id);
+		const ids = [run, ...shown.filter((other) => other.setup !== run.setup)].map(({ id }) => id);
 		const link = chip(run, address({ runs: ids.join() }));
 		link.classList.toggle("dim", !matching.has(run));
 		if (shown.includes(run)) link.setAttribute("aria-current", "true");
@@ -269,7 +328,7 @@ function columnsView(runs, matching) {
 	};
 	return el("div", { class: "columns" }, ...study.setups.map((setup) => {
 		const run = shown.find((other) => other.setup === setup.name);
-		return el("section", { style: `border-color: ${setup.colour}` }, el("h3", {}, setupName(setup)),
+		return el("section", { class: run?.id === asked[0] ? "asked" : "", style: `border-color: ${setup.colour}` }, el("h3", {}, setupName(setup)),
 			...(cells.get(setup.name) ?? []).map(choice), run ? runView(run) : soft("No run."));
 	}));
 }
@@ -279,38 +338,85 @@ function questionView(question, matching, rows) {
 	const at = rows.findIndex((row) => row[0].question === question);
 	/** @param {string} label @param {string | undefined} to */
 	const link = (label, to) => to !== undefined &&
-		el("a", { href: address({ question: to, runs: "" }) }, `${label} ${to}`);
+		el("a", { id: label, href: address({ question: to, runs: "" }) }, `${label} ${to}`);
 	return [
-		el("nav", {}, el("h2", {}, question), link("All questions", ""),
+		el("nav", {}, el("h2", { tabindex: "-1" }, question), link("All questions", ""),
 			link("Previous:", rows[at - 1]?.[0].question), link("Next:", rows[at + 1]?.[0].question)),
 		columnsView(study.runs.filter((run) => run.question === question), new Set(matching))];
 }
 
+/** @param {?string} question  the one that the address names, or that of its run */
+function complaint(question) {
+	const run = askedRuns().find((id) => byNumber.get(id)?.question !== question);
+	if (run !== undefined && !byNumber.has(run)) return `There is no run ${state.get("runs")}.`;
+	if (question && !byQuestion.has(question)) return `There is no run of a question named ${question}.`;
+	return run === undefined ? null : `Run ${run} is not of the question ${question}.`;
+}
+
+/** The focus stays on what had it, or else goes to where the reader now is.
+ * @param {string} focused  an id @param {?string} before @param {?string} question */
+function placeReader(focused, before, question) {
+	const asked = document.querySelector(".asked"), heading = document.querySelector("h2");
+	if (question && question !== before) {
+		asked?.scrollIntoView({ inline: "center" });
+		if (!asked || innerWidth >= 700) scrollTo(0, 0);
+	}
+	if (form.contains(document.activeElement)) return;
+	(document.getElementById(focused) ?? (question ? heading : document.getElementById(`to-${before}`)))
+		?.focus({ preventScroll: !!question });
+}
+
 function render() {
-	const before = state.get("question");
+	const before = shownQuestion, focused = document.activeElement?.id ?? "";
 	state = new URLSearchParams(location.hash.slice(1));
-	const question = state.get("question"), words = state.get("search") ?? "";
+	const question = state.get("question") ?? byNumber.get(askedRuns()[0])?.question ?? null;
+	const words = state.get("search") ?? "", message = complaint(question);
 	search = words ? new RegExp(words.replace(/[^\w\s\x80-\uffff]/g, "\\$&"), "gi") : null;
-	for (const name of [...FILTERS, "search"])
+	only = state.get("only")?.split(",").map((range) => range.split("-").map(Number)) ?? null;
+	for (const name of [...FILTERS, "search", "order"])
 		if (form[name].value !== (state.get(name) ?? "")) form[name].value = state.get(name) ?? "";
 	form.deep.checked = state.has("deep");
 
 	const runs = study.runs.filter(matches), groups = groupBy(runs, "question");
 	const rows = study.questions.map((id) => groups.get(id) ?? []).filter((row) => row.length);
-	byId("count").textContent = `${runs.length} of ${study.runs.length} runs`;
-	byId("main").replaceChildren(...question ? questionView(question, runs, rows) : gridView(runs, rows));
-	if (question && question !== before) scrollTo(0, 0);
+	if (state.has("order")) rows.sort((a, b) => (gaps.get(b[0].question) ?? 0) - (gaps.get(a[0].question) ?? 0));
+	byId("count").textContent = `${runs.length} of ${study.runs.length} runs${only ? ", those of a claim" : ""}`;
+	byId("main").replaceChildren(...message ?
+		[el("p", { role: "alert" }, message, " ", el("a", { href: "#" }, "All questions"))] :
+		question ? questionView(question, runs, rows) : gridView(runs, rows));
+	shownQuestion = question;
+	placeReader(focused, before, question);
 }
 
-for (const name of FILTERS)
-	for (const value of new Set(study.runs.flatMap((run) => run[name] ?? [])))
-		form[name].append(el("option", { value }, value));
+/** Each change is a step for Back, but a search that is being typed is one step. */
+function applyForm() {
+	const values = Object.fromEntries([...FILTERS, "search", "deep", "order"]
+		.map((name) => [name, String(new FormData(form).get(name) ?? "")]));
+	const goesOn = state.has("search") && values.search && values.search !== state.get("search");
+	location[goesOn ? "replace" : "assign"](address(values));
+}
+
 study.runs.sort((a, b) => a.repeat - b.repeat || a.id - b.id);
+const byNumber = new Map(study.runs.map((run) => [run.id, run]));
+const byQuestion = groupBy(study.runs, "question");
+const gaps = new Map([...byQuestion].map(([question, runs]) => [question, gap(runs)]));
+/** @type {?string} */
+let shownQuestion = null;
+
+for (const name of FILTERS) {
+	const values = new Set(study.runs.flatMap((run) => run[name] ?? []));
+	for (const value of values) form[name].append(el("option", { value }, value));
+	form[name].parentElement.hidden = !values.size;
+}
+byId("tools").toggleAttribute("open", innerWidth >= 700);
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", () => {
 	clearTimeout(typing);
-	typing = setTimeout(() => location.replace(address(Object.fromEntries([...FILTERS, "search", "deep"]
-		.map((name) => [name, String(new FormData(form).get(name) ?? "")])))), 150);
+	typing = setTimeout(applyForm, 150);
+});
+jump.addEventListener("submit", (event) => {
+	event.preventDefault();
+	location.assign(address({ question: "", runs: jump.run.value.trim() }));
 });
 addEventListener("hashchange", render);
 render();

@@ -10,7 +10,7 @@
 #include "core/reply/footer.h"
 #include "scorer/reply/source_map.h"
 
-#define REPLY_MAX_BYTES ((size_t)64 << 20)
+#define REPLY_MAX_BYTES ((size_t)16 << 20)
 
 /* A longer one is cut at a space, so that no pattern takes more than linear time. */
 #define STATEMENT_MAX_BYTES 2048

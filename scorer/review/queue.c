@@ -130,7 +130,7 @@ int queue_open(struct queue *queue, struct db *db, const struct study *study,
 	queue->reader = spec->reader;
 	queue->rounds = (struct rounds){ db, study };
 	if (marks_update(db, study, err) < 0 || marks_load(db, &queue->marks, err) < 0 ||
-	    store_runs(db, &queue->runs, err) < 0 ||
+	    store_runs_whole(db, &queue->runs, err) < 0 ||
 	    db_integer(db, "readings/by_gap", ARGS(DB_REAL("gap", study->rules.accuracy_gap)),
 		       &by_gap, err) < 0)
 		return -1;

@@ -6,7 +6,7 @@ ORDER BY id DESC LIMIT :limit;
 
 -- name: versions
 SELECT k.id, k.question, k.version, k.fingerprint, k.at, k.content,
-	k.id IN (SELECT id FROM current_keys) AS current,
+	k.id IN (SELECT id FROM current_keys WHERE question = :question) AS current,
 	k.fingerprint IN (SELECT fingerprint FROM frozen_now WHERE kind = 'key' AND name = k.question)
 		AS frozen,
 	(SELECT max(id) FROM key_changes WHERE key = k.id) AS change

@@ -3,6 +3,7 @@ PRAGMA user_version = 4;
 
 CREATE INDEX runs_by_question ON runs (question);
 CREATE INDEX failed_results ON steps (run, call) WHERE is_error;
+CREATE INDEX results_by_call ON steps (run, call, seq) WHERE kind = 'result';
 CREATE INDEX key_changes_by_key ON key_changes (key);
 
 -- The runs whose task folder was looked at when they ended.

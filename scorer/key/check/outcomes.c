@@ -40,7 +40,7 @@ static int mark_with(struct key_checker *checker, const struct task *task, const
 static int try_reference(struct key_checker *checker, const struct task *task, struct err *err)
 {
 	const struct key *key = checker->key;
-	struct mark mark;
+	struct mark mark = { 0 };
 
 	if (!key->reference.n) {
 		key_check_report(
@@ -61,7 +61,7 @@ static int try_reference(struct key_checker *checker, const struct task *task, s
 static int try_untouched(struct key_checker *checker, const struct task *task, struct err *err)
 {
 	bool passes = true, asks_more = false;
-	struct mark mark;
+	struct mark mark = { 0 };
 
 	if (mark_with(checker, task, &(struct texts){ 0 }, &mark, err) < 0)
 		return -1;
