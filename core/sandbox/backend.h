@@ -39,6 +39,7 @@ struct sandbox {
 	int ports[SANDBOX_MAX_PORTS], listeners[SANDBOX_MAX_PORTS];
 	size_t port_count, listener_count;
 	int task_fd;
+	int gate;  /* open while the program is held back, until the task folder has been opened */
 	pid_t pid; /* the program, or the first process of its namespace */
 	int status_fd;
 	struct buf status; /* what bubblewrap has said through status_fd */
@@ -64,6 +65,7 @@ struct backend {
 	void (*measure)(struct sandbox *box, struct usage *usage);
 	void (*interrupt)(struct sandbox *box);
 	bool (*launched)(struct sandbox *box);
+	void (*try_gate)(struct sandbox *box); /* only if it ever sets the gate */
 };
 
 extern const struct backend sandbox_native; /* bubblewrap_linux.c or seatbelt_macos.c */

@@ -192,7 +192,7 @@ static int open_root(struct sandbox *box)
 	return root;
 }
 
-/* Makes bubblewrap wait, with the box built, until *gate is closed. */
+/* Makes bubblewrap wait, with the box built, until *gate is written to or closed. */
 static int add_gate(struct line *line, int *gate, struct err *err)
 {
 	int ends[2];
@@ -206,15 +206,24 @@ static int add_gate(struct line *line, int *gate, struct err *err)
 }
 
 /* An open folder outlasts its box. The launcher would hand it out too, but is slow to start. */
-static int open_task(struct sandbox *box, struct proc *proc, struct err *err)
+static void try_gate(struct sandbox *box)
 {
-	double deadline = clock_awake() + BUILD_SECONDS;
-	int root;
+	int root = open_root(box);
 
-	while ((root = open_root(box)) < 0 && !proc_ended(proc) && clock_awake() < deadline)
-		clock_sleep(0.0002);
 	box->task_fd = root < 0 ? -1 : openat(root, "task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	fs_close(&root);
+	if (box->task_fd >= 0) {
+		fs_write_fd(box->gate, "!", 1); /* a forked child may hold the pipe open too */
+		fs_close(&box->gate);
+	}
+}
+
+static int await_gate(struct sandbox *box, struct proc *proc, struct err *err)
+{
+	double deadline = clock_awake() + BUILD_SECONDS;
+
+	while (sandbox_holds_back(box) && !proc_ended(proc) && clock_awake() < deadline)
+		clock_sleep(0.0002);
 	if (box->task_fd >= 0)
 		return 0;
 	proc_kill(proc);
@@ -228,14 +237,14 @@ static int start(struct sandbox *box, const struct proc_spec *spec, struct proc 
 	struct strvec argv = STRVEC_INIT, launcher = STRVEC_INIT;
 	struct line line = { .steps = STRVEC_INIT };
 	struct proc_spec outer = *spec;
-	int socket = -1, gate = -1, rc = 0;
+	int socket = -1, rc = 0;
 
 	for (size_t i = 0; i < spec->fd_count; i++)
 		*PUSH(line.fds, line.fd_count) = spec->fds[i];
 	if (box->port_count)
 		rc = add_launcher(&line, box, &launcher, &socket, err);
 	else if (box->spec.keep_task && box->task_fd < 0)
-		rc = add_gate(&line, &gate, err);
+		rc = add_gate(&line, &box->gate, err);
 	if (rc < 0 || add_steps(&line, box, err) < 0 ||
 	    add_command(&line, box, spec, &argv, err) < 0)
 		rc = -1;
@@ -251,9 +260,10 @@ static int start(struct sandbox *box, const struct proc_spec *spec, struct proc 
 		fs_close(&line.owned[i]);
 	if (rc == 0 && socket >= 0 && sandbox_receive(box, socket, err) < 0)
 		rc = explain(proc, err);
-	if (rc == 0 && gate >= 0)
-		rc = open_task(box, proc, err);
-	fs_close(&gate);
+	if (rc == 0 && box->gate >= 0 && !box->spec.polled)
+		rc = await_gate(box, proc, err);
+	if (rc < 0)
+		fs_close(&box->gate);
 	fs_close(&socket);
 	strvec_release(&argv);
 	strvec_release(&launcher);
@@ -394,4 +404,5 @@ const struct backend sandbox_native = {
 	.measure = measure,
 	.interrupt = interrupt,
 	.launched = launched,
+	.try_gate = try_gate,
 };

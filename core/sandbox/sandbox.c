@@ -87,6 +87,7 @@ struct sandbox *sandbox_new(const struct sandbox_spec *spec, struct err *err)
 		.spec = *spec,
 		.hidden = STRVEC_INIT,
 		.task_fd = -1,
+		.gate = -1,
 		.status_fd = -1,
 		.status = BUF_INIT,
 	};
@@ -121,6 +122,7 @@ void sandbox_free(struct sandbox *box)
 		fs_close(&box->files[i].fd);
 	for (size_t i = 0; i < box->listener_count; i++)
 		close(box->listeners[i]);
+	fs_close(&box->gate);
 	fs_close(&box->task_fd);
 	fs_close(&box->status_fd);
 	scratch_free(box->scratch);
@@ -135,6 +137,13 @@ void sandbox_free(struct sandbox *box)
 const char *sandbox_dir(const struct sandbox *box, enum sandbox_place place)
 {
 	return box->dirs[place];
+}
+
+bool sandbox_holds_back(struct sandbox *box)
+{
+	if (box->gate >= 0)
+		box->backend->try_gate(box);
+	return box->gate >= 0;
 }
 
 int sandbox_task_fd(const struct sandbox *box)

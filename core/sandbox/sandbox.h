@@ -33,6 +33,7 @@ struct sandbox_spec {
 	const struct strvec *withheld;
 	bool unconfined; /* --no-sandbox: the same folders, but nothing is hidden */
 	bool keep_task;  /* the task folder will be read afterwards */
+	bool polled;     /* the caller asks sandbox_holds_back, so a start need not wait */
 	bool share_task; /* it is a real folder, to fill or for other boxes to share */
 	/* A box with `share_task`, or NULL. The two then have one task folder and nothing else in
 	 * common, and what this one uses counts against that one's limits. Free this one first. */
@@ -59,6 +60,10 @@ void sandbox_free(struct sandbox *box); /* NULL is harmless */
 
 /* The paths returned below are as the program sees them, and last as long as the box. */
 const char *sandbox_dir(const struct sandbox *box, enum sandbox_place place);
+
+/* With `keep_task`, the program is held back until its box is built. For a `polled` one, call this
+ * every millisecond or so while it is true and the process lives. */
+bool sandbox_holds_back(struct sandbox *box);
 
 /* The task folder, open: from the start with `share_task`, and with `keep_task` once the program
  * has started. Otherwise it may be -1. */

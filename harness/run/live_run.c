@@ -68,6 +68,14 @@ void live_run_free(struct live_run *live)
 	free(live);
 }
 
+bool live_run_is_starting(struct live_run *live)
+{
+	const struct round *round = &live->round;
+
+	return !live->checking && round->box && !round->proc.ended &&
+	       sandbox_holds_back(round->box->sandbox);
+}
+
 void live_run_fds(const struct live_run *live, struct pollfd *fds)
 {
 	const struct proc *proc = live->checking ? &live->state.repair.check : &live->round.proc;

@@ -27,6 +27,9 @@ void live_run_start(struct live_run *live);
 /* Kills what still runs. A run without an ending is left for recover.h. NULL is harmless. */
 void live_run_free(struct live_run *live);
 
+/* True while its sandbox is being built. Ask again within a millisecond or so. */
+bool live_run_is_starting(struct live_run *live);
+
 /* Fills two entries. */
 void live_run_fds(const struct live_run *live, struct pollfd *fds);
 

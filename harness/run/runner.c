@@ -298,10 +298,14 @@ static int launch(struct loop *loop, struct err *err)
 
 static void wait_for_news(struct loop *loop)
 {
-	for (size_t i = 0; i < loop->progress.in_flight; i++)
+	double seconds = loop->progress.in_flight ? TICK_SECONDS : 0.25;
+
+	for (size_t i = 0; i < loop->progress.in_flight; i++) {
 		live_run_fds(loop->flying[i]->live, &loop->fds[2 * i]);
-	signals_poll(loop->fds, 2 * loop->progress.in_flight,
-		     loop->progress.in_flight ? TICK_SECONDS : 0.25);
+		if (live_run_is_starting(loop->flying[i]->live))
+			seconds = 0.001;
+	}
+	signals_poll(loop->fds, 2 * loop->progress.in_flight, seconds);
 	tick(loop);
 	if (signals_interrupts() > loop->interrupts) {
 		loop->interrupts = signals_interrupts();

@@ -122,6 +122,7 @@ struct setup_box *setup_box_new(const struct prepared_setup *prepared,
 	struct setup_box *box = xcalloc(1, sizeof(*box));
 	const struct sandbox_spec spec = {
 		.keep_task = contents->keep_task,
+		.polled = true,
 		.share_task = contents->servers && prepared->setup->server_count,
 	};
 

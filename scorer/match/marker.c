@@ -5,11 +5,14 @@
 
 #include "core/util/clock.h"
 
-/* At the start of a statement, or anywhere if the writer speaks of themselves. */
-#define RETRACTS                                                                                 \
-	"^(?:Correction\\b|Scratch that|Wait[,:]|No, |Actually, (?:no|I)\\b|On second thought)|" \
-	"\\bI (?:was (?:wrong|mistaken)|mis(?:read|counted|took)|retract|take (?:that|it) back|" \
-	"made a mistake)|\\b[Mm]y (?:mistake|earlier answer)"
+/* A negation; and then a retraction, at the start of a statement or where the writer speaks of
+ * themselves. Each starts with one of a few letters, which keeps the search quick. */
+#define SECOND_THOUGHTS                                                                        \
+	"(?<not>[Nn](?:ot\\b|'t\\b|ever\\b|o longer|owhere|OT\\b))|"                           \
+	"(?<=\\n)(?:Correction\\b|Scratch that|Wait[,:]|No, |Actually, (?:no|I)\\b|On second " \
+	"thought)|"                                                                            \
+	"I (?:was (?:wrong|mistaken)|mis(?:read|counted|took)|retract|take (?:that|it) back|"  \
+	"made a mistake)|[Mm]y (?:mistake|earlier answer)"
 
 struct marker *marker_new(void)
 {
@@ -18,7 +21,7 @@ struct marker *marker_new(void)
 
 	reply_open(&marker->reply);
 	marker->bound = marker->uncoloured = SOURCE_MAP_INIT;
-	marker->retracts = pattern_new(RETRACTS, PATTERN_MULTILINE, &ignored);
+	marker->second_thoughts = pattern_new(SECOND_THOUGHTS, 0, &ignored);
 	return marker;
 }
 
@@ -34,22 +37,29 @@ void marker_free(struct marker *marker)
 	free(marker->near.v);
 	free(marker->when.v);
 	source_map_release(&marker->uncoloured);
-	pattern_free(marker->retracts);
+	pattern_free(marker->second_thoughts);
 	free(marker);
 }
 
-static void find_retraction(struct marker *marker)
+static void find_second_thoughts(struct marker *marker)
 {
-	const struct reply *reply = &marker->reply;
+	struct reply *reply = &marker->reply;
 	const struct buf *plain = &reply->forms[FORM_PLAIN].text;
-	struct span match = { 0 };
+	struct span match = { 0 }, group;
 	struct err ignored;
-	size_t last = 0;
+	size_t at = 0;
 
-	while (pattern_find(marker->retracts, plain->data, plain->len, match.end, &match,
-			    &ignored) > 0)
-		last = match.start;
-	marker->retraction = last ? reply_statement_at(reply, last) : 0;
+	marker->retraction = 0;
+	while (reply->statements.n && pattern_find(marker->second_thoughts, plain->data, plain->len,
+						   match.end, &match, &ignored) > 0) {
+		while (at + 1 < reply->statements.n &&
+		       reply->statements.v[at].in[FORM_PLAIN].end <= match.start)
+			at++;
+		if (pattern_group(marker->second_thoughts, "not", &group))
+			reply->statements.v[at].may_deny = true;
+		else
+			marker->retraction = at;
+	}
 }
 
 int marker_read(struct marker *marker, const char *const *members, const char *text, size_t len,
@@ -60,7 +70,7 @@ int marker_read(struct marker *marker, const char *const *members, const char *t
 	stances_reset(&marker->stances, &marker->reply);
 	if (reply_read(&marker->reply, members, text, len, err) < 0)
 		return -1;
-	find_retraction(marker);
+	find_second_thoughts(marker);
 	return 0;
 }
 

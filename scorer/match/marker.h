@@ -71,7 +71,7 @@ struct marker {
 
 	struct sightings near, when;
 	size_t retraction; /* the last statement that takes something back, or 0 */
-	struct pattern *retracts;
+	struct pattern *second_thoughts;
 
 	/* The time that the entry in hand has taken. */
 	unsigned searches;

@@ -20,6 +20,19 @@ static bool is_over(const struct search *search)
 		(search->wanted == WANT_RIVAL && !search->rule->when));
 }
 
+/* Once a fact is found as well as it can be, only a statement with a "not" can change the mark. */
+static bool is_settled(const struct search *search)
+{
+	return search->best.closeness == CLOSENESS_FOUND && !search->best.ties &&
+	       !search->rule->when;
+}
+
+static bool can_skip(const struct search *search, size_t statement, enum form form)
+{
+	return is_settled(search) &&
+	       (form != FORM_PLAIN || !search->marker->reply.statements.v[statement].may_deny);
+}
+
 static void keep(struct search *search, struct hit hit)
 {
 	const struct hit *best = &search->best;
@@ -205,11 +218,13 @@ static int try_form(struct search *search, const struct rule_pattern *sought, en
 {
 	struct reply *reply = &search->marker->reply;
 
+	if (is_settled(search) && form != FORM_PLAIN)
+		return 0;
 	reply_form(reply, form);
 	for (size_t i = 0; i < reply->statements.n && !is_over(search); i++) {
 		struct range text = reply->statements.v[i].in[form];
 
-		if (text.start < text.end &&
+		if (text.start < text.end && !can_skip(search, i, form) &&
 		    try_statement(search, sought, form, (struct hit){ .statement = i }, err) < 0)
 			return -1;
 	}
@@ -240,7 +255,8 @@ static int try_patterns(struct search *search, struct hit hit, struct err *err)
 	enum form forms = search->wanted == WANT_SAME ? FORM_COUNT : FORM_PLAIN + 1;
 
 	keep(search, (struct hit){ CLOSENESS_UNBOUND, hit.statement, hit.words });
-	for (enum form form = 0; form < forms && !is_over(search); form++) {
+	for (enum form form = 0;
+	     form < forms && !is_over(search) && !can_skip(search, hit.statement, form); form++) {
 		const char *text = reply_form(reply, form);
 
 		bind(search, text, reply->statements.v[hit.statement].in[form]);

@@ -33,7 +33,8 @@ struct statement {
 	uint32_t context;         /* the innermost, or 0 */
 	uint32_t cell, head_cell; /* of a table's row: its first cell, and its header's */
 	uint8_t cells;
-	bool opens; /* it is the first of its paragraph or item */
+	bool may_deny; /* for marker.c: it has a word such as "not" */
+	bool opens;    /* it is the first of its paragraph or item */
 };
 
 /* A heading, a lead-in or a parent bullet. Context 0 is none. */
