@@ -69,8 +69,9 @@ static void visit(struct survey *survey, int dir, const char *path, int depth)
 
 		entry.size = len > 0 ? (size_t)len : 0;
 		entry.bytes = arena_memdup(survey->arena, link, entry.size);
-	} else if (entry.kind == TREE_FOLDER ? (~info.st_mode & 0500) : !(info.st_mode & 0400)) {
-		fchmodat(dir, name, 0700, 0);
+	} else if ((entry.kind == TREE_FOLDER ? (~info.st_mode & 0500) : !(info.st_mode & 0400)) &&
+		   fchmodat(dir, name, 0700, 0) < 0) {
+		survey->cut_short = true;
 	}
 	if (old)
 		survey->seen[old->place] = true;

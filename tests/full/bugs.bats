@@ -11,8 +11,11 @@ setup_file() {
 	mkdir -p "$BUILT"
 	cp -R "$ROOT"/{study.yaml,bugs.yaml,bugs-controls.yaml,targets,controls} "$BUILT"
 	command -v cargo >/dev/null || skip 'cargo is not installed'
-	# As the user, since cargo needs its own settings. This starts no agent.
-	"$REASTUDY" --study "$BUILT/bugs.yaml" build $QUESTION >&2
+	# Cargo needs the user's own settings, so the crate is fetched before reastudy runs without them.
+	cp "$ROOT"/targets/bugs/{common/pool.sh,mujs/program.sh} "$BATS_FILE_TMPDIR"
+	(cd "$BATS_FILE_TMPDIR" && sh -ec '. ./pool.sh; unpack source' >&2)
+	env -i PATH="$PATH" HOME="$BATS_FILE_TMPDIR" CARGO_HOME="${CARGO_HOME:-$HOME/.cargo}" \
+		"$REASTUDY" --study "$BUILT/bugs.yaml" build $QUESTION >&2
 }
 
 setup() {
