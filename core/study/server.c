@@ -116,12 +116,15 @@ static const char *const *idle_fields(struct arena *arena, const struct yaml *no
 	const char **idle = arena_alloc(arena, node->count + 1, sizeof(*idle));
 	size_t count = 0;
 
-	for (const struct yaml *field = node->items; field < node->items + node->count; field++)
+	for (size_t i = 0; i < node->count; i++) {
+		const struct yaml *field = &node->items[i];
+
 		if (strspn(field->name, "_$/") ||
 		    list_has(LIST("disabled", "autoApprove", "alwaysAllow", "alwaysLoad",
 				  "description", "timeout", "trust", "transportType"),
 			     field->name))
 			idle[count++] = field->name;
+	}
 	return idle;
 }
 

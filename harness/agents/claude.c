@@ -221,11 +221,12 @@ static void check_kit(struct transcript *t, const cJSON *init)
 	struct strvec skills = STRVEC_INIT, optional = STRVEC_INIT, plugins = STRVEC_INIT;
 
 	strvec_push_all(&optional, built_in_skills);
-	for (const struct skill *skill = kit->skills; skill < kit->skills + kit->skill_count;
-	     skill++)
-		strvec_push(skill->about.is_command && skill->about.description ? &skills
-										: &optional,
-			    skill->name);
+	for (size_t i = 0; i < kit->skill_count; i++) {
+		const struct skill *skill = &kit->skills[i];
+		bool listed = skill->about.is_command && skill->about.description;
+
+		strvec_push(listed ? &skills : &optional, skill->name);
+	}
 	for (size_t i = 0; i < kit->plugin_count; i++)
 		strvec_push(&plugins, kit->plugins[i].name);
 	compare(t, "plugin", json_get(init, "plugins"), &plugins, NULL);
