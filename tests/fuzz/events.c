@@ -16,9 +16,11 @@ static void read_as(const struct agent *agent, const char *rest, const char *end
 						 .agent = *agent,
 						 .servers = &probed,
 						 .kind = agent_kind_named(agent->kind) };
+	const struct question question = { 0 };
 	struct transcript t;
 
 	transcript_init(&t, &prepared, NULL, 1);
+	t.question = &question;
 	while (rest < end) {
 		const char *feed = memchr(rest, '\n', (size_t)(end - rest));
 
