@@ -10,9 +10,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void read_as(const struct agent *agent, const char *rest, const char *end)
 {
 	struct mcp_server server = { .name = "mini" };
-	const struct study study = { 0 };
 	struct prepared_server probed = { 0 };
-	const struct setup setup = { .agent = *agent, .servers = &server, .server_count = 1 };
+	struct setup setup = { .agent = *agent, .servers = &server, .server_count = 1 };
+	const struct study study = { .setups = &setup, .setup_count = 1 };
 	const struct prepared_setup prepared = { .setup = &setup,
 						 .study = &study,
 						 .agent = *agent,
