@@ -40,7 +40,7 @@ shown() {
 }
 
 @test "each witness of the pool shows its own bug and no other" {
-	same "$(scripts/check-pool targets/bugs/mujs)" '16 bugs, 0 faults'
+	same "$(cd "$ROOT" && scripts/check-pool targets/bugs/mujs)" '16 bugs, 0 faults'
 }
 
 @test "on a fresh seed the witnesses score in full, and the controls nothing" {
