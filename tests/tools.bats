@@ -276,9 +276,14 @@ write_plugin() {
 	edit ../.mcp.json s/first0/other0/
 	exits 0 sweep --json
 	same "$(json .data.started)" 0
-	exits 0 pack ../../away --dev-only
 	exits 0 publish ../../public
-	same "$(grep -rl 'in-the-[dg]' ../../away ../../public)" ''
+	exits 6 pack ../../away --dev-only
+	has "$stderr" 'spells out the credential DB_KEY'
+	edit ../.mcp.json 's/other0key1234567/${DB_KEY}/'
+	WITH+=(DB_KEY=other0key1234567)
+	exits 0 sweep --start-over
+	exits 0 pack ../../away --dev-only
+	same "$(grep -rl -e 'in-the-[dg]' -e 0key1234567 ../../away ../../public)" ''
 }
 
 @test "runs from before a script could be run are not pooled with later ones" {

@@ -8,6 +8,7 @@
 #include "core/os/new_folder.h"
 #include "core/study/instructions.h"
 #include "core/study/tool_files.h"
+#include "core/util/credential.h"
 #include "core/util/json.h"
 #include "core/util/log.h"
 #include "core/util/rng.h"
@@ -267,6 +268,34 @@ static int freeze_for_pack(struct freeze *freeze, struct workspace *workspace, b
 	return freeze_hold(freeze, false, err);
 }
 
+static int refuse_credentials(const struct mcp_server *server, const struct yaml *pairs,
+			      struct err *err)
+{
+	for (size_t i = 0; pairs && i < pairs->count; i++)
+		if (credential_is_spelt_out(pairs->items[i].name, pairs->items[i].text))
+			return err_set(err, ERR_REFUSED,
+				       "the plugin's server '%s' spells out the credential %s, and "
+				       "the pack would hold it. Write ${NAME} there, and set that "
+				       "variable on both machines",
+				       server->name, pairs->items[i].name);
+	return 0;
+}
+
+/* A plugin goes into a pack with the settings of its servers. */
+static int check_plugins(const struct study *study, struct err *err)
+{
+	for (size_t i = 0; i < study->setup_count; i++)
+		for (size_t j = 0; j < study->setups[i].server_count; j++) {
+			const struct mcp_server *server = &study->setups[i].servers[j];
+
+			if (server->plugin &&
+			    (refuse_credentials(server, server->env, err) < 0 ||
+			     refuse_credentials(server, server->headers, err) < 0))
+				return -1;
+		}
+	return 0;
+}
+
 int pack_write(struct workspace *workspace, const char *dir, bool *heldout, struct err *err)
 {
 	struct packer p = { .workspace = workspace, .err = err };
@@ -277,7 +306,7 @@ int pack_write(struct workspace *workspace, const char *dir, bool *heldout, stru
 
 	if (workspace->pack)
 		return err_set(err, ERR_REFUSED, "this folder is a pack itself");
-	if (new_folder_begin(&folder, dir, err) < 0)
+	if (check_plugins(workspace->study, err) < 0 || new_folder_begin(&folder, dir, err) < 0)
 		return -1;
 	rng_token(id, sizeof(id));
 	p.dir = folder.draft;
