@@ -37,23 +37,18 @@ bool tool_study_takes(const char *path)
 	       has_servers(path);
 }
 
-static bool holds(struct arena *arena, const char *dir, const char *name)
-{
-	return fs_exists(arena_take(arena, path_join(dir, name)));
-}
-
 /* Any file or folder inside a plugin or a skill stands for it. */
 static struct tool find_in_folder(struct arena *arena, const char *dir, int levels)
 {
 	const char *suite = plugin_suite_dir(arena, dir);
 
-	if (!suite_has_cases(suite) && !holds(arena, suite, "evals.json"))
+	if (!suite_has_cases(suite) && !fs_holds(suite, "evals.json"))
 		suite = NULL;
-	if (holds(arena, dir, "SKILL.md") && !holds(arena, dir, PLUGIN_MANIFEST))
+	if (fs_holds(dir, "SKILL.md") && !fs_holds(dir, PLUGIN_MANIFEST))
 		return (struct tool){ "skills", dir, suite };
-	if (holds(arena, dir, PLUGIN_MANIFEST) || holds(arena, dir, "skills"))
+	if (fs_holds(dir, PLUGIN_MANIFEST) || fs_holds(dir, "skills"))
 		return (struct tool){ "plugins", dir, suite };
-	if (holds(arena, dir, ".mcp.json"))
+	if (fs_holds(dir, ".mcp.json"))
 		return (struct tool){ "mcp", arena_format(arena, "%s/.mcp.json", dir), suite };
 	if (levels && list_has(LIST("evals", ".claude-plugin"), path_base(dir)))
 		return find_in_folder(arena, arena_take(arena, path_dir(dir)), levels - 1);

@@ -73,7 +73,7 @@ void fs_close(int *fd)
 	*fd = -1;
 }
 
-static int pour(int from, int to)
+int fs_pour(int from, int to)
 {
 	char piece[65536];
 	ssize_t got;
@@ -95,7 +95,7 @@ static int replace(const char *path, const void *data, size_t len, int source, m
 		unlink(draft);
 		fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 		if (fd < 0 || fs_write_fd(fd, data, len) < 0 ||
-		    (source >= 0 && pour(source, fd) < 0) || fsync(fd) < 0 ||
+		    (source >= 0 && fs_pour(source, fd) < 0) || fsync(fd) < 0 ||
 		    rename(draft, path) < 0) {
 			rc = err_sys(err, "cannot write %s", path_shown(path));
 			unlink(draft);
@@ -258,6 +258,15 @@ long long fs_modified(const struct stat *info)
 		(uint64_t)info->st_mtim.tv_sec * 1000000000 + (uint64_t)info->st_mtim.tv_nsec;
 
 	return (long long)time;
+}
+
+bool fs_holds(const char *dir, const char *name)
+{
+	char *path = path_join(dir, name);
+	bool found = fs_exists(path);
+
+	free(path);
+	return found;
 }
 
 bool fs_exists(const char *path)

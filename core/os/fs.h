@@ -28,6 +28,9 @@ int fs_write_mode(const char *path, const void *data, size_t len, mode_t mode, s
 /* Writes all of it. Sets errno on -1. */
 int fs_write_fd(int fd, const void *data, size_t len);
 
+/* Writes all that is left to read of `from`. Sets errno on -1. */
+int fs_pour(int from, int to);
+
 /* Closes *fd unless it is -1, and leaves it -1. */
 void fs_close(int *fd);
 
@@ -54,6 +57,7 @@ uint64_t fs_stamp(const char *path);
 uint64_t fs_stamp_of(const struct stat *info);
 
 bool fs_exists(const char *path);
+bool fs_holds(const char *dir, const char *name);
 bool fs_is_dir(const char *path);
 bool fs_is_file(const char *path);
 

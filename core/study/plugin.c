@@ -7,17 +7,12 @@
 #include "core/util/json.h"
 #include "core/util/strvec.h"
 
-static bool holds(struct arena *arena, const char *dir, const char *name)
-{
-	return fs_exists(arena_take(arena, path_join(dir, name)));
-}
-
 static int read_manifest(struct arena *arena, struct plugin *plugin, struct err *err)
 {
 	const char *dir = plugin->dir;
 	bool is_plugin = false;
 
-	if (holds(arena, dir, PLUGIN_MANIFEST)) {
+	if (fs_holds(dir, PLUGIN_MANIFEST)) {
 		plugin->manifest =
 			yaml_load(arena, arena_take(arena, path_join(dir, PLUGIN_MANIFEST)), err);
 		return plugin->manifest ? 0 : -1;
@@ -25,13 +20,12 @@ static int read_manifest(struct arena *arena, struct plugin *plugin, struct err 
 	for (const char *const *part =
 		     LIST("skills", "commands", "agents", "hooks", PLUGIN_SERVERS);
 	     *part; part++)
-		is_plugin |= holds(arena, dir, *part);
+		is_plugin |= fs_holds(dir, *part);
 	if (is_plugin)
 		return 0;
 	return yaml_fail(plugin->node, err, "%s is no plugin: %s", path_shown(dir),
-			 holds(arena, dir, "SKILL.md")
-				 ? "it is one skill, so list it under 'skills'"
-			 : holds(arena, dir, ".claude-plugin/marketplace.json")
+			 fs_holds(dir, "SKILL.md") ? "it is one skill, so list it under 'skills'"
+			 : fs_holds(dir, ".claude-plugin/marketplace.json")
 				 ? "it is a marketplace, so name the folder of one of its plugins"
 				 : "it has no " PLUGIN_MANIFEST);
 }
@@ -59,7 +53,7 @@ int plugin_read(struct arena *arena, const struct yaml *path, struct plugin *plu
 	if (!plugin->name)
 		plugin->name = path_base(plugin->dir);
 	plugin->version = yaml_text(plugin->manifest, "version");
-	plugin->has_agents = yaml_get(plugin->manifest, "agents") || holds(arena, dir, "agents");
+	plugin->has_agents = yaml_get(plugin->manifest, "agents") || fs_holds(dir, "agents");
 	if (!yaml_is_name(plugin->name))
 		return yaml_fail(path, err,
 				 "a plugin's name takes letters, digits and _ . + -, not '%s'",
@@ -96,7 +90,7 @@ const struct yaml *plugin_parts(struct arena *arena, const struct plugin *plugin
 	static const struct yaml none = { .type = YAML_MAP };
 	const struct yaml *all = &none, *given = yaml_get(plugin->manifest, name);
 
-	if ((holds(arena, plugin->dir, usual) &&
+	if ((fs_holds(plugin->dir, usual) &&
 	     add_parts(arena, plugin, name, &(struct yaml){ .text = usual }, &all, err) < 0) ||
 	    (given && add_parts(arena, plugin, name, given, &all, err) < 0))
 		return NULL;

@@ -19,21 +19,12 @@ struct suite {
 	struct map ids;
 };
 
-static bool holds(const char *dir, const char *name)
-{
-	char *path = path_join(dir, name);
-	bool found = fs_exists(path);
-
-	free(path);
-	return found;
-}
-
 static void find_cases(const char *dir, int depth, struct strvec *cases)
 {
 	struct strvec names = STRVEC_INIT;
 	struct err no_folder;
 
-	if (holds(dir, "case.yaml") || holds(dir, "prompt.md"))
+	if (fs_holds(dir, "case.yaml") || fs_holds(dir, "prompt.md"))
 		strvec_push(cases, dir);
 	else if (depth < MAX_DEPTH)
 		fs_list(dir, &names, &no_folder);
@@ -182,7 +173,7 @@ static const char *find_unsupported(const struct suite *suite, const struct suit
 {
 	if (found->history)
 		return "'history_file' is not supported";
-	if (holds(found->dir, "mocks") || holds(suite->source->path, "mocks"))
+	if (fs_holds(found->dir, "mocks") || fs_holds(suite->source->path, "mocks"))
 		return "mocks are not supported";
 	return has_plugins(suite, found) ? NULL : "it needs a plugin that no set-up has";
 }

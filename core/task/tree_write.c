@@ -45,14 +45,10 @@ int tree_open(int top, const char *path)
 static int copy_from(const char *source, int to)
 {
 	int from = open(source, O_RDONLY | O_CLOEXEC);
-	char block[65536];
-	ssize_t got = -1;
+	int rc = from < 0 ? -1 : fs_pour(from, to);
 
-	while (from >= 0 && (got = read(from, block, sizeof(block))) > 0)
-		if (fs_write_fd(to, block, (size_t)got) < 0)
-			break;
 	fs_close(&from);
-	return got == 0 ? 0 : -1;
+	return rc;
 }
 
 /* Its time is kept, since `make` decides by that what to build. */
